@@ -1,0 +1,82 @@
+#include "binary/binary.h"
+
+#include <libelf.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+
+void binary_free(struct binary *binary)
+{
+	if (!binary)
+		return;
+	free(binary->functions.items);
+	free(binary->segments.items);
+	free(binary->sections.items);
+	free(binary->markers.items);
+	free(binary->first_use.items);
+	id_table_deinit(&binary->names);
+	arena_deinit(&binary->arena);
+	elf_end(binary->elf);
+	free(binary);
+}
+
+uint32_t binary_find_address(const struct binary *binary, uint64_t address)
+{
+	const struct function *functions = binary->functions.items;
+	size_t low = 0, high = binary->functions.count;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (functions[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	uint32_t index = low ? low - 1 : NO_INDEX;
+	while (index != NO_INDEX && address - functions[index].address >= functions[index].size)
+		index = binary->enclosing[index];
+	return index;
+}
+
+const struct name_use *binary_find_name(const struct binary *binary, const char *name)
+{
+	uint32_t id = id_table_find(&binary->names, name, strlen(name));
+	return id == NO_INDEX ? NULL : &binary->uses[binary->first_use.items[id]];
+}
+
+const struct name_use *binary_next_use(const struct binary *binary, const struct name_use *use)
+{
+	return use->next == NO_INDEX ? NULL : &binary->uses[use->next];
+}
+
+uint64_t binary_find_marker(const struct binary *binary, const char *name)
+{
+	ARRAY_EACH (marker, binary->markers)
+		if (text_equals(marker->name, name))
+			return marker->address;
+	return NO_ADDRESS;
+}
+
+uint64_t binary_address_of_offset(const struct binary *binary, uint64_t file_offset)
+{
+	ARRAY_EACH (segment, binary->segments)
+		if (segment->executable && file_offset - segment->file_offset < segment->file_size)
+			return file_offset - segment->file_offset + segment->address;
+	return NO_ADDRESS;
+}
+
+const uint8_t *binary_bytes(const struct binary *binary, uint64_t address, uint64_t size)
+{
+	size_t file_size = 0;
+	const char *file = binary->elf ? elf_rawfile(binary->elf, &file_size) : NULL;
+	if (!file)
+		return NULL;
+	ARRAY_EACH (segment, binary->segments) {
+		uint64_t inside = address - segment->address;
+		if (inside >= segment->file_size || size > segment->file_size - inside)
+			continue;
+		uint64_t offset = segment->file_offset + inside;
+		if (offset <= file_size && size <= file_size - offset)
+			return (const uint8_t *)file + offset;
+	}
+	return NULL;
+}

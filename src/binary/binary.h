@@ -1,0 +1,85 @@
+/* The functions of one ELF file. Nothing changes after it is opened. */
+#ifndef BINARY_BINARY_H
+#define BINARY_BINARY_H
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/id_table.h"
+#include "binary/function.h"
+
+#define BINARY_SYMBOL_LIMIT 100000000
+
+struct segment {
+	uint64_t address, memory_size, file_offset, file_size;
+	bool executable;
+};
+
+struct section {
+	const char *name;
+	uint64_t address, size, file_offset;
+	bool executable;
+	bool in_file; /* false for .bss */
+};
+
+/* A symbol with no type, such as a linker script defines. */
+struct marker {
+	const char *name;
+	uint64_t address;
+};
+
+struct binary {
+	const char *path;
+	const char *build_id;		  /* lower-case hex, or NULL */
+	unsigned machine;		  /* EM_*; EM_NONE if it is not known */
+	ARRAY(struct function) functions; /* of every kind, by rising and distinct address */
+	ARRAY(struct segment) segments;	  /* the loaded ones */
+	ARRAY(struct section) sections;	  /* the loaded ones, in the file's order */
+	ARRAY(struct marker) markers;
+	struct Elf *elf; /* NULL unless this came from an ELF file */
+
+	struct arena arena;
+	uint32_t *enclosing; /* by function: the one whose range it starts in, or NO_INDEX */
+	struct id_table names;
+	index_array first_use; /* by name id: an index into `uses` */
+	struct name_use *uses;
+};
+
+/* One function that has a given name. */
+struct name_use {
+	uint32_t function;
+	uint32_t next;
+};
+
+/* NULL means the defaults. */
+struct binary_options {
+	const char *debug_file; /* the separate debug file of a stripped binary */
+	const char *root;	/* the directory that stands for / */
+	const struct warnings *warnings;
+};
+
+/* Fails with OF_E_NO_SYMBOLS if the file is stripped. */
+enum of_status binary_open(const char *path, const struct binary_options *options,
+			   struct binary **out, struct of_error *err);
+void binary_free(struct binary *binary);
+DEFINE_AUTO(binary)
+
+/* The index of the innermost range that holds @address, or NO_INDEX. */
+uint32_t binary_find_address(const struct binary *binary, uint64_t address);
+
+/*
+ * The functions that have exactly this name, by rising address:
+ *   for (use = binary_find_name(binary, name); use; use = binary_next_use(binary, use))
+ */
+const struct name_use *binary_find_name(const struct binary *binary, const char *name);
+const struct name_use *binary_next_use(const struct binary *binary, const struct name_use *use);
+
+/* The address of a marker, or NO_ADDRESS. */
+uint64_t binary_find_marker(const struct binary *binary, const char *name);
+
+/* The link address of the code at @file_offset, or NO_ADDRESS. */
+uint64_t binary_address_of_offset(const struct binary *binary, uint64_t file_offset);
+
+/* The @size bytes that the file holds for @address, or NULL if it does not hold them. */
+const uint8_t *binary_bytes(const struct binary *binary, uint64_t address, uint64_t size);
+
+#endif

@@ -1,0 +1,44 @@
+#include "binary/demangle.h"
+
+#include <setjmp.h>
+
+/* Otherwise libiberty declares a basename() that clashes with glibc's. */
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/demangle.h>
+
+/* Back-references let a short name expand exponentially. */
+#define DEMANGLED_LENGTH_LIMIT ((size_t)256 << 10)
+
+struct expansion {
+	text_buffer *buffer;
+	jmp_buf give_up;
+};
+
+static void append(const char *text, size_t length, void *context)
+{
+	struct expansion *expansion = context;
+	if (expansion->buffer->count + length > DEMANGLED_LENGTH_LIMIT ||
+	    text_append(expansion->buffer, text, length, NULL) != OF_OK)
+		longjmp(expansion->give_up, 1);
+}
+
+/* Only libiberty's callback functions are used: the others exit when memory runs out. */
+static bool expand(const char *name, struct expansion *expansion)
+{
+	if (setjmp(expansion->give_up))
+		return false;
+	/* Rust goes first, because its legacy names are valid C++ names too. */
+	expansion->buffer->count = 0;
+	if (rust_demangle_callback(name, 0, append, expansion))
+		return true;
+	expansion->buffer->count = 0;
+	return cplus_demangle_v3_callback(name, DMGL_PARAMS | DMGL_ANSI, append, expansion);
+}
+
+const char *demangle(const char *name, text_buffer *buffer)
+{
+	if (name[0] != '_')
+		return name;
+	struct expansion expansion = {.buffer = buffer};
+	return expand(name, &expansion) && buffer->count ? buffer->items : name;
+}

@@ -1,0 +1,70 @@
+#include "binary/names.h"
+
+#include <ctype.h>
+
+#include "base/text.h"
+
+/* The length without a final `.DIGITS`. */
+static size_t without_number(const char *name, size_t length)
+{
+	size_t end = length;
+	while (end && isdigit((unsigned char)name[end - 1]))
+		end--;
+	return end < length && end > 1 && name[end - 1] == '.' ? end - 1 : length;
+}
+
+/* The length without a final @suffix. Something must remain. */
+static size_t without_suffix(const char *name, size_t length, const char *suffix)
+{
+	size_t cut = strlen(suffix);
+	return length > cut && memcmp(name + length - cut, suffix, cut) == 0 ? length - cut
+									     : length;
+}
+
+static size_t without_clone_suffix(const char *name, size_t length)
+{
+	static const char *const suffixes[] = {".clone",    ".part", ".isra",  ".constprop",
+					       ".lto_priv", ".llvm", ".__uniq"};
+	size_t numbered = without_number(name, length);
+	for (size_t i = 0; numbered < length && i < COUNT_OF(suffixes); i++) {
+		size_t shorter = without_suffix(name, numbered, suffixes[i]);
+		if (shorter < numbered)
+			return shorter;
+	}
+	return length;
+}
+
+size_t name_family_length(const char *name)
+{
+	size_t length = strlen(name);
+	for (size_t shorter; (shorter = without_clone_suffix(name, length)) < length;)
+		length = shorter;
+	return length;
+}
+
+size_t name_parent_length(const char *name)
+{
+	size_t length = without_number(name, strlen(name));
+	size_t parent = without_suffix(name, length, ".cold");
+	return parent < length ? parent : 0;
+}
+
+bool name_is_linker_stub(const char *name)
+{
+	if (text_ends_with(name, "$plt") || text_ends_with(name, "$pltgot") ||
+	    text_after(name, "e843419@"))
+		return true;
+	const char *rest = text_after(name, "__");
+	if (!rest)
+		return false;
+	if (text_after(rest, "AArch64") || text_after(rest, "ARM") || text_after(rest, "Thumb"))
+		return strstr(rest, "Thunk_") != NULL;
+	return text_after(rest, "CortexA53843419_") || text_after(rest, "long_branch_") ||
+	       text_ends_with(rest, "_veneer") || text_ends_with(rest, "_from_thumb") ||
+	       text_ends_with(rest, "_from_arm");
+}
+
+bool name_is_mapping_symbol(const char *name)
+{
+	return name[0] == '$' || text_after(name, ".L");
+}
