@@ -1,0 +1,209 @@
+#include "profile/module_profile.h"
+
+#include <stdlib.h>
+
+#include "profile/module_pick.h"
+#include "profile/trace_binary.h"
+
+/* The first chosen module that names a file, or else the first chosen. */
+static uint32_t leading_module(const struct catalog *catalog, const bool *chosen)
+{
+	uint32_t leading = NO_INDEX;
+	for (uint32_t i = 0; i < catalog->modules.count; i++) {
+		if (chosen[i] && !(catalog->modules.items[i].flags & MODULE_UNNAMED))
+			return i;
+		if (chosen[i] && leading == NO_INDEX)
+			leading = i;
+	}
+	return leading;
+}
+
+static enum of_status find_binary(struct module_profile *view, struct profile *profile,
+				  const struct trace_request *request, bool needs_file,
+				  struct of_error *err)
+{
+	uint32_t leading = leading_module(&profile->catalog, view->module_is_chosen);
+	const struct module *module = &profile->catalog.modules.items[leading];
+	view->binary = module->binary;
+	if (view->binary)
+		return OF_OK;
+	if (!needs_file) {
+		TRY(binary_from_traces(profile, view->module_is_chosen, leading,
+				       &view->owned_binary, err));
+		view->binary = view->owned_binary;
+		view->binary_is_from_traces = true;
+		return OF_OK;
+	}
+	if (module->flags & (MODULE_UNNAMED | MODULE_NO_FILE))
+		return FAIL(err, OF_E_USAGE,
+			    "%s: the trace does not say which binary it is of; name that with -b",
+			    request->paths[0]);
+	enum of_status status =
+		trace_open_module(request, &profile->catalog, module->path, &view->binary, err);
+	if (status == OF_E_SYSTEM && err)
+		return FAIL(err, status, "%s; name the binary of %s with -b", err->message,
+			    request->paths[0]);
+	return status;
+}
+
+static enum of_status add_target(struct module_profile *view, uint32_t index, struct of_error *err)
+{
+	const struct function *function = &view->binary->functions.items[index];
+	if (function->kind == CODE_STUB)
+		return OF_OK;
+	return ARRAY_PUSH(view->targets, function->kind == CODE_FRAGMENT ? function->parent : index,
+			  err);
+}
+
+static enum of_status place_symbol(struct module_profile *view, const struct module *module,
+				   const struct function *function, struct matcher *matcher,
+				   struct of_error *err)
+{
+	if (function->kind == CODE_STUB || function->kind == CODE_METHOD)
+		return OF_OK;
+	if (function->address != NO_ADDRESS && module_is_build(module, view->binary)) {
+		uint32_t index = binary_find_address(view->binary, function->address);
+		if (index != NO_INDEX)
+			return add_target(view, index, err);
+	}
+	if (function->kind == CODE_UNKNOWN)
+		return OF_OK;
+	struct match match;
+	TRY(matcher_find(matcher, function, &match, err));
+	view->unmatched += match.count == 0;
+	for (size_t i = 0; i < match.count; i++)
+		TRY(add_target(view, match.functions[i], err));
+	return OF_OK;
+}
+
+static enum of_status place_symbols(struct module_profile *view, const struct profile *profile,
+				    struct matcher *matcher, struct of_error *err)
+{
+	const struct catalog *catalog = &profile->catalog;
+	TRY(ALLOCATE(view->symbol_spans, catalog->symbols.count, err));
+	ARRAY_EACH (sighting, profile->sightings) {
+		const struct symbol *symbol = &catalog->symbols.items[sighting->symbol];
+		if (!view->module_is_chosen[symbol->module])
+			continue;
+		uint32_t first = view->targets.count;
+		TRY(place_symbol(view, &catalog->modules.items[symbol->module], &symbol->function,
+				 matcher, err));
+		view->symbol_spans[sighting->symbol] =
+			(struct index_span){first, view->targets.count - first};
+	}
+	return OF_OK;
+}
+
+/* @positions is zeroed, by function, and is left so. */
+static enum of_status translate_run(const struct module_profile *view,
+				    const struct profile_run *from, first_call_array *calls,
+				    uint32_t *positions, struct of_error *err)
+{
+	ARRAY_EACH (call, from->calls) {
+		size_t count;
+		const uint32_t *functions = module_profile_functions(view, call->id, &count);
+		for (size_t i = 0; i < count; i++) {
+			uint32_t *position = &positions[functions[i]];
+			if (!*position) {
+				struct first_call translated = {functions[i], call->phase};
+				TRY(ARRAY_PUSH(*calls, translated, err));
+				*position = calls->count;
+			} else if (calls->count &&
+				   call->phase < calls->items[*position - 1].phase) {
+				calls->items[*position - 1].phase = call->phase;
+			}
+		}
+	}
+	ARRAY_EACH (call, *calls)
+		positions[call->id] = 0;
+	return OF_OK;
+}
+
+static enum of_status translate_runs(struct module_profile *view, const struct profile *profile,
+				     struct of_error *err)
+{
+	AUTO_FREE uint32_t *positions = NULL;
+	TRY(ALLOCATE(positions, view->binary->functions.count, err));
+	TRY(ARRAY_EXTEND(view->runs, profile->runs.count, err));
+	for (size_t i = 0; i < profile->runs.count; i++) {
+		view->runs.items[i].header = &profile->runs.items[i].header;
+		TRY(translate_run(view, &profile->runs.items[i], &view->runs.items[i].calls,
+				  positions, err));
+	}
+	return OF_OK;
+}
+
+static void warn_of_other_builds(const struct module_profile *view, const struct catalog *catalog,
+				 const struct warnings *warnings)
+{
+	const struct binary *binary = view->binary;
+	for (size_t i = 0; i < catalog->modules.count; i++) {
+		const struct module *module = &catalog->modules.items[i];
+		if (view->module_is_chosen[i] && module->build_id &&
+		    !module_is_build(module, binary)) {
+			warnings_add(
+				warnings,
+				"%s: not the build that was recorded (build id %.12s, recorded "
+				"%.12s), so functions are matched by name",
+				binary->path, binary->build_id ? binary->build_id : "none",
+				module->build_id);
+			break;
+		}
+	}
+	if (view->unmatched)
+		warnings_add(warnings, "%s: lacks %zu function%s that ran in the traces",
+			     binary->path, view->unmatched, plural(view->unmatched));
+}
+
+enum of_status module_profile_init(struct module_profile *view, struct profile *profile,
+				   const struct trace_request *request,
+				   const struct module_choice *choice, struct of_error *err)
+{
+	TRY(ALLOCATE(view->module_is_chosen, profile->catalog.modules.count, err));
+	bool picks_by_name = request->module_pattern || !request->binary;
+	if (picks_by_name)
+		TRY(modules_pick_by_name(profile, request, view->module_is_chosen, err));
+	view->binary = request->binary;
+	if (!view->binary)
+		TRY(find_binary(view, profile, request, choice->needs_file, err));
+
+	AUTO(matcher) struct matcher *matcher = NULL;
+	TRY(matcher_create(view->binary, &choice->matching, &matcher, err));
+	if (!picks_by_name)
+		TRY(modules_pick_by_binary(profile, view->binary, matcher, view->module_is_chosen,
+					   err));
+	TRY(place_symbols(view, profile, matcher, err));
+	if (view->targets.count == 0)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: %s shows no function of this binary running; name a build of what "
+			    "was traced, or say with --module which module this one stands for",
+			    view->binary->path, request->paths[0]);
+	warn_of_other_builds(view, &profile->catalog, request->warnings);
+	return translate_runs(view, profile, err);
+}
+
+void module_profile_deinit(struct module_profile *view)
+{
+	ARRAY_EACH (run, view->runs)
+		free(run->calls.items);
+	free(view->runs.items);
+	free(view->module_is_chosen);
+	free(view->symbol_spans);
+	free(view->targets.items);
+	binary_free(view->owned_binary);
+}
+
+enum of_status module_profile_join(const struct module_profile *view, index_array *functions,
+				   struct of_error *err)
+{
+	AUTO_FREE bool *listed = NULL;
+	TRY(ALLOCATE(listed, view->binary->functions.count, err));
+	ARRAY_EACH (run, view->runs) {
+		ARRAY_EACH (call, run->calls) {
+			if (!listed[call->id])
+				TRY(ARRAY_PUSH(*functions, call->id, err));
+			listed[call->id] = true;
+		}
+	}
+	return OF_OK;
+}

@@ -1,0 +1,60 @@
+/*
+ * A profile seen from one binary: what ran, as indexes of that binary's functions. It is where a
+ * trace meets a relinked or newer build, and what ordering, pages and coverage work on.
+ */
+#ifndef PROFILE_MODULE_PROFILE_H
+#define PROFILE_MODULE_PROFILE_H
+
+#include "binary/match.h"
+#include "profile/profile.h"
+
+struct module_run {
+	const struct run_header *header;
+	first_call_array calls; /* each function once; never a fragment or a stub */
+};
+
+struct index_span {
+	uint32_t first, count;
+};
+
+struct module_profile {
+	const struct binary *binary;
+	bool binary_is_from_traces;    /* it holds only what ran, and its addresses mean nothing */
+	ARRAY(struct module_run) runs; /* one for each run of the profile; some may be empty */
+	size_t unmatched; /* functions of the module that ran, and that the binary lacks */
+
+	bool *module_is_chosen;		 /* by module of the catalog */
+	struct index_span *symbol_spans; /* by symbol: its functions, in `targets` */
+	index_array targets;
+	struct binary *owned_binary;
+};
+
+struct module_choice {
+	/* Without a binary in the request: open the module's own file, or make do with the traces.
+	 */
+	bool needs_file;
+	struct match_options matching;
+};
+
+/*
+ * Picks the module that the request's binary or module pattern stands for, or the only one, and
+ * fills in a zeroed @view. The profile must outlive it. It fails if nothing in the binary ran.
+ */
+enum of_status module_profile_init(struct module_profile *view, struct profile *profile,
+				   const struct trace_request *request,
+				   const struct module_choice *choice, struct of_error *err);
+void module_profile_deinit(struct module_profile *view);
+
+/* The functions that a symbol stands for: none if it is in another module, several if ambiguous. */
+static inline const uint32_t *module_profile_functions(const struct module_profile *view,
+						       uint32_t symbol, size_t *count)
+{
+	*count = view->symbol_spans[symbol].count;
+	return *count ? view->targets.items + view->symbol_spans[symbol].first : NULL;
+}
+
+/* The runs' first calls, one after another, with each function once. */
+enum of_status module_profile_join(const struct module_profile *view, index_array *functions,
+				   struct of_error *err);
+
+#endif

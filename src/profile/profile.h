@@ -1,0 +1,41 @@
+/* Which functions ran in each run, in order of first call. */
+#ifndef PROFILE_PROFILE_H
+#define PROFILE_PROFILE_H
+
+#include "trace/read.h"
+
+struct first_call {
+	uint32_t id;	/* a symbol of the catalog; in a module_profile, a function of its binary */
+	uint32_t phase; /* the earliest that it ran in */
+};
+
+typedef ARRAY(struct first_call) first_call_array;
+
+struct profile_run {
+	struct run_header header;
+	first_call_array calls; /* each symbol once */
+	index_array modules;	/* those that were loaded */
+};
+
+/* The first time that any run shows a symbol. */
+struct sighting {
+	uint32_t symbol;
+	uint32_t run;
+	uint64_t time, process, thread;
+};
+
+struct profile {
+	struct catalog catalog;
+	ARRAY(struct profile_run) runs;
+	ARRAY(struct sighting) sightings; /* the merged first-call list */
+};
+
+/*
+ * Reads the traces into a zeroed @profile. Every event also goes to @also, unless that is NULL, so
+ * that one pass can fold more than first calls. It fails if no function ran at all.
+ */
+enum of_status profile_read(struct profile *profile, const struct trace_request *request,
+			    struct event_sink *also, struct of_error *err);
+void profile_deinit(struct profile *profile);
+
+#endif

@@ -1,0 +1,160 @@
+#include "trace/catalog.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+void catalog_deinit(struct catalog *catalog)
+{
+	ARRAY_EACH (binary, catalog->owned_binaries)
+		binary_free(*binary);
+	free(catalog->owned_binaries.items);
+	free(catalog->modules.items);
+	free(catalog->symbols.items);
+	free(catalog->key.items);
+	id_table_deinit(&catalog->module_ids);
+	id_table_deinit(&catalog->symbol_ids);
+	arena_deinit(&catalog->arena);
+}
+
+static enum of_status append_to_key(struct catalog *catalog, const char *text, struct of_error *err)
+{
+	return text_append(&catalog->key, text ? text : "", text ? strlen(text) + 1 : 1, err);
+}
+
+enum of_status catalog_add_module(struct catalog *catalog, const char *path, const char *build_id,
+				  unsigned flags, uint32_t *module, struct of_error *err)
+{
+	text_buffer *key = &catalog->key;
+	key->count = 0;
+	TRY(append_to_key(catalog, path, err));
+	TRY(append_to_key(catalog, build_id, err));
+	*module = id_table_find(&catalog->module_ids, key->items, key->count);
+	if (*module != NO_INDEX)
+		return OF_OK;
+	struct module added = {.flags = flags};
+	TRY(arena_string(&catalog->arena, path, &added.path, err));
+	TRY(arena_string(&catalog->arena, build_id, &added.build_id, err));
+	TRY(ARRAY_PUSH(catalog->modules, added, err));
+	return id_table_add(&catalog->module_ids, key->items, key->count, module, err);
+}
+
+static enum of_status copy_function(struct arena *arena, const struct function *from,
+				    struct function *to, struct of_error *err)
+{
+	*to = *from;
+	to->name = NULL;
+	to->parent = NO_INDEX;
+	const char **aliases;
+	TRY(ARENA_ALLOCATE(arena, aliases, from->alias_count, err));
+	to->aliases = aliases;
+	for (uint32_t i = 0; i < from->alias_count; i++) {
+		TRY(arena_string(arena, from->aliases[i], &aliases[i], err));
+		if (text_equals(from->aliases[i], from->name))
+			to->name = aliases[i];
+	}
+	if (!to->name)
+		TRY(arena_string(arena, from->name, &to->name, err));
+	return arena_string(arena, from->file, &to->file, err);
+}
+
+enum of_status catalog_add_symbol(struct catalog *catalog, uint32_t module,
+				  const struct function *function, uint32_t *symbol,
+				  struct of_error *err)
+{
+	/* The name is in the key because two builds without a build id look like one module. */
+	text_buffer *key = &catalog->key;
+	uint64_t place[] = {module, function->address};
+	key->count = 0;
+	TRY(text_append(key, place, sizeof place, err));
+	TRY(append_to_key(catalog, function->name, err));
+	if (function->address == NO_ADDRESS)
+		TRY(append_to_key(catalog, function->file, err));
+	*symbol = id_table_find(&catalog->symbol_ids, key->items, key->count);
+	if (*symbol != NO_INDEX)
+		return OF_OK;
+	struct symbol added = {.module = module};
+	TRY(copy_function(&catalog->arena, function, &added.function, err));
+	TRY(ARRAY_PUSH(catalog->symbols, added, err));
+	return id_table_add(&catalog->symbol_ids, key->items, key->count, symbol, err);
+}
+
+enum of_status catalog_add_name(struct catalog *catalog, uint32_t module, const char *name,
+				const char *file, uint32_t *symbol, struct of_error *err)
+{
+	struct function function = {.address = NO_ADDRESS,
+				    .name = name,
+				    .aliases = &name,
+				    .alias_count = 1,
+				    .file = file};
+	return catalog_add_symbol(catalog, module, &function, symbol, err);
+}
+
+enum of_status catalog_add_function(struct catalog *catalog, uint32_t module, uint32_t function,
+				    uint32_t *symbol, struct of_error *err)
+{
+	const struct module *owner = &catalog->modules.items[module];
+	uint32_t *cached = &owner->symbol_by_function[function];
+	if (*cached == NO_INDEX) {
+		const struct function *functions = owner->binary->functions.items;
+		if (functions[function].kind == CODE_FRAGMENT)
+			function = functions[function].parent;
+		TRY(catalog_add_symbol(catalog, module, &functions[function], cached, err));
+	}
+	*symbol = *cached;
+	return OF_OK;
+}
+
+enum of_status catalog_add_address(struct catalog *catalog, uint32_t module, uint64_t address,
+				   uint32_t *symbol, struct of_error *err)
+{
+	const struct binary *binary = catalog->modules.items[module].binary;
+	uint32_t index = binary ? binary_find_address(binary, address) : NO_INDEX;
+	if (index != NO_INDEX)
+		return catalog_add_function(catalog, module, index, symbol, err);
+	char digits[sizeof "0x" + 16];
+	snprintf(digits, sizeof digits, "0x%" PRIx64, address);
+	const char *name = digits;
+	struct function unknown = {.address = address,
+				   .name = name,
+				   .aliases = &name,
+				   .alias_count = 1,
+				   .kind = CODE_UNKNOWN};
+	return catalog_add_symbol(catalog, module, &unknown, symbol, err);
+}
+
+enum of_status catalog_attach(struct catalog *catalog, uint32_t module, const struct binary *binary,
+			      struct of_error *err)
+{
+	struct module *target = &catalog->modules.items[module];
+	if (target->binary == binary)
+		return OF_OK;
+	uint32_t *cache;
+	TRY(ARENA_ALLOCATE(&catalog->arena, cache, binary->functions.count, err));
+	memset(cache, 0xff, binary->functions.count * sizeof *cache);
+	target->binary = binary;
+	target->symbol_by_function = cache;
+	return OF_OK;
+}
+
+enum of_status catalog_open_binary(struct catalog *catalog, const char *path,
+				   const struct binary_options *options, const struct binary **out,
+				   struct of_error *err)
+{
+	ARRAY_EACH (owned, catalog->owned_binaries) {
+		if (text_equals((*owned)->path, path)) {
+			*out = *owned;
+			return OF_OK;
+		}
+	}
+	AUTO(binary) struct binary *binary = NULL;
+	TRY(binary_open(path, options, &binary, err));
+	TRY(ARRAY_PUSH(catalog->owned_binaries, binary, err));
+	*out = TAKE(binary);
+	return OF_OK;
+}
+
+bool module_is_build(const struct module *module, const struct binary *binary)
+{
+	return module->binary == binary ||
+	       (module->build_id && text_equals(module->build_id, binary->build_id));
+}

@@ -1,0 +1,83 @@
+/*
+ * The one stream that every trace format is read into. A run starts with EVENT_RUN and lasts until
+ * the next. Its events come in order of time, as far as the format knows it.
+ */
+#ifndef TRACE_EVENT_H
+#define TRACE_EVENT_H
+
+#include "trace/catalog.h"
+
+/* What a run can tell, so that a command can say what it lacks. */
+enum run_content {
+	RUN_HAS_ORDER = 1 << 0, /* functions first appear in the order in which they first ran */
+	RUN_IS_COMPLETE =
+		1 << 1,		/* a function that does not appear did not run; not so if sampled */
+	RUN_HAS_CALLS = 1 << 2, /* EVENT_ENTER and EVENT_EXIT */
+	RUN_HAS_COSTS = 1 << 3, /* EVENT_COST, which then is the only source of self costs */
+	RUN_HAS_STACKS = 1 << 4, /* EVENT_STACK */
+	RUN_HAS_EDGES = 1 << 5,	 /* EVENT_EDGE */
+};
+
+enum unit {
+	UNIT_NONE,
+	UNIT_NANOSECONDS,
+	UNIT_CYCLES,
+	UNIT_INSTRUCTIONS,
+	UNIT_SAMPLES,
+	UNIT_WEIGHT, /* the format does not say */
+};
+
+/* Its strings last only as long as the event. */
+struct run_header {
+	const char *label;  /* what was run, or the file it was first read from; survives a merge */
+	const char *source; /* the file or directory that it is being read from now */
+	size_t operand;	    /* which of the command's traces that belongs to */
+	unsigned content;
+	enum unit time_unit; /* of event.time; UNIT_NONE if there are no times */
+	enum unit cost_unit; /* of event.amount in costs and stacks */
+	uint64_t weight;     /* at least 1 */
+};
+
+/* Every kind from EVENT_FIRST_CALL on shows that its symbols ran. */
+enum event_kind {
+	EVENT_RUN,	  /* run */
+	EVENT_MODULE,	  /* module: it was loaded, whether or not anything in it ran */
+	EVENT_PHASE,	  /* amount: the phase of the events that follow; 0 is start-up */
+	EVENT_FIRST_CALL, /* symbol. It may repeat, as for another thread or phase */
+	EVENT_ENTER,	  /* symbol */
+	EVENT_EXIT,	  /* symbol. It may have no entry, and may stand for several frames */
+	EVENT_COST,	  /* symbol, its own `amount`, and how many `calls` that includes */
+	EVENT_STACK,	  /* frames, outermost first, and the innermost's own `amount` */
+	EVENT_EDGE,	  /* `caller` called `symbol` this many `calls` */
+};
+
+struct event {
+	enum event_kind kind;
+	uint32_t symbol;
+	uint32_t caller;
+	uint32_t module;
+	uint64_t process, thread; /* the pair names a thread; both are 0 if unknown */
+	uint64_t time;
+	uint64_t amount;
+	uint64_t calls;
+	const uint32_t *frames;
+	size_t depth;
+	const struct run_header *run;
+};
+
+/* Embed it in what consumes events, and get back with CONTAINER_OF(). */
+struct event_sink {
+	enum of_status (*accept)(struct event_sink *sink, const struct event *event,
+				 struct of_error *err);
+};
+
+static inline enum of_status sink_accept(struct event_sink *sink, const struct event *event,
+					 struct of_error *err)
+{
+	return sink->accept(sink, event, err);
+}
+
+/* "nanoseconds", "cycles" and so on. */
+const char *unit_name(enum unit unit);
+
+#endif

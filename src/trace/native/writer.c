@@ -1,0 +1,213 @@
+#include "trace/native/writer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "trace/native/format.h"
+
+static void begin_record(struct native_writer *writer, const char *word)
+{
+	fputs_unlocked(word, writer->file);
+	writer->records++;
+}
+
+static void end_record(struct native_writer *writer)
+{
+	putc_unlocked('\n', writer->file);
+}
+
+static void put_number(struct native_writer *writer, uint64_t number)
+{
+	char digits[24];
+	char *start = digits + sizeof digits;
+	do
+		*--start = '0' + number % 10;
+	while (number /= 10);
+	*--start = ' ';
+	fwrite_unlocked(start, 1, digits + sizeof digits - start, writer->file);
+}
+
+static void put_word(struct native_writer *writer, const char *word)
+{
+	putc_unlocked(' ', writer->file);
+	fputs_unlocked(word, writer->file);
+}
+
+static void put_text(struct native_writer *writer, const char *text)
+{
+	if (!text || !*text || text_equals(text, "-")) {
+		put_word(writer, text && *text ? "\\x2d" : "-");
+		return;
+	}
+	putc_unlocked(' ', writer->file);
+	for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+		if (*byte <= ' ' || *byte >= 0x7f || *byte == '\\')
+			fprintf(writer->file, "\\x%02x", *byte);
+		else
+			putc_unlocked(*byte, writer->file);
+	}
+}
+
+static void put_flags(struct native_writer *writer, unsigned flags, const char *const *words)
+{
+	char separator = ' ';
+	for (unsigned bit = 0; words[bit]; bit++) {
+		if (flags & 1u << bit) {
+			fprintf(writer->file, "%c%s", separator, words[bit]);
+			separator = ',';
+		}
+	}
+	if (separator == ' ')
+		put_word(writer, "-");
+}
+
+static enum of_status define_module(struct native_writer *writer, uint32_t id, struct of_error *err)
+{
+	TRY(ARRAY_EXTEND(writer->module_numbers, (size_t)id + 1, err));
+	if (writer->module_numbers.items[id])
+		return OF_OK;
+	const struct module *module = &writer->catalog->modules.items[id];
+	begin_record(writer, "module");
+	put_number(writer, writer->modules_defined);
+	put_text(writer, module->path);
+	put_text(writer, module->build_id);
+	put_flags(writer, module->flags, native_module_words);
+	end_record(writer);
+	writer->module_numbers.items[id] = ++writer->modules_defined;
+	return OF_OK;
+}
+
+static enum of_status define_symbol(struct native_writer *writer, uint32_t id, struct of_error *err)
+{
+	TRY(ARRAY_EXTEND(writer->symbol_numbers, (size_t)id + 1, err));
+	if (writer->symbol_numbers.items[id])
+		return OF_OK;
+	const struct symbol *symbol = &writer->catalog->symbols.items[id];
+	const struct function *function = &symbol->function;
+	TRY(define_module(writer, symbol->module, err));
+	begin_record(writer, "symbol");
+	put_number(writer, writer->symbols_defined);
+	put_number(writer, writer->module_numbers.items[symbol->module] - 1);
+	put_word(writer, native_kind_words[function->kind]);
+	if (function->address == NO_ADDRESS)
+		put_word(writer, "-");
+	else
+		fprintf(writer->file, " 0x%" PRIx64, function->address);
+	put_number(writer, function->size);
+	put_word(writer, native_cold_part_words[function->cold_part]);
+	put_text(writer, function->file);
+	put_text(writer, function->name);
+	for (uint32_t i = 0; i < function->alias_count; i++)
+		if (!text_equals(function->aliases[i], function->name))
+			put_text(writer, function->aliases[i]);
+	end_record(writer);
+	writer->symbol_numbers.items[id] = ++writer->symbols_defined;
+	return OF_OK;
+}
+
+static void put_symbol(struct native_writer *writer, uint32_t id)
+{
+	put_number(writer, writer->symbol_numbers.items[id] - 1);
+}
+
+/* Writes what an event's own record relies on: its symbols and its thread. */
+static enum of_status prepare(struct native_writer *writer, const struct event *event,
+			      struct of_error *err)
+{
+	if (event->kind == EVENT_EDGE)
+		TRY(define_symbol(writer, event->caller, err));
+	if (event->kind != EVENT_STACK)
+		TRY(define_symbol(writer, event->symbol, err));
+	for (size_t i = 0; event->kind == EVENT_STACK && i < event->depth; i++)
+		TRY(define_symbol(writer, event->frames[i], err));
+	if (event->process != writer->process || event->thread != writer->thread) {
+		begin_record(writer, "thread");
+		put_number(writer, writer->process = event->process);
+		put_number(writer, writer->thread = event->thread);
+		end_record(writer);
+	}
+	return OF_OK;
+}
+
+static void write_execution(struct native_writer *writer, const struct event *event)
+{
+	begin_record(writer, native_event_words[event->kind]);
+	put_number(writer, event->time);
+	if (event->kind == EVENT_STACK) {
+		put_number(writer, event->amount);
+		for (size_t i = 0; i < event->depth; i++)
+			put_symbol(writer, event->frames[i]);
+		return;
+	}
+	if (event->kind == EVENT_EDGE)
+		put_symbol(writer, event->caller);
+	put_symbol(writer, event->symbol);
+	if (event->kind == EVENT_COST)
+		put_number(writer, event->amount);
+	if (event->kind == EVENT_COST || event->kind == EVENT_EDGE)
+		put_number(writer, event->calls);
+}
+
+static enum of_status accept(struct event_sink *sink, const struct event *event,
+			     struct of_error *err)
+{
+	struct native_writer *writer = CONTAINER_OF(sink, struct native_writer, sink);
+	switch (event->kind) {
+	case EVENT_RUN:
+		begin_record(writer, native_event_words[event->kind]);
+		put_text(writer, event->run->label);
+		put_flags(writer, event->run->content, native_content_words);
+		put_word(writer, unit_name(event->run->time_unit));
+		put_word(writer, unit_name(event->run->cost_unit));
+		put_number(writer, event->run->weight ? event->run->weight : 1);
+		writer->process = writer->thread = 0;
+		break;
+	case EVENT_MODULE:
+		TRY(define_module(writer, event->module, err));
+		begin_record(writer, native_event_words[event->kind]);
+		put_number(writer, writer->module_numbers.items[event->module] - 1);
+		break;
+	case EVENT_PHASE:
+		begin_record(writer, native_event_words[event->kind]);
+		put_number(writer, event->amount);
+		break;
+	default:
+		TRY(prepare(writer, event, err));
+		write_execution(writer, event);
+	}
+	end_record(writer);
+	return OF_OK;
+}
+
+static void write_header(FILE *file, const char *state)
+{
+	fprintf(file, "%s %d %s\n", NATIVE_MAGIC, NATIVE_VERSION, state);
+}
+
+void native_writer_init(struct native_writer *writer, FILE *file, const struct catalog *catalog,
+			bool recording)
+{
+	*writer = (struct native_writer){
+		.sink.accept = accept, .file = file, .catalog = catalog, .recording = recording};
+	write_header(file, recording ? NATIVE_RECORDING : NATIVE_COMPLETED);
+}
+
+bool native_writer_finish(struct native_writer *writer)
+{
+	FILE *file = writer->file;
+	fprintf(file, "end %" PRIu64 "\n", writer->records);
+	if (fflush(file) != 0 || ferror(file))
+		return false;
+	if (!writer->recording)
+		return true;
+	if (fseek(file, 0, SEEK_SET) != 0)
+		return false;
+	write_header(file, NATIVE_COMPLETED);
+	return fflush(file) == 0;
+}
+
+void native_writer_deinit(struct native_writer *writer)
+{
+	free(writer->module_numbers.items);
+	free(writer->symbol_numbers.items);
+}

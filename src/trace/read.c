@@ -1,0 +1,248 @@
+/* Sorts the user's operands into readings: which reader takes which files together. */
+#include "trace/read.h"
+
+#include <dirent.h>
+#include <elf.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "trace/reader.h"
+
+struct planned_reading {
+	const struct trace_reader *reader;
+	ARRAY(struct trace_file) files;
+	const char *source;
+	size_t operand;
+};
+
+struct plan {
+	const struct trace_request *request;
+	const struct trace_reader *forced;
+	ARRAY(struct planned_reading) readings;
+	struct id_table groups; /* of joined files, by reader and directory */
+	index_array reading_by_group;
+	struct arena arena;
+};
+
+static void plan_deinit(struct plan *plan)
+{
+	ARRAY_EACH (reading, plan->readings) {
+		ARRAY_EACH (file, reading->files)
+			input_free(file->kept_open);
+		free(reading->files.items);
+	}
+	free(plan->readings.items);
+	free(plan->reading_by_group.items);
+	id_table_deinit(&plan->groups);
+	arena_deinit(&plan->arena);
+}
+
+static enum of_status list_formats(text_buffer *list, struct of_error *err)
+{
+	for (const struct trace_reader *const *reader = trace_readers; *reader; reader++) {
+		if (list->count)
+			TRY(text_append(list, ", ", 2, err));
+		TRY(text_append(list, (*reader)->name, strlen((*reader)->name), err));
+	}
+	return OF_OK;
+}
+
+static enum of_status find_forced_reader(struct plan *plan, struct of_error *err)
+{
+	for (const struct trace_reader *const *reader = trace_readers; *reader; reader++)
+		if (text_equals((*reader)->name, plan->request->format))
+			plan->forced = *reader;
+	if (plan->forced)
+		return OF_OK;
+	AUTO_FREE text_buffer formats = {0};
+	TRY(list_formats(&formats, err));
+	return FAIL(err, OF_E_USAGE, "there is no input format '%s'; the formats are %s",
+		    plan->request->format, formats.items);
+}
+
+static enum of_status refuse(const struct trace_head *head, struct of_error *err)
+{
+	if (head->length == 0)
+		return FAIL(err, OF_E_INPUT, "%s: the file is empty; record the trace again",
+			    head->path);
+	if (text_after(head->text, ELFMAG))
+		return FAIL(err, OF_E_INPUT,
+			    "%s: this is a binary, not a trace; name a binary with -b, and make a "
+			    "trace with `orderfile record`",
+			    head->path);
+	AUTO_FREE text_buffer formats = {0};
+	TRY(list_formats(&formats, err));
+	return FAIL(
+		err, OF_E_INPUT,
+		"%s: not a trace in a known format (%s); if it is compressed or UTF-16, convert "
+		"it, or else name its format with --input-format",
+		head->path, formats.items);
+}
+
+static const struct trace_reader *recognize(const struct trace_head *head, bool may_guess)
+{
+	for (const struct trace_reader *const *reader = trace_readers; *reader; reader++)
+		if ((*reader)->recognizes && (may_guess || !(*reader)->is_guess) &&
+		    (*reader)->recognizes(head))
+			return *reader;
+	return NULL;
+}
+
+/* The reading that @path belongs to: a new one, or that of its neighbours if they are joined. */
+static enum of_status find_reading(struct plan *plan, const struct trace_reader *reader,
+				   const char *path, size_t operand, struct planned_reading **out,
+				   struct of_error *err)
+{
+	uint32_t index = plan->readings.count;
+	struct planned_reading fresh = {.reader = reader, .source = path, .operand = operand};
+	if (reader->joins_files && !text_equals(path, "-")) {
+		size_t length = path_file_name(path) - path;
+		fresh.source = ".";
+		if (length)
+			TRY(arena_copy(&plan->arena, path, length > 1 ? length - 1 : 1,
+				       &fresh.source, err));
+		struct stat directory;
+		if (stat(fresh.source, &directory) != 0)
+			return FAIL_SYSTEM(err, "%s: cannot open", fresh.source);
+		uint64_t key[] = {(uintptr_t)reader, directory.st_dev, directory.st_ino};
+		uint32_t group;
+		TRY(id_table_add(&plan->groups, key, sizeof key, &group, err));
+		if (group == plan->reading_by_group.count)
+			TRY(ARRAY_PUSH(plan->reading_by_group, index, err));
+		index = plan->reading_by_group.items[group];
+	}
+	if (index == plan->readings.count)
+		TRY(ARRAY_PUSH(plan->readings, fresh, err));
+	*out = &plan->readings.items[index];
+	return OF_OK;
+}
+
+static enum of_status plan_file(struct plan *plan, const char *path, size_t operand,
+				bool in_directory, struct of_error *err)
+{
+	AUTO(input) struct input *input = NULL;
+	TRY(input_open(path, &input, err));
+	const char *bytes;
+	size_t length;
+	TRY(input_peek(input, &bytes, &length, err));
+	const char *text = skip_byte_order_mark(bytes);
+	struct trace_head head = {input->name, text, length - (text - bytes)};
+	const struct trace_reader *reader =
+		plan->forced ? plan->forced : recognize(&head, !in_directory);
+	if (!reader && !in_directory)
+		return refuse(&head, err);
+	if (!reader) {
+		warnings_add(plan->request->warnings, "%s: skipped: not a trace in a known format",
+			     path);
+		return OF_OK;
+	}
+	if (!reader->recognizes)
+		return FAIL(err, OF_E_USAGE, "%s: a %s trace is a directory; name that", path,
+			    reader->name);
+
+	struct planned_reading *reading;
+	TRY(find_reading(plan, reader, path, operand, &reading, err));
+	TRY(ARRAY_PUSH(reading->files, ((struct trace_file){.path = path}), err));
+	struct stat status;
+	if (text_equals(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+		reading->files.items[reading->files.count - 1].kept_open = TAKE(input);
+	return OF_OK;
+}
+
+static enum of_status list_files(struct plan *plan, const char *path, text_array *files,
+				 struct of_error *err)
+{
+	DIR *directory = opendir(path);
+	if (!directory)
+		return FAIL_SYSTEM(err, "%s: cannot open", path);
+	enum of_status status = OF_OK;
+	for (struct dirent *entry; status == OF_OK && (entry = readdir(directory));) {
+		struct stat found;
+		if (entry->d_name[0] == '.' ||
+		    fstatat(dirfd(directory), entry->d_name, &found, 0) || !S_ISREG(found.st_mode))
+			continue;
+		const char *file;
+		status = arena_format(&plan->arena, &file, err, "%s%s%s", path,
+				      text_ends_with(path, "/") ? "" : "/", entry->d_name);
+		if (status == OF_OK)
+			status = ARRAY_PUSH(*files, file, err);
+	}
+	closedir(directory);
+	ARRAY_SORT(*files, compare_texts);
+	return status;
+}
+
+static size_t planned_file_count(const struct plan *plan)
+{
+	size_t count = 0;
+	ARRAY_EACH (reading, plan->readings)
+		count += reading->files.count;
+	return count;
+}
+
+static enum of_status plan_directory(struct plan *plan, const char *path, size_t operand,
+				     struct of_error *err)
+{
+	for (const struct trace_reader *const *reader = trace_readers; *reader; reader++) {
+		if (!(*reader)->recognizes_directory ||
+		    (plan->forced ? plan->forced != *reader
+				  : !(*reader)->recognizes_directory(path)))
+			continue;
+		struct planned_reading *reading;
+		TRY(find_reading(plan, *reader, path, operand, &reading, err));
+		return ARRAY_PUSH(reading->files, ((struct trace_file){.path = path}), err);
+	}
+	AUTO_FREE text_array files = {0};
+	TRY(list_files(plan, path, &files, err));
+	size_t before = planned_file_count(plan);
+	ARRAY_EACH (file, files)
+		TRY(plan_file(plan, *file, operand, true, err));
+	if (planned_file_count(plan) == before)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: there is no trace in this directory; name the one that holds the "
+			    "logs",
+			    path);
+	return OF_OK;
+}
+
+enum of_status traces_read(const struct trace_request *request, struct catalog *catalog,
+			   struct event_sink *sink, struct of_error *err)
+{
+	SCOPED(plan) struct plan plan = {.request = request};
+	if (request->format)
+		TRY(find_forced_reader(&plan, err));
+	for (size_t i = 0; i < request->path_count; i++) {
+		const char *path = request->paths[i];
+		struct stat status;
+		if (!text_equals(path, "-") && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+			TRY(plan_directory(&plan, path, i, err));
+		else
+			TRY(plan_file(&plan, path, i, false, err));
+	}
+	ARRAY_EACH (planned, plan.readings) {
+		struct trace_reading reading = {
+			.request = request,
+			.catalog = catalog,
+			.sink = sink,
+			.files = planned->files.items,
+			.file_count = planned->files.count,
+			.source = planned->source,
+			.operand = planned->operand,
+		};
+		TRY(planned->reader->read(&reading, err));
+	}
+	return OF_OK;
+}
+
+enum of_status trace_open_module(const struct trace_request *request, struct catalog *catalog,
+				 const char *module_path, const struct binary **out,
+				 struct of_error *err)
+{
+	const char *root = request->root ? request->root : "";
+	bool needs_slash = *root && *module_path != '/';
+	SCOPED(arena) struct arena arena = {0};
+	const char *path;
+	TRY(arena_format(&arena, &path, err, "%s%s%s", root, needs_slash ? "/" : "", module_path));
+	struct binary_options options = {.root = request->root, .warnings = request->warnings};
+	return catalog_open_binary(catalog, path, &options, out, err);
+}

@@ -1,0 +1,27 @@
+/* Reads traces of any format into one stream of events. */
+#ifndef TRACE_READ_H
+#define TRACE_READ_H
+
+#include "trace/event.h"
+
+struct trace_request {
+	const char *const *paths; /* files, directories of them, or "-" */
+	size_t path_count;
+	const char *format;	     /* NULL: recognise each by its content */
+	const struct binary *binary; /* the user's -b, or NULL; it must outlive the catalog */
+	const char *module_pattern;  /* the user's --module, or NULL */
+	const char *root;	     /* the directory that stands for the traced system's / */
+	const char *kernel;
+	bool group_by_thread;
+	const struct warnings *warnings;
+};
+
+enum of_status traces_read(const struct trace_request *request, struct catalog *catalog,
+			   struct event_sink *sink, struct of_error *err);
+
+/* Opens the file that a module names, under the request's root. It lives as long as the catalog. */
+enum of_status trace_open_module(const struct trace_request *request, struct catalog *catalog,
+				 const char *module_path, const struct binary **out,
+				 struct of_error *err);
+
+#endif

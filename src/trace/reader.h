@@ -1,0 +1,61 @@
+/* What a trace format provides, and what it is given. A format is one row in reader_table.c. */
+#ifndef TRACE_READER_H
+#define TRACE_READER_H
+
+#include "base/input.h"
+#include "trace/read.h"
+
+/* The start of a file: at least INPUT_HEAD_SIZE bytes, or all of it. */
+struct trace_head {
+	const char *path;
+	const char *text; /* past any byte-order mark, and followed by a NUL */
+	size_t length;
+};
+
+struct trace_file {
+	const char *path;
+	struct input *kept_open; /* a pipe cannot be opened twice */
+};
+
+/* One call of a reader. */
+struct trace_reading {
+	const struct trace_request *request;
+	struct catalog *catalog;
+	struct event_sink *sink;
+	struct trace_file *files; /* one, unless the reader joins files; a directory is one */
+	size_t file_count;
+	const char *source; /* the file, or the directory of joined files */
+	size_t operand;
+};
+
+struct trace_reader {
+	const char *name; /* as typed after --input-format */
+	const char *summary;
+	bool (*recognizes)(const struct trace_head *head);
+	bool (*recognizes_directory)(const char *path); /* for a format that is a directory */
+	bool joins_files; /* the files of one directory are read together */
+	bool is_guess;	  /* it accepts almost any text, so it is not tried inside directories */
+	enum of_status (*read)(struct trace_reading *reading, struct of_error *err);
+};
+
+/* Ends with NULL. The first that recognises a file reads it. */
+extern const struct trace_reader *const trace_readers[];
+
+/* Opens one of the reading's files, once. */
+enum of_status reading_open(struct trace_reading *reading, size_t file, struct input **out,
+			    struct of_error *err);
+
+/* Starts a run. The source and operand are filled in, and the label and weight have defaults. */
+enum of_status reading_begin_run(struct trace_reading *reading, struct run_header header,
+				 struct of_error *err);
+
+/* Finds or adds a module, and tells the sink that the current run has it. */
+enum of_status reading_use_module(struct trace_reading *reading, const char *path,
+				  const char *build_id, unsigned flags, uint32_t *module,
+				  struct of_error *err);
+
+/* The same, for formats that do not say which file a function is in. */
+enum of_status reading_use_unnamed_module(struct trace_reading *reading, uint32_t *module,
+					  struct of_error *err);
+
+#endif
