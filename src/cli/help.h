@@ -1,0 +1,11 @@
+#ifndef CLI_HELP_H
+#define CLI_HELP_H
+
+#include <stdio.h>
+
+#include "cli/command.h"
+
+void help_print_overview(FILE *file);
+void help_print_command(FILE *file, const struct command *command);
+
+#endif

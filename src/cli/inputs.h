@@ -1,0 +1,26 @@
+/* The options and the opening of traces and binaries, which most commands share. */
+#ifndef CLI_INPUTS_H
+#define CLI_INPUTS_H
+
+#include "cli/command.h"
+#include "trace/read.h"
+
+extern const struct option_spec trace_options[];      /* -b, --module, --input-format, ... */
+extern const struct option_spec debug_file_options[]; /* --debug-file */
+
+struct trace_inputs {
+	struct trace_request request;
+	struct binary *binary; /* from -b, or NULL */
+};
+
+/* Fills in a zeroed @inputs from the options and the operands. Declare it before the profile. */
+enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invocation *call,
+				 struct of_error *err);
+void trace_inputs_deinit(struct trace_inputs *inputs);
+
+/* Opens the binary that the command is about, with --debug-file. */
+enum of_status open_main_binary(const char *path, struct binary **out, struct of_error *err);
+/* Opens another one, such as --old-binary. A NULL @path leaves *@out alone. */
+enum of_status open_other_binary(const char *path, struct binary **out, struct of_error *err);
+
+#endif

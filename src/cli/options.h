@@ -1,0 +1,38 @@
+/* Options as tables, which the parser, the help text and the manual all read. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "base/array.h"
+
+/* Set one target. A table ends with an entry that has no name. */
+struct option_spec {
+	const char *name;  /* without the dashes */
+	char letter;	   /* or 0 */
+	const char *value; /* as help shows it, such as "FILE"; NULL for a flag or for choices */
+	const char *help;
+
+	bool *flag;
+	const char **text;
+	const char *const *choices; /* what `text` may be; ends with NULL */
+	text_array *list;	    /* the option may be repeated */
+	uint64_t *count;
+	uint64_t *bytes; /* takes K, M and G, for powers of 1024 */
+	double *percent; /* 0 to 100, with or without % */
+	double *number;	 /* more than 0 */
+};
+
+#define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+struct command;
+
+struct parsed_arguments {
+	text_array operands; /* followed by a NULL that `count` leaves out */
+	size_t before_dashes;
+	bool wants_help;
+};
+
+/* Stores each option in its target. Names are never abbreviated, so new ones break no script. */
+enum of_status options_parse(const struct command *command, char **arguments,
+			     struct parsed_arguments *parsed, struct of_error *err);
+
+#endif

@@ -1,0 +1,23 @@
+/* Writes an order in the portable form, or in a linker's own. A spelling is one row of a table. */
+#ifndef LINKER_SPELLING_H
+#define LINKER_SPELLING_H
+
+#include <stdio.h>
+
+#include "binary/binary.h"
+
+struct spelling_request {
+	const struct binary *binary;
+	const index_array *functions; /* in order */
+	const char *linker;	      /* as typed after --linker; NULL for the portable form */
+	const char *map_path; /* a link map of the binary, for exact section names; or NULL */
+	const struct warnings *warnings;
+};
+
+/* The values of --linker, ending with NULL. */
+extern const char *const spelling_names[];
+
+enum of_status order_write(const struct spelling_request *request, FILE *file,
+			   struct of_error *err);
+
+#endif

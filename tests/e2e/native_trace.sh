@@ -1,0 +1,54 @@
+#!/bin/sh
+# The native trace format, from the stored file of each released version.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+TRACE=$ROOT/tests/data/format-1.trace
+
+test_version_1_gives_its_first_calls() {
+	expect_status 0 orderfile functions "$TRACE"
+	expect_lines stdout main 'Widget::Widget(int)' step finish
+}
+
+test_order_file_needs_no_binary() {
+	expect_status 0 orderfile generate "$TRACE"
+	expect_text stdout .text.main .text._ZN6WidgetC1Ei .text._ZN6WidgetC2Ei .text.finish
+}
+
+test_trace_cut_anywhere_is_refused_and_the_output_is_untouched() {
+	echo old >app.order
+	for length in $(seq 3 17 $(($(wc -c <"$TRACE") - 2))); do
+		head -c "$length" "$TRACE" >cut.trace
+		expect_status 2 orderfile generate cut.trace -o app.order
+		expect_text stderr cut.trace 'cut short' 'record it again'
+	done
+	expect_lines app.order old
+}
+
+test_lost_line_is_noticed() {
+	grep -v '^first 200' "$TRACE" >short.trace
+	expect_status 2 orderfile functions short.trace
+	expect_text stderr short.trace damaged
+}
+
+test_partial_trace_is_read_with_a_warning() {
+	sed 's/completed/recording/; /^phase/,$d' "$TRACE" >start.trace.partial
+	printf 'first 30' >>start.trace.partial
+	expect_status 0 orderfile functions --no-demangle start.trace.partial
+	expect_lines stdout main _ZN6WidgetC1Ei
+	expect_text stderr warning partial
+}
+
+test_newer_version_asks_for_a_newer_tool() {
+	sed '1s/ 1 / 2 /' "$TRACE" >new.trace
+	expect_status 2 orderfile functions new.trace
+	expect_text stderr 'format version 2' newer
+}
+
+test_standard_input_and_windows_line_endings() {
+	sed 's/$/\r/' "$TRACE" | orderfile functions --format json - >list.json
+	expect_json list.json '.functions[1] | .address == "0x1180" and .size == 32 and
+		.module == "/opt/my app/app" and .aliases == ["_ZN6WidgetC1Ei", "_ZN6WidgetC2Ei"]'
+}
+
+run_tests "$@"
