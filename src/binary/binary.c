@@ -13,9 +13,8 @@ void binary_free(struct binary *binary)
 	free(binary->segments.items);
 	free(binary->sections.items);
 	free(binary->markers.items);
-	free(binary->first_use.items);
-	id_table_deinit(&binary->names);
 	arena_deinit(&binary->arena);
+	elf_end(binary->debug_elf);
 	elf_end(binary->elf);
 	free(binary);
 }
@@ -35,17 +34,6 @@ uint32_t binary_find_address(const struct binary *binary, uint64_t address)
 	while (index != NO_INDEX && address - functions[index].address >= functions[index].size)
 		index = binary->enclosing[index];
 	return index;
-}
-
-const struct name_use *binary_find_name(const struct binary *binary, const char *name)
-{
-	uint32_t id = id_table_find(&binary->names, name, strlen(name));
-	return id == NO_INDEX ? NULL : &binary->uses[binary->first_use.items[id]];
-}
-
-const struct name_use *binary_next_use(const struct binary *binary, const struct name_use *use)
-{
-	return use->next == NO_INDEX ? NULL : &binary->uses[use->next];
 }
 
 uint64_t binary_find_marker(const struct binary *binary, const char *name)

@@ -35,19 +35,20 @@ struct binary {
 	ARRAY(struct segment) segments;	  /* the loaded ones */
 	ARRAY(struct section) sections;	  /* the loaded ones, in the file's order */
 	ARRAY(struct marker) markers;
-	struct Elf *elf; /* NULL unless this came from an ELF file */
+	struct Elf *elf;       /* NULL unless this came from an ELF file */
+	struct Elf *debug_elf; /* its separate debug file, if one was opened */
 
 	struct arena arena;
 	uint32_t *enclosing; /* by function: the one whose range it starts in, or NO_INDEX */
-	struct id_table names;
-	index_array first_use; /* by name id: an index into `uses` */
 	struct name_use *uses;
+	size_t use_count;
 };
 
 /* One function that has a given name. */
 struct name_use {
 	uint32_t function;
-	uint32_t next;
+	uint32_t digest;
+	const char *name;
 };
 
 /* NULL means the defaults. */

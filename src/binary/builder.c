@@ -1,5 +1,8 @@
 #include "binary/builder.h"
 
+#include <sys/param.h>
+
+#include "base/key_sort.h"
 #include "base/text.h"
 #include "binary/names.h"
 
@@ -7,17 +10,14 @@ enum of_status binary_create(const char *path, struct binary **out, struct of_er
 {
 	AUTO(binary) struct binary *binary = NULL;
 	TRY(ALLOCATE(binary, 1, err));
-	binary->names.borrows_keys = true;
 	TRY(arena_string(&binary->arena, path, &binary->path, err));
 	*out = TAKE(binary);
 	return OF_OK;
 }
 
-static int by_address_then_name(const void *left, const void *right)
+static int by_name(const void *a, const void *b)
 {
-	const struct code_symbol *a = left, *b = right;
-	return a->address != b->address ? COMPARE(a->address, b->address)
-					: strcmp(a->name, b->name);
+	return strcmp(((const struct code_symbol *)a)->name, ((const struct code_symbol *)b)->name);
 }
 
 /* The lowest is the name that a programmer would know the function by. */
@@ -66,7 +66,7 @@ static enum of_status describe(struct binary *binary, const struct code_symbol *
 		.kind = typed_size ? CODE_FUNCTION : CODE_LABEL,
 		.cold_part = COLD_PART_NONE,
 	};
-	if (name_is_linker_stub(best->name))
+	if (best->is_stub)
 		function->kind = CODE_STUB;
 	return OF_OK;
 }
@@ -77,27 +77,48 @@ static uint64_t end_of(const struct function *function)
 	return __builtin_add_overflow(function->address, function->size, &end) ? UINT64_MAX : end;
 }
 
-static enum of_status group_by_address(struct binary *binary, const code_symbol_array *symbols,
-				       struct of_error *err)
+/* Gives a label the room up to @limit. Returns false if there is none, or if it is inside a
+ * function. */
+static bool settle_size(struct function *function, uint64_t limit, uint64_t *sized_code_end)
 {
+	if (function->size) {
+		*sized_code_end = MAX(*sized_code_end, end_of(function));
+		return true;
+	}
+	function->size = limit - function->address;
+	return function->address >= *sized_code_end && limit > function->address;
+}
+
+/* Adds the functions, and lists in @split those that have a fragment's name. */
+static enum of_status group_by_address(struct binary *binary, const code_symbol_array *symbols,
+				       index_array *split, struct of_error *err)
+{
+	AUTO_FREE struct keyed_index *sorted = NULL;
+	TRY(ALLOCATE(sorted, symbols->count, err));
+	for (uint32_t i = 0; i < symbols->count; i++)
+		sorted[i] = (struct keyed_index){symbols->items[i].address, i};
+	TRY(key_sort(sorted, symbols->count, err));
+	TRY(ARRAY_RESERVE(binary->functions, symbols->count, err));
+
+	AUTO_FREE code_symbol_array group = {0};
 	uint64_t sized_code_end = 0;
-	for (size_t first = 0, next; first < symbols->count; first = next) {
-		const struct code_symbol *group = &symbols->items[first];
-		next = first + 1;
-		while (next < symbols->count && symbols->items[next].address == group->address)
-			next++;
+	for (size_t next = 0; next < symbols->count;) {
+		bool has_fragment_name = false;
+		group.count = 0;
+		do {
+			has_fragment_name |= symbols->items[sorted[next].index].is_fragment;
+			TRY(ARRAY_PUSH(group, symbols->items[sorted[next].index], err));
+		} while (++next < symbols->count && sorted[next].key == group.items->address);
+		ARRAY_SORT(group, by_name);
+
 		struct function function;
-		TRY(describe(binary, group, next - first, &function, err));
-		if (function.size == 0) {
-			uint64_t end = group->section_end;
-			if (next < symbols->count && symbols->items[next].address < end)
-				end = symbols->items[next].address;
-			if (function.address < sized_code_end || end <= function.address)
-				continue;
-			function.size = end - function.address;
-		} else if (end_of(&function) > sized_code_end) {
-			sized_code_end = end_of(&function);
-		}
+		TRY(describe(binary, group.items, group.count, &function, err));
+		uint64_t following = next < symbols->count ? sorted[next].key : UINT64_MAX;
+		if (!settle_size(&function, MIN(following, group.items->section_end),
+				 &sized_code_end))
+			continue;
+		if (has_fragment_name)
+			TRY(ARRAY_PUSH(*split, binary->functions.count, err));
 		TRY(ARRAY_PUSH(binary->functions, function, err));
 	}
 	return OF_OK;
@@ -116,32 +137,10 @@ static enum of_status index_nesting(struct binary *binary, struct of_error *err)
 	return OF_OK;
 }
 
-static enum of_status index_names(struct binary *binary, struct of_error *err)
-{
-	size_t use = 0;
-	ARRAY_EACH (function, binary->functions)
-		use += function->alias_count;
-	TRY(ARENA_ALLOCATE(&binary->arena, binary->uses, use, err));
-	/* Backwards, so that each chain comes out by rising address. */
-	for (uint32_t index = binary->functions.count; index-- > 0;) {
-		const struct function *function = &binary->functions.items[index];
-		for (uint32_t i = 0; i < function->alias_count; i++) {
-			const char *name = function->aliases[i];
-			uint32_t id;
-			TRY(id_table_add(&binary->names, name, strlen(name), &id, err));
-			if (id == binary->first_use.count)
-				TRY(ARRAY_PUSH(binary->first_use, NO_INDEX, err));
-			binary->uses[--use] = (struct name_use){index, binary->first_use.items[id]};
-			binary->first_use.items[id] = use;
-		}
-	}
-	return OF_OK;
-}
-
 enum of_status binary_index(struct binary *binary, struct of_error *err)
 {
 	TRY(index_nesting(binary, err));
-	return index_names(binary, err);
+	return binary_index_names(binary, err);
 }
 
 /*
@@ -173,10 +172,12 @@ static bool has_only_fragment_names(const struct function *function)
 	return true;
 }
 
-static enum of_status attach_fragments(struct binary *binary, struct of_error *err)
+static enum of_status attach_fragments(struct binary *binary, const index_array *split,
+				       struct of_error *err)
 {
 	AUTO_FREE text_buffer parent_name = {0};
-	ARRAY_EACH (function, binary->functions) {
+	ARRAY_EACH (index, *split) {
+		struct function *function = &binary->functions.items[*index];
 		bool is_fragment = has_only_fragment_names(function);
 		/* Folded fragments have a parent for each name. */
 		for (uint32_t i = 0; i < function->alias_count; i++) {
@@ -204,8 +205,13 @@ enum of_status binary_build(struct binary *binary, code_symbol_array *symbols, s
 	if (symbols->count > BINARY_SYMBOL_LIMIT)
 		return FAIL(err, OF_E_LIMIT, "%s: more than the limit of %d symbols", binary->path,
 			    BINARY_SYMBOL_LIMIT);
-	ARRAY_SORT(*symbols, by_address_then_name);
-	TRY(group_by_address(binary, symbols, err));
+	/* Here, while the names come in the order of the string table, reading them is cheap. */
+	ARRAY_EACH (symbol, *symbols) {
+		symbol->is_stub = name_is_linker_stub(symbol->name);
+		symbol->is_fragment = name_parent_length(symbol->name);
+	}
+	AUTO_FREE index_array split = {0};
+	TRY(group_by_address(binary, symbols, &split, err));
 	TRY(binary_index(binary, err));
-	return attach_fragments(binary, err);
+	return attach_fragments(binary, &split, err);
 }

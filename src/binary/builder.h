@@ -17,6 +17,7 @@ struct code_symbol {
 	uint64_t address, size;
 	uint64_t section_end; /* no label reaches past it */
 	enum symbol_type type;
+	bool is_stub, is_fragment; /* binary_build() sets these */
 };
 
 typedef ARRAY(struct code_symbol) code_symbol_array;
@@ -24,11 +25,14 @@ typedef ARRAY(struct code_symbol) code_symbol_array;
 /* A binary with nothing in it yet. */
 enum of_status binary_create(const char *path, struct binary **out, struct of_error *err);
 
-/* Groups @symbols, which it sorts, into functions, and indexes them. */
+/* Groups @symbols into functions, and indexes them. */
 enum of_status binary_build(struct binary *binary, code_symbol_array *symbols,
 			    struct of_error *err);
 
 /* Indexes the functions, for a caller that filled them in itself. */
 enum of_status binary_index(struct binary *binary, struct of_error *err);
+
+/* One half of binary_index(). */
+enum of_status binary_index_names(struct binary *binary, struct of_error *err);
 
 #endif
