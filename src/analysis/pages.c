@@ -1,0 +1,75 @@
+#include "analysis/pages.h"
+
+#include <stdlib.h>
+
+const uint64_t standard_page_sizes[] = {4 << 10, 16 << 10, 64 << 10};
+
+static enum of_status count_standard(const struct module_profile *view, const struct layout *layout,
+				     size_t size, struct pages_result *result, struct of_error *err)
+{
+	SCOPED(page_grid) struct page_grid grid = {0};
+	TRY(page_grid_init(&grid, layout, standard_page_sizes[size], err));
+	for (size_t run = 0; run < view->runs.count; run++)
+		result->runs.items[run].standard[size] =
+			page_grid_replay(&grid, &view->runs.items[run].calls, NULL);
+	return OF_OK;
+}
+
+static void draw_map(const bool *touched, size_t page_count, struct page_map *map)
+{
+	map->pages_per_cell = 1;
+	while ((size_t)map->pages_per_cell * PAGE_MAP_CELLS < page_count)
+		map->pages_per_cell++;
+	map->cell_count = (page_count + map->pages_per_cell - 1) / map->pages_per_cell;
+	for (size_t page = 0; page < page_count; page++)
+		map->touched[page / map->pages_per_cell] += touched[page];
+}
+
+static enum of_status count_chosen(const struct module_profile *view, const struct layout *layout,
+				   struct pages_result *result, struct of_error *err)
+{
+	SCOPED(page_grid) struct page_grid grid = {0};
+	TRY(page_grid_init(&grid, layout, result->page_size, err));
+	result->code_pages = grid.addresses.count;
+	AUTO_FREE bool *touched = NULL;
+	TRY(ALLOCATE(touched, result->code_pages, err));
+	for (size_t i = 0; i < view->runs.count; i++) {
+		const struct module_run *run = &view->runs.items[i];
+		result->runs.items[i].header = run->header;
+		result->runs.items[i].usage = page_grid_replay(&grid, &run->calls, NULL);
+		for (size_t k = 0; k < grid.touched_count; k++)
+			touched[grid.touched[k]] = true;
+	}
+	draw_map(touched, result->code_pages, &result->map);
+	return OF_OK;
+}
+
+enum of_status pages_count(const struct module_profile *view, const struct layout *layout,
+			   uint64_t page_size, struct pages_result *result, struct of_error *err)
+{
+	result->binary = view->binary;
+	result->page_size = page_size;
+	TRY(ARRAY_EXTEND(result->runs, view->runs.count, err));
+	TRY(count_chosen(view, layout, result, err));
+	for (size_t size = 0; size < STANDARD_PAGE_SIZE_COUNT; size++)
+		TRY(count_standard(view, layout, size, result, err));
+	return OF_OK;
+}
+
+void pages_result_deinit(struct pages_result *result)
+{
+	free(result->runs.items);
+}
+
+double pages_mean_ratio(const struct pages_result *result)
+{
+	double sum = 0;
+	size_t count = 0;
+	ARRAY_EACH (run, result->runs) {
+		if (run->usage.functions) {
+			sum += page_usage_ratio(&run->usage);
+			count++;
+		}
+	}
+	return count ? sum / count : 1;
+}

@@ -1,0 +1,95 @@
+#include "report/pages.h"
+
+#include "cli/destination.h"
+#include "cli/inputs.h"
+#include "cli/messages.h"
+#include "order/resolve.h"
+
+static const char *format = "text", *order_path;
+static uint64_t page_size = DEFAULT_PAGE_SIZE;
+
+static const struct option_spec options[] = {
+	{"order", 0, "ORDER", "also predict the pages after a link with this order file",
+	 .text = &order_path},
+	{"page-size", 0, "BYTES",
+	 "the page size of the map and of `pages` and `floor` in JSON (default: 4096)",
+	 .bytes = &page_size},
+	{"format", 0, NULL, "the form of the report (default: text)", .text = &format,
+	 .choices = CHOICES("text", "json")},
+	{0},
+};
+
+static enum of_status count_linked(const struct module_profile *view, struct pages_result *result,
+				   struct of_error *err)
+{
+	SCOPED(layout) struct layout layout = {0};
+	TRY(layout_as_linked(&layout, view->binary, err));
+	return pages_count(view, &layout, page_size, result, err);
+}
+
+static enum of_status count_predicted(const struct module_profile *view,
+				      struct pages_result *result, struct of_error *err)
+{
+	AUTO(order) struct order *order = NULL;
+	TRY(order_read(order_path, &order, err));
+	SCOPED(resolved_order) struct resolved_order resolved = {0};
+	TRY(order_resolve(order, view->binary, &(struct resolve_options){0}, &resolved, err));
+	if (resolved.functions.count == 0)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: names no function of %s; make an order file for it with "
+			    "`orderfile generate`",
+			    order->path, view->binary->path);
+	if (resolved.missing)
+		warnings_add(&printed_warnings, "%s: %s lacks %zu of its %zu names", order->path,
+			     view->binary->path, resolved.missing, resolved.entries.count);
+	SCOPED(layout) struct layout layout = {0};
+	TRY(layout_predict(&layout, view->binary, &resolved.functions, err));
+	return pages_count(view, &layout, page_size, result, err);
+}
+
+static enum of_status run(struct invocation *call, struct of_error *err)
+{
+	TRY(page_size_check(page_size, err));
+	SCOPED(trace_inputs) struct trace_inputs inputs = {0};
+	TRY(trace_inputs_open(&inputs, call, err));
+	SCOPED(profile) struct profile profile = {0};
+	TRY(profile_read(&profile, &inputs.request, NULL, err));
+	SCOPED(module_profile) struct module_profile view = {0};
+	TRY(module_profile_init(&view, &profile, &inputs.request,
+				&(struct module_choice){.needs_file = true}, err));
+
+	SCOPED(pages_result) struct pages_result linked = {0};
+	SCOPED(pages_result) struct pages_result predicted = {0};
+	TRY(count_linked(&view, &linked, err));
+	if (order_path)
+		TRY(count_predicted(&view, &predicted, err));
+
+	SCOPED(destination) struct destination destination = {0};
+	TRY(destination_open(&destination, err));
+	struct pages_report pages = {&linked, order_path ? &predicted : NULL, order_path};
+	if (text_equals(format, "json"))
+		report_pages_json(&destination.report, &pages);
+	else
+		report_pages_text(&destination.report, &pages);
+	return destination_commit(&destination, err);
+}
+
+const struct command pages_command = {
+	.name = "pages",
+	.summary = "count the code pages that traces touch, or would with an order file",
+	.operands = "TRACE...",
+	.description =
+		"Counts the pages of code that each run touches, at 4, 16 and 64 KiB, and draws a "
+		"map of them. The floor is the least that any order could reach: the bytes of the "
+		"functions that ran, divided by the page size and rounded up.\n"
+		"With --order it also predicts the pages after a link with that order, without "
+		"linking. A trace still applies to a relinked binary: name that with -b.",
+	.examples = EXAMPLES("orderfile pages -b app start.trace",
+			     "orderfile pages --order app.order --page-size 16K *.trace"),
+	.options = OPTION_TABLES(options, output_options, trace_options, debug_file_options),
+	.group = GROUP_ORDERING,
+	.rank = 5,
+	.least_operands = 1,
+	.most_operands = ANY_NUMBER,
+	.run = run,
+};

@@ -1,0 +1,16 @@
+#ifndef REPORT_PAGES_H
+#define REPORT_PAGES_H
+
+#include "analysis/pages.h"
+#include "report/report.h"
+
+struct pages_report {
+	const struct pages_result *linked;
+	const struct pages_result *predicted; /* NULL without an order file */
+	const char *order_path;
+};
+
+void report_pages_text(struct report *report, const struct pages_report *pages);
+void report_pages_json(struct report *report, const struct pages_report *pages);
+
+#endif
