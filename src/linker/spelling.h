@@ -4,13 +4,14 @@
 
 #include <stdio.h>
 
-#include "binary/binary.h"
+#include "linker/map.h"
 
 struct spelling_request {
 	const struct binary *binary;
 	const index_array *functions; /* in order */
 	const char *linker;	      /* as typed after --linker; NULL for the portable form */
-	const char *map_path; /* a link map of the binary, for exact section names; or NULL */
+	const char *map_path;	    /* a link map of the binary, for exact section names; or NULL */
+	const struct link_map *map; /* the same, for a caller that has read it */
 	const struct warnings *warnings;
 };
 
@@ -19,5 +20,9 @@ extern const char *const spelling_names[];
 
 enum of_status order_write(const struct spelling_request *request, FILE *file,
 			   struct of_error *err);
+
+/* For a script that the caller frames: one `*("SECTION")` statement a line, and nothing else. */
+enum of_status order_write_statements(const struct spelling_request *request, FILE *file,
+				      struct of_error *err);
 
 #endif

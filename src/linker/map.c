@@ -1,0 +1,233 @@
+/* GNU ld translates its headings, so lines are told apart by their shape alone. */
+#include "linker/map.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "order/order.h"
+
+/* In the tables of lld and mold, the spaces between the last number and the text. */
+enum {
+	OUTPUT_SECTION_INDENT = 1,
+	INPUT_SECTION_INDENT = 9
+};
+
+struct map_reader {
+	struct link_map *map;
+	bool past_discarded;	 /* an output section has been seen */
+	bool in_loaded_section;	 /* addresses are real, and not offsets into debug information */
+	text_buffer broken_line; /* a long name, whose numbers are on the next line */
+	const char *last_object;
+};
+
+static bool is_data(const char *name)
+{
+	static const char *const prefixes[] = {
+		".rodata", ".data", ".bss", ".tbss", ".tdata", ".eh_frame", ".gcc_except_table"};
+	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+		if (text_after(name, prefixes[i]))
+			return true;
+	return false;
+}
+
+static void enter_output_section(struct map_reader *reader, const char *name, uint64_t address)
+{
+	reader->past_discarded = true;
+	reader->in_loaded_section = text_after(name, ".text") || (address && !is_data(name));
+}
+
+static enum of_status add_discarded(struct link_map *map, const char *section, struct of_error *err)
+{
+	const char *name = text_after(section, ".text.");
+	if (!name)
+		return OF_OK;
+	const char *bare = order_name_without_prefix(name);
+	name = bare ? bare : name;
+	uint32_t id;
+	return id_table_add(&map->discarded, name, strlen(name), &id, err);
+}
+
+/* The strings of @section are in the current line. */
+static enum of_status add_section(struct map_reader *reader, struct input_section section,
+				  struct of_error *err)
+{
+	struct link_map *map = reader->map;
+	if (!reader->past_discarded)
+		return add_discarded(map, section.name, err);
+	if (!reader->in_loaded_section || !section.size || is_data(section.name))
+		return OF_OK;
+	if (!text_equals(reader->last_object, section.object))
+		TRY(arena_string(&map->arena, section.object, &reader->last_object, err));
+	section.object = reader->last_object;
+	TRY(arena_string(&map->arena, section.name, &section.name, err));
+	TRY(id_table_add(&map->names, section.name, strlen(section.name), &section.name_id, err));
+	TRY(ARRAY_EXTEND(map->name_counts, map->names.count, err));
+	map->name_counts.items[section.name_id]++;
+	return ARRAY_PUSH(map->sections, section, err);
+}
+
+/* Reads a number after spaces. It is hexadecimal if it starts with `0x`, or else if @is_hex. */
+static bool scan_column(const char **cursor, bool is_hex, uint64_t *out)
+{
+	const char *at = *cursor + strspn(*cursor, " "), *digits = text_after(at, "0x");
+	at = digits ? digits : at;
+	if (!(digits || is_hex ? scan_hex(&at, out) : scan_decimal(&at, out)) ||
+	    (*at && *at != ' '))
+		return false;
+	*cursor = at;
+	return true;
+}
+
+/* lld: `ADDRESS LOAD-ADDRESS SIZE ALIGNMENT TEXT`. mold has no load address. */
+static enum of_status read_table_row(struct map_reader *reader, char *line, struct of_error *err)
+{
+	bool is_lld = reader->map->linker == LINKER_LLD;
+	struct input_section section = {0};
+	const char *at = line;
+	uint64_t unused;
+	if (!scan_column(&at, true, &section.address) ||
+	    (is_lld && !scan_column(&at, true, &unused)) ||
+	    !scan_column(&at, is_lld, &section.size) || !scan_column(&at, false, &unused))
+		return OF_OK;
+	size_t indent = strspn(at, " ");
+	char *text = line + (at - line) + indent;
+	if (indent == OUTPUT_SECTION_INDENT)
+		enter_output_section(reader, text, section.address);
+	if (indent != INPUT_SECTION_INDENT || !reader->in_loaded_section)
+		return OF_OK;
+	char *name = strstr(text_trim(text), ":(");
+	if (!name || !text_ends_with(name, ")"))
+		return OF_OK;
+	name[strlen(name) - 1] = '\0';
+	*name = '\0';
+	section.object = text;
+	section.name = name + 2;
+	return add_section(reader, section, err);
+}
+
+/* Finds ` 0xADDRESS 0xSIZE OBJECT` in @line, and returns where it starts; or NULL. */
+static char *find_gnu_numbers(char *line, struct input_section *section)
+{
+	for (char *start = line; (start = strstr(start, " 0x")); start++) {
+		const char *at = start;
+		if (scan_column(&at, true, &section->address) &&
+		    text_after(at + strspn(at, " "), "0x") &&
+		    scan_column(&at, true, &section->size)) {
+			section->object = at + strspn(at, " ");
+			return start;
+		}
+	}
+	return NULL;
+}
+
+/* GNU ld and gold: an output section starts in the first column, an input section in the second. */
+static enum of_status read_gnu_line(struct map_reader *reader, char *line, struct of_error *err)
+{
+	if (text_after(line, "LOAD ") || text_after(line, "OUTPUT("))
+		reader->map->linker = LINKER_BFD;
+	else if (text_after(line, " ** ") && reader->map->linker == LINKER_UNKNOWN)
+		reader->map->linker = LINKER_GOLD;
+
+	struct input_section section = {0};
+	char *numbers = find_gnu_numbers(line, &section);
+	bool continues = text_after(line, "  "), was_broken = reader->broken_line.count;
+	reader->broken_line.count = 0;
+	if (!numbers)
+		return continues ? OF_OK
+				 : text_append(&reader->broken_line, line, strlen(line), err);
+	if (continues && !was_broken)
+		return OF_OK;
+	*numbers = '\0';
+	char *name = continues ? reader->broken_line.items : line;
+	bool is_input = *name == ' ';
+	section.name = text_trim(name);
+	if (!is_input)
+		enter_output_section(reader, section.name, section.address);
+	return is_input && *section.name != '*' ? add_section(reader, section, err) : OF_OK;
+}
+
+static enum linker linker_of_heading(const char *line)
+{
+	if (!strstr(line, " Size Align Out "))
+		return LINKER_UNKNOWN;
+	return strstr(line, " LMA ") ? LINKER_LLD : LINKER_MOLD;
+}
+
+static enum of_status read_line(struct map_reader *reader, char *line, struct of_error *err)
+{
+	struct link_map *map = reader->map;
+	if (map->linker == LINKER_UNKNOWN && !reader->past_discarded)
+		map->linker = linker_of_heading(line);
+	return map->linker == LINKER_LLD || map->linker == LINKER_MOLD
+		       ? read_table_row(reader, line, err)
+		       : read_gnu_line(reader, line, err);
+}
+
+static void map_reader_deinit(struct map_reader *reader)
+{
+	free(reader->broken_line.items);
+}
+
+static int by_address(const void *left, const void *right)
+{
+	const struct input_section *a = left, *b = right;
+	return a->address != b->address ? COMPARE(a->address, b->address)
+					: COMPARE(a->name_id, b->name_id);
+}
+
+enum of_status link_map_parse(struct input *input, struct link_map **out, struct of_error *err)
+{
+	AUTO(link_map) struct link_map *map = NULL;
+	TRY(ALLOCATE(map, 1, err));
+	map->names.borrows_keys = true;
+	TRY(arena_string(&map->arena, input->name, &map->path, err));
+	SCOPED(map_reader) struct map_reader reader = {.map = map};
+	for (char *line;;) {
+		TRY(input_line(input, &line, err));
+		if (!line)
+			break;
+		TRY(read_line(&reader, line, err));
+	}
+	if (map->linker == LINKER_UNKNOWN)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: not a link map of GNU ld, gold, lld or mold; add -Wl,-Map,FILE to "
+			    "the link to get one",
+			    map->path);
+	ARRAY_SORT(map->sections, by_address);
+	*out = TAKE(map);
+	return OF_OK;
+}
+
+enum of_status link_map_read(const char *path, struct link_map **out, struct of_error *err)
+{
+	AUTO(input) struct input *input = NULL;
+	TRY(input_open(path, &input, err));
+	return link_map_parse(input, out, err);
+}
+
+void link_map_free(struct link_map *map)
+{
+	if (!map)
+		return;
+	free(map->sections.items);
+	free(map->name_counts.items);
+	id_table_deinit(&map->names);
+	id_table_deinit(&map->discarded);
+	arena_deinit(&map->arena);
+	free(map);
+}
+
+const struct input_section *link_map_find(const struct link_map *map, uint64_t address)
+{
+	const struct input_section *sections = map->sections.items;
+	size_t low = 0, high = map->sections.count;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (sections[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	const struct input_section *found = low ? &sections[low - 1] : NULL;
+	return found && address - found->address < found->size ? found : NULL;
+}

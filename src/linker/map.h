@@ -1,0 +1,35 @@
+/* A link map (-Wl,-Map,FILE): the input section that each piece of code came from. */
+#ifndef LINKER_MAP_H
+#define LINKER_MAP_H
+
+#include "base/input.h"
+#include "binary/binary.h"
+#include "linker/linker.h"
+
+struct input_section {
+	const char *name;
+	const char *object; /* `a.o` or `lib.a(a.o)` */
+	uint64_t address, size;
+	uint32_t name_id;
+};
+
+struct link_map {
+	const char *path;
+	enum linker linker;
+	ARRAY(struct input_section) sections; /* by rising address; no data, and none empty */
+	struct id_table names;
+	index_array name_counts; /* by name id: how many sections have it */
+	/* What follows `.text.` and its prefix, for dropped sections. lld and mold list none. */
+	struct id_table discarded;
+	struct arena arena;
+};
+
+enum of_status link_map_read(const char *path, struct link_map **out, struct of_error *err);
+enum of_status link_map_parse(struct input *input, struct link_map **out, struct of_error *err);
+void link_map_free(struct link_map *map);
+DEFINE_AUTO(link_map)
+
+/* The section that holds @address, or NULL. */
+const struct input_section *link_map_find(const struct link_map *map, uint64_t address);
+
+#endif
