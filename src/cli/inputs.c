@@ -1,9 +1,14 @@
 #include "cli/inputs.h"
 
+#include <elf.h>
+#include <sys/stat.h>
+
 #include "cli/messages.h"
+#include "trace/qtrace/directory.h"
 
 static const char *binary_path, *debug_file;
 static struct trace_request request = {.warnings = &printed_warnings};
+static struct filter_options filter;
 
 const struct option_spec trace_options[] = {
 	{"binary", 'b', "FILE",
@@ -18,6 +23,15 @@ const struct option_spec trace_options[] = {
 	{"group-by-thread", 0, NULL,
 	 "order a run of cygprofile logs by process and thread, then by time",
 	 .flag = &request.group_by_thread},
+	{"include", 'i', "WHAT",
+	 "keep only this thread id, function or file pattern, :kernel or :libs; may be repeated",
+	 .list = &filter.include},
+	{"exclude", 'e', "WHAT", "leave that out; may be repeated", .list = &filter.exclude},
+	{"lump", 'l', "WHAT", "treat all of that as one function; may be repeated",
+	 .list = &filter.lump},
+	{"no-methods", 0, NULL,
+	 "charge an emulator trace's time to machine code, never to Dalvik methods",
+	 .flag = &filter.ignores_methods},
 	{0},
 };
 
@@ -39,6 +53,39 @@ enum of_status open_other_binary(const char *path, struct binary **out, struct o
 	return path ? binary_open(path, &options, out, err) : OF_OK;
 }
 
+static enum of_status starts_as_elf(const char *path, bool *is_elf, struct of_error *err)
+{
+	AUTO(input) struct input *input = NULL;
+	const char *bytes;
+	size_t length;
+	TRY(input_open(path, &input, err));
+	TRY(input_peek(input, &bytes, &length, err));
+	*is_elf = text_after(bytes, ELFMAG) != NULL;
+	return OF_OK;
+}
+
+/* The emulator's own tools take `TRACE KERNEL`, and do without a kernel that is not there. */
+static enum of_status take_kernel_operand(struct trace_request *taking, struct of_error *err)
+{
+	size_t count = taking->path_count;
+	if (count < 2 || taking->kernel || !qtrace_is_directory(taking->paths[count - 2]))
+		return OF_OK;
+	const char *last = taking->paths[count - 1];
+	struct stat status;
+	bool is_elf = false;
+	if (stat(last, &status) == 0) {
+		if (S_ISREG(status.st_mode))
+			TRY(starts_as_elf(last, &is_elf, err));
+	} else if (count == 2 && !text_equals(last, "-")) {
+		warnings_add(taking->warnings, "%s: no such kernel file; going on without it",
+			     last);
+		taking->path_count--;
+	}
+	if (is_elf)
+		taking->kernel = taking->paths[--taking->path_count];
+	return OF_OK;
+}
+
 enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invocation *call,
 				 struct of_error *err)
 {
@@ -48,7 +95,8 @@ enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invoc
 	inputs->request.paths = call->operands;
 	inputs->request.path_count = call->operand_count;
 	inputs->request.binary = inputs->binary;
-	return OF_OK;
+	inputs->filter = filter;
+	return take_kernel_operand(&inputs->request, err);
 }
 
 void trace_inputs_deinit(struct trace_inputs *inputs)

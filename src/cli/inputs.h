@@ -3,6 +3,7 @@
 #define CLI_INPUTS_H
 
 #include "cli/command.h"
+#include "trace/filter_rules.h"
 #include "trace/read.h"
 
 extern const struct option_spec trace_options[];      /* -b, --module, --input-format, ... */
@@ -10,10 +11,14 @@ extern const struct option_spec debug_file_options[]; /* --debug-file */
 
 struct trace_inputs {
 	struct trace_request request;
-	struct binary *binary; /* from -b, or NULL */
+	struct binary *binary;	      /* from -b, or NULL */
+	struct filter_options filter; /* what the request filters by; a command may adjust it */
 };
 
-/* Fills in a zeroed @inputs from the options and the operands. Declare it before the profile. */
+/*
+ * Fills in a zeroed @inputs from the options and the operands. Declare it before the profile. An
+ * ELF file as the last operand, after an emulator trace, is that trace's kernel.
+ */
 enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invocation *call,
 				 struct of_error *err);
 void trace_inputs_deinit(struct trace_inputs *inputs);

@@ -1,0 +1,36 @@
+#include "trace/qtrace/directory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+#include "base/text.h"
+
+bool qtrace_is_directory(const char *path)
+{
+	int directory = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	if (directory < 0)
+		return false;
+	bool found = faccessat(directory, "qtrace.static", F_OK, 0) == 0 ||
+		     faccessat(directory, "qtrace.bb", F_OK, 0) == 0 ||
+		     faccessat(directory, "qtrace.pid", F_OK, 0) == 0;
+	close(directory);
+	return found;
+}
+
+enum of_status qtrace_open_file(const char *directory, const char *name, bool is_optional,
+				struct input **out, struct of_error *err)
+{
+	SCOPED(arena) struct arena arena = {0};
+	const char *path;
+	TRY(arena_format(&arena, &path, err, "%s%s%s", directory,
+			 text_ends_with(directory, "/") ? "" : "/", name));
+	if (access(path, F_OK) == 0 || errno != ENOENT)
+		return input_open(path, out, err);
+	if (is_optional)
+		return OF_OK;
+	return FAIL(err, OF_E_INPUT,
+		    "%s: the file is missing; copy the whole directory that the emulator wrote",
+		    path);
+}

@@ -1,0 +1,14 @@
+/* The directory that the Android emulator writes a trace to. */
+#ifndef TRACE_QTRACE_DIRECTORY_H
+#define TRACE_QTRACE_DIRECTORY_H
+
+#include "base/input.h"
+
+/* Whether @path has any of the files that every such trace has. */
+bool qtrace_is_directory(const char *path);
+
+/* Opens one of its files. If that is optional and not there, *@out stays NULL. */
+enum of_status qtrace_open_file(const char *directory, const char *name, bool is_optional,
+				struct input **out, struct of_error *err);
+
+#endif
