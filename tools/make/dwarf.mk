@@ -1,0 +1,16 @@
+# libdwarf, for source lines. Version 0.x and later has a pkg-config file; Debian 12's 20210528 has
+# none. To use another copy, set PKG_CONFIG_PATH, or DWARF_CFLAGS and DWARF_LIBS.
+
+PKG_CONFIG ?= pkg-config
+DWARF_HAS_PC := $(shell $(PKG_CONFIG) --exists libdwarf 2>/dev/null && echo yes)
+
+ifeq ($(origin DWARF_CFLAGS),undefined)
+DWARF_CFLAGS := $(if $(DWARF_HAS_PC),$(shell $(PKG_CONFIG) --cflags libdwarf),-I/usr/include/libdwarf)
+endif
+ifeq ($(origin DWARF_LIBS),undefined)
+DWARF_LIBS := $(if $(DWARF_HAS_PC),$(shell $(PKG_CONFIG) --libs libdwarf),-ldwarf)
+endif
+
+OF_CPPFLAGS += $(DWARF_CFLAGS)
+# zlib, which libelf needs as well, gives the checksum of .gnu_debuglink.
+OF_LIBS += $(DWARF_LIBS) -lz
