@@ -35,8 +35,10 @@ struct binary {
 	ARRAY(struct segment) segments;	  /* the loaded ones */
 	ARRAY(struct section) sections;	  /* the loaded ones, in the file's order */
 	ARRAY(struct marker) markers;
-	struct Elf *elf;       /* NULL unless this came from an ELF file */
-	struct Elf *debug_elf; /* its separate debug file, if one was opened */
+	struct Elf *elf;	  /* NULL unless this came from an ELF file */
+	struct Elf *debug_elf;	  /* its separate debug file, if one was opened */
+	const char *debug_path;	  /* where that was found */
+	bool names_are_demangled; /* a listing from `nm -C`: no linker knows these names */
 
 	struct arena arena;
 	uint32_t *enclosing; /* by function: the one whose range it starts in, or NO_INDEX */

@@ -161,7 +161,9 @@ enum of_status module_profile_init(struct module_profile *view, struct profile *
 {
 	TRY(ALLOCATE(view->module_is_chosen, profile->catalog.modules.count, err));
 	bool picks_by_name = request->module_pattern || !request->binary;
-	if (picks_by_name)
+	if (choice->modules)
+		memcpy(view->module_is_chosen, choice->modules, profile->catalog.modules.count);
+	else if (picks_by_name)
 		TRY(modules_pick_by_name(profile, request, view->module_is_chosen, err));
 	view->binary = request->binary;
 	if (!view->binary)
@@ -169,11 +171,11 @@ enum of_status module_profile_init(struct module_profile *view, struct profile *
 
 	AUTO(matcher) struct matcher *matcher = NULL;
 	TRY(matcher_create(view->binary, &choice->matching, &matcher, err));
-	if (!picks_by_name)
+	if (!choice->modules && !picks_by_name)
 		TRY(modules_pick_by_binary(profile, view->binary, matcher, view->module_is_chosen,
 					   err));
 	TRY(place_symbols(view, profile, matcher, err));
-	if (view->targets.count == 0)
+	if (view->targets.count == 0 && !choice->modules)
 		return FAIL(err, OF_E_INPUT,
 			    "%s: %s shows no function of this binary running; name a build of what "
 			    "was traced, or say with --module which module this one stands for",

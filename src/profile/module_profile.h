@@ -34,6 +34,9 @@ struct module_choice {
 	 */
 	bool needs_file;
 	struct match_options matching;
+	/* By module: the caller's own pick for the request's binary, in which nothing need have
+	 * run. */
+	const bool *modules;
 };
 
 /*
