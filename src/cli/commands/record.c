@@ -1,0 +1,138 @@
+#include "run/record/record.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/messages.h"
+
+enum {
+	EXIT_RECORDER_FAILED = 125,
+	EXIT_CANNOT_EXECUTE = 126,
+	EXIT_NOT_FOUND = 127,
+	EXIT_SIGNAL_BASE = 128,
+};
+
+static void print_summary(const struct record_summary *summary)
+{
+	char unarmed[64] = "";
+	if (summary->unarmed)
+		snprintf(unarmed, sizeof unarmed, "; %zu could not be armed", summary->unarmed);
+	say("%s: %zu of %zu function%s ran, in %zu module%s%s%s", summary->trace, summary->called,
+	    summary->functions, plural(summary->functions), summary->modules,
+	    plural(summary->modules), unarmed,
+	    summary->runs_on ? "; the program runs on, and ends if the recorder is killed" : "");
+}
+
+static void print_waiting(const char *processes)
+{
+	say("the command has ended; waiting for %s; Ctrl-C and SIGTERM are passed on", processes);
+}
+
+static struct record_request request = {
+	.trace = "orderfile.trace",
+	.warnings = &printed_warnings,
+	.on_trace_finished = print_summary,
+	.on_waiting = print_waiting,
+};
+
+static const struct option_spec options[] = {
+	{"output", 'o', "TRACE", "write the trace here (default: orderfile.trace)",
+	 .text = &request.trace},
+	{"module", 0, "GLOB",
+	 "also record the programs and libraries whose path or file name matches; may be repeated",
+	 .list = &request.module_patterns},
+	{"duration", 0, "SECONDS", "finish the trace after this long, and let the program run on",
+	 .number = &request.duration},
+	{"phase-after", 0, "SECONDS",
+	 "end the start-up phase after this long, as SIGUSR1 to the recorder does",
+	 .number = &request.phase_after},
+	{"debug-file", 0, "FILE", "take the symbols of a stripped module from FILE",
+	 .text = &request.debug_file},
+	{0},
+};
+
+/* The other end of a pipe must see it close when the program closes it. */
+static void let_go_of(int descriptor, bool was_open)
+{
+	int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+	if (nothing < 0)
+		return;
+	if (was_open)
+		dup2(nothing, descriptor);
+	close(nothing);
+}
+
+static enum of_status record(int *wait_status, enum start_failure *failure, struct of_error *err)
+{
+	bool has_input = fcntl(STDIN_FILENO, F_GETFD) >= 0;
+	bool has_output = fcntl(STDOUT_FILENO, F_GETFD) >= 0;
+	AUTO(recorder) struct recorder *recorder = NULL;
+	TRY(recorder_start(&request, &recorder, failure, err));
+	let_go_of(STDIN_FILENO, has_input);
+	let_go_of(STDOUT_FILENO, has_output);
+	return recorder_run(recorder, wait_status, err);
+}
+
+/* A shell leaves a loop on Ctrl-C only if the command really died of the signal. */
+static void die_of(int number)
+{
+	sigset_t only;
+	sigemptyset(&only);
+	sigaddset(&only, number);
+	prctl(PR_SET_DUMPABLE, 0); /* our core file would replace the program's */
+	signal(number, SIG_DFL);
+	sigprocmask(SIG_UNBLOCK, &only, NULL);
+	raise(number);
+}
+
+static enum of_status run(struct invocation *call, struct of_error *err)
+{
+	request.command = call->operands;
+	int wait_status = 0;
+	enum start_failure failure;
+	enum of_status status = record(&wait_status, &failure, err);
+	if (status != OF_OK && failure == START_RECORDER_FAILED)
+		return status;
+	if (status != OF_OK) {
+		say("%s", err->message);
+		call->exit_status =
+			failure == START_NOT_FOUND ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE;
+	} else if (WIFSIGNALED(wait_status)) {
+		die_of(WTERMSIG(wait_status));
+		call->exit_status = EXIT_SIGNAL_BASE + WTERMSIG(wait_status);
+	} else {
+		call->exit_status = WEXITSTATUS(wait_status);
+	}
+	return OF_OK;
+}
+
+const struct command record_command = {
+	.name = "record",
+	.summary = "run a program and note the first call of each function",
+	.operands = "[--] COMMAND...",
+	.description =
+		"Runs an unmodified x86-64 program and writes a trace of the functions that ran, "
+		"in order of first call, across all its threads and processes. The program needs "
+		"its symbol table, or a debug file. Each function is slowed down once.\n"
+		"The command's own executable is recorded. Name libraries, or the program behind "
+		"a wrapper script, with --module. The recorder stays until every descendant has "
+		"ended, and passes signals on.\n"
+		"The exit status is the command's; or 125 if recording failed, 126 if the command "
+		"cannot be run, and 127 if it was not found.",
+	.examples = EXAMPLES("orderfile record -o start.trace -- ./app --typical-args",
+			     "orderfile record --module 'libapp.so*' -- ./run-tests.sh",
+			     "orderfile record --phase-after 2 --duration 60 -- ./server"),
+	.options = OPTION_TABLES(options),
+	.group = GROUP_ORDERING,
+	.rank = 1,
+	.least_operands = 1,
+	.most_operands = ANY_NUMBER,
+	.takes_command_line = true,
+	.failure_status = EXIT_RECORDER_FAILED,
+	.run = run,
+};

@@ -1,0 +1,86 @@
+#include "run/record/filter.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "run/record/processor.h"
+
+/* The kernel's O_LARGEFILE, which musl passes and glibc defines as 0. */
+#define LARGE_FILE 0100000u
+
+/* Stop at @call if the bits @mask in the low half of an argument equal @value. */
+struct rule {
+	enum call_kind call;
+	unsigned argument;
+	uint32_t mask, value;
+	bool for_libraries;
+};
+
+static const struct rule rules[] = {
+	{CALL_SIGACTION, 0, ~0u, SIGTRAP, false},
+	{CALL_SIGPROCMASK, 0, 0, 0, false},
+	{CALL_SIGRETURN, 0, 0, 0, false},
+	{CALL_PTRACE, 0, 0, 0, false},
+	{CALL_MMAP, 2, PROT_EXEC, PROT_EXEC, true},
+	/* These are the flags that dynamic loaders open a library with. */
+	{CALL_OPEN, 1, ~LARGE_FILE, O_RDONLY | O_CLOEXEC, true},
+	{CALL_OPENAT, 2, ~LARGE_FILE, O_RDONLY | O_CLOEXEC, true},
+};
+
+#define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
+#define UNLESS_EQUAL_SKIP(value, count) BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, value, 0, count)
+#define RETURN(action) BPF_STMT(BPF_RET | BPF_K, action)
+
+struct rule_code {
+	struct sock_filter steps[6];
+};
+
+/* Other calls are allowed on their number alone, which lets the kernel cache the answer. */
+static struct rule_code compile(const struct rule *rule)
+{
+	return (struct rule_code){{
+		UNLESS_EQUAL_SKIP(processor.call_numbers[rule->call], 5),
+		LOAD(args[rule->argument]),
+		BPF_STMT(BPF_ALU | BPF_AND | BPF_K, rule->mask),
+		UNLESS_EQUAL_SKIP(rule->value, 1),
+		RETURN(SECCOMP_RET_TRACE),
+		RETURN(SECCOMP_RET_ALLOW),
+	}};
+}
+
+static bool load(const struct sock_fprog *program)
+{
+	/* Without the flag, some kernels slow the program down with a Spectre mitigation. */
+	return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW,
+		       program) == 0;
+}
+
+bool filter_install(bool follow_libraries)
+{
+	struct sock_filter code[5 + COUNT_OF(rules) * 6] = {
+		LOAD(arch),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, processor.audit_arch, 1, 0),
+		RETURN(SECCOMP_RET_ALLOW),
+		LOAD(nr),
+	};
+	struct sock_fprog program = {.len = 4, .filter = code};
+	for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+		if (rule->for_libraries && !follow_libraries)
+			continue;
+		struct rule_code compiled = compile(rule);
+		for (size_t i = 0; i < COUNT_OF(compiled.steps); i++)
+			code[program.len++] = compiled.steps[i];
+	}
+	code[program.len++] = (struct sock_filter)RETURN(SECCOMP_RET_ALLOW);
+	/* An ordinary user gets a filter only by giving up set-uid programs. */
+	return load(&program) ||
+	       (errno == EACCES && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && load(&program));
+}

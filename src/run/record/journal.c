@@ -1,0 +1,125 @@
+#include "run/record/journal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static enum of_status fail_to_write(const struct journal *journal, struct of_error *err)
+{
+	return FAIL(err, OF_E_SYSTEM,
+		    "%s: cannot write: %s; make room, or give -o another place, and record again",
+		    journal->direct ? journal->direct->name : journal->partial, strerror(errno));
+}
+
+/* Above the standard descriptors: if one of them is closed, messages must not land here. */
+static int open_partial(const char *path)
+{
+	int opened = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+	if (opened < 0 || opened > STDERR_FILENO)
+		return opened;
+	int moved = fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	close(opened);
+	return moved;
+}
+
+static enum of_status open_regular(struct journal *journal, const char *path,
+				   const struct stat *existing, struct of_error *err)
+{
+	struct stat link;
+	bool is_link = existing && lstat(path, &link) == 0 && S_ISLNK(link.st_mode);
+	journal->target = is_link ? realpath(path, NULL) : strdup(path);
+	char *name;
+	if (!journal->target || asprintf(&name, "%s.partial", journal->target) < 0)
+		return FAIL_NO_MEMORY(err);
+	AUTO_FREE char *partial = name;
+	int descriptor = open_partial(partial);
+	if (descriptor < 0)
+		return FAIL(err, OF_E_SYSTEM, "%s: cannot write: %s; give -o another place",
+			    partial, strerror(errno));
+	journal->file = fdopen(descriptor, "w");
+	if (!journal->file) {
+		close(descriptor);
+		return FAIL_NO_MEMORY(err);
+	}
+	if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+		return FAIL(err, OF_E_USAGE,
+			    "%s: another recording is writing it; give -o another name", partial);
+	journal->partial = TAKE(partial);
+	if (existing)
+		fchmod(descriptor, existing->st_mode & 0777);
+	return ftruncate(descriptor, 0) == 0 ? OF_OK : fail_to_write(journal, err);
+}
+
+static enum of_status open_file(struct journal *journal, const char *path, struct of_error *err)
+{
+	struct stat existing;
+	bool exists = stat(path, &existing) == 0;
+	if (!text_equals(path, "-") && !text_equals(path, "/dev/stdout") &&
+	    (!exists || S_ISREG(existing.st_mode)))
+		return open_regular(journal, path, exists ? &existing : NULL, err);
+	TRY(output_open(path, &journal->direct, err));
+	journal->file = journal->direct->file;
+	return OF_OK;
+}
+
+enum of_status journal_open(struct journal *journal, const char *path, const char *const *command,
+			    struct of_error *err)
+{
+	AUTO_FREE text_buffer label = {0};
+	for (const char *const *word = command; *word; word++) {
+		if (word != command)
+			TRY(text_append(&label, " ", 1, err));
+		TRY(text_append(&label, *word, strlen(*word), err));
+	}
+	TRY(open_file(journal, path, err));
+	native_writer_init(&journal->writer, journal->file, &journal->catalog, !journal->direct);
+	struct run_header run = {.label = label.items,
+				 .content = RUN_HAS_ORDER | RUN_IS_COMPLETE,
+				 .time_unit = UNIT_NANOSECONDS,
+				 .weight = 1};
+	return journal_add(journal, &(struct event){.kind = EVENT_RUN, .run = &run}, err);
+}
+
+enum of_status journal_add(struct journal *journal, const struct event *event, struct of_error *err)
+{
+	TRY(sink_accept(&journal->writer.sink, event, err));
+	if (fflush(journal->file) != 0 || ferror(journal->file))
+		return fail_to_write(journal, err);
+	journal->first_calls += event->kind == EVENT_FIRST_CALL;
+	return OF_OK;
+}
+
+static void close_file(struct journal *journal)
+{
+	if (journal->direct)
+		output_free(TAKE(journal->direct));
+	else if (journal->file)
+		fclose(journal->file);
+	journal->file = NULL;
+}
+
+enum of_status journal_finish(struct journal *journal, struct of_error *err)
+{
+	if (!native_writer_finish(&journal->writer))
+		return fail_to_write(journal, err);
+	if (journal->partial && rename(journal->partial, journal->target) != 0)
+		return FAIL_SYSTEM(err, "%s: cannot rename it to %s", journal->partial,
+				   journal->target);
+	free(TAKE(journal->partial));
+	close_file(journal);
+	return OF_OK;
+}
+
+void journal_deinit(struct journal *journal)
+{
+	if (journal->partial && !journal->first_calls)
+		unlink(journal->partial);
+	close_file(journal);
+	free(journal->partial);
+	free(journal->target);
+	native_writer_deinit(&journal->writer);
+	catalog_deinit(&journal->catalog);
+}

@@ -1,0 +1,268 @@
+/* The course of a recording: its start, the event loop, its timers and its end. */
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "run/record/recorder.h"
+
+enum {
+	PROCESSES_NAMED = 8
+};
+
+static bool has_library(const struct space *space)
+{
+	ARRAY_EACH (placement, space->placements)
+		if (placement->is_library)
+			return true;
+	return false;
+}
+
+static void remove_traps(struct recorder *recorder)
+{
+	recorder->recording = false;
+	recorder->end_time = recorder->phase_time = NEVER;
+	ARRAY_EACH (task, recorder->tasks.all)
+		if (has_library((*task)->space))
+			task_hold(*task);
+	const struct space *done = NULL;
+	ARRAY_EACH (task, recorder->tasks.all)
+		if ((*task)->space != done && space_disarm((*task)->space, (*task)->id))
+			done = (*task)->space;
+}
+
+void recorder_give_up(struct recorder *recorder, const struct of_error *cause)
+{
+	if (recorder->failure.status == OF_OK)
+		recorder->failure = *cause;
+	recorder->waiting_time = clock_now() + 1000 * MILLISECONDS;
+	remove_traps(recorder);
+}
+
+void recorder_log(struct recorder *recorder, const struct event *event)
+{
+	struct of_error cause;
+	if (journal_add(&recorder->journal, event, &cause) != OF_OK)
+		recorder_give_up(recorder, &cause);
+}
+
+void recorder_warn_once(struct recorder *recorder, enum obstacle obstacle, const struct task *task,
+			const char *problem)
+{
+	struct proc_status status;
+	if (recorder->obstacles & obstacle || !proc_read_status(task->id, &status))
+		return;
+	recorder->obstacles |= obstacle;
+	warnings_add(recorder->request->warnings, "process %d (%s) %s", task->process, status.name,
+		     problem);
+}
+
+static enum of_status explain_empty_recording(const struct recorder *recorder, struct of_error *err)
+{
+	const struct record_request *request = recorder->request;
+	for (size_t i = 0; i < request->module_patterns.count; i++)
+		if (!recorder->targets.pattern_matched[i])
+			return FAIL(err, OF_E_INPUT,
+				    "%s: not written, as the recording is empty: %s loaded nothing "
+				    "that matches --module '%s'; give the file name or path of a "
+				    "program or library that it runs",
+				    request->trace, request->command[0],
+				    request->module_patterns.items[i]);
+	return FAIL(err, OF_E_INPUT,
+		    "%s: not written, as the recording is empty: no function with a symbol ran; "
+		    "name, with --module, an unstripped program or library that %s uses",
+		    request->trace, request->command[0]);
+}
+
+static enum of_status finish_trace(struct recorder *recorder, struct of_error *err)
+{
+	const struct record_request *request = recorder->request;
+	if (recorder->journal.first_calls == 0)
+		return explain_empty_recording(recorder, err);
+	TRY(journal_finish(&recorder->journal, err));
+	for (size_t i = 0; i < request->module_patterns.count; i++)
+		if (!recorder->targets.pattern_matched[i])
+			warnings_add(request->warnings,
+				     "--module '%s' matched nothing that was loaded; give a file "
+				     "name or a whole path",
+				     request->module_patterns.items[i]);
+	struct record_summary summary = {.trace = request->trace,
+					 .called = recorder->journal.first_calls,
+					 .runs_on = !recorder->tasks.none_left};
+	ARRAY_EACH (target, recorder->targets.all) {
+		if ((*target)->module == NO_INDEX)
+			continue;
+		summary.modules++;
+		summary.functions += (*target)->functions;
+		summary.unarmed += (*target)->unarmed;
+	}
+	request->on_trace_finished(&summary);
+	return OF_OK;
+}
+
+static void end_recording(struct recorder *recorder)
+{
+	if (!recorder->recording)
+		return;
+	remove_traps(recorder);
+	struct of_error cause;
+	if (finish_trace(recorder, &cause) != OF_OK)
+		recorder_give_up(recorder, &cause);
+}
+
+static void end_startup(struct recorder *recorder)
+{
+	if (recorder->recording && !recorder->startup_is_over)
+		recorder_log(recorder, &(struct event){.kind = EVENT_PHASE, .amount = 1});
+	recorder->startup_is_over = true;
+	recorder->phase_time = NEVER;
+}
+
+/* Says why the recorder has not exited, when a user would expect it to. */
+static void explain_waiting(struct recorder *recorder)
+{
+	recorder->waiting_time = NEVER;
+	if (recorder->failure.status != OF_OK)
+		warnings_add(recorder->request->warnings,
+			     "the recording has stopped, and the program runs on: %s",
+			     recorder->failure.message);
+	if (recorder->relay.command)
+		return;
+	char list[PROCESSES_NAMED * 96] = "";
+	size_t length = 0, named = 0;
+	ARRAY_EACH (task, recorder->tasks.all) {
+		struct proc_status status;
+		if ((*task)->id != (*task)->process || !proc_read_status((*task)->id, &status))
+			continue;
+		if (named++ == PROCESSES_NAMED) {
+			snprintf(list + length, sizeof list - length, " and more");
+			break;
+		}
+		length += snprintf(list + length, sizeof list - length, "%s%d (%s)",
+				   length ? ", " : "", status.process, status.name);
+	}
+	if (named)
+		recorder->request->on_waiting(list);
+}
+
+/* Acts on the timers that are due, and gives the time of the next. */
+static uint64_t run_timers(struct recorder *recorder)
+{
+	uint64_t now = clock_now();
+	if (recorder->phase_time <= now)
+		end_startup(recorder);
+	if (recorder->end_time <= now)
+		end_recording(recorder);
+	if (recorder->waiting_time <= now)
+		explain_waiting(recorder);
+	uint64_t next = recorder->phase_time;
+	next = recorder->end_time < next ? recorder->end_time : next;
+	return recorder->waiting_time < next ? recorder->waiting_time : next;
+}
+
+static enum of_status handle_ready_stops(struct recorder *recorder, struct of_error *err)
+{
+	TRY(tasks_collect(&recorder->tasks, false, err));
+	for (struct stop stop; tasks_take_stop(&recorder->tasks, &stop);)
+		TRY(handle_stop(recorder, &stop, err));
+	return OF_OK;
+}
+
+static enum of_status wait_and_handle(struct recorder *recorder, struct of_error *err)
+{
+	siginfo_t info;
+	if (!relay_wait(&recorder->relay, run_timers(recorder), &info) || info.si_signo == SIGCHLD)
+		return handle_ready_stops(recorder, err);
+	if (info.si_signo == SIGUSR1) {
+		end_startup(recorder);
+		return OF_OK;
+	}
+	/* A signal to the whole group is by now either pending in the command or among its stops.
+	 */
+	bool was_pending = relay_is_pending(&recorder->relay, info.si_signo);
+	/* One from the program is meant for its parent or its group, and must not come back. */
+	bool is_internal = info.si_code <= 0 && tasks_find(&recorder->tasks, info.si_pid);
+	TRY(handle_ready_stops(recorder, err));
+	relay_forward(&recorder->relay, &recorder->tasks, &info, was_pending || is_internal);
+	return OF_OK;
+}
+
+static uint64_t time_after(uint64_t start, double seconds)
+{
+	return seconds > 0 && seconds < 1e9 ? start + (uint64_t)(seconds * 1e9) : NEVER;
+}
+
+enum of_status recorder_run(struct recorder *recorder, int *wait_status, struct of_error *err)
+{
+	recorder->start_time = clock_now();
+	recorder->phase_time = time_after(recorder->start_time, recorder->request->phase_after);
+	recorder->end_time = time_after(recorder->start_time, recorder->request->duration);
+	while (!recorder->tasks.none_left)
+		TRY(wait_and_handle(recorder, err));
+	end_recording(recorder);
+	*wait_status = recorder->wait_status;
+	if (recorder->failure.status != OF_OK)
+		return FAIL(err, recorder->failure.status, "%s", recorder->failure.message);
+	return OF_OK;
+}
+
+/* Each traced process takes a descriptor. The command keeps the limit that it was started with. */
+static void raise_descriptor_limit(void)
+{
+	struct rlimit limit;
+	if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
+}
+
+static enum of_status load_command(struct recorder *recorder, enum start_failure *failure,
+				   struct of_error *err)
+{
+	pid_t id = recorder->relay.command = recorder->launch.process;
+	struct task *task;
+	TRY(tasks_add(&recorder->tasks, id, id, &task, err));
+	TRY(space_create(id, NULL, &task->space, err));
+	TRY(task_set_action(task, (struct kernel_action){0}, err));
+	while (!recorder->command_loaded) {
+		if (!recorder->relay.command)
+			return launch_explain(&recorder->launch, failure, err);
+		TRY(tasks_collect(&recorder->tasks, true, err));
+		for (struct stop stop; tasks_take_stop(&recorder->tasks, &stop);)
+			TRY(handle_stop(recorder, &stop, err));
+	}
+	return OF_OK;
+}
+
+enum of_status recorder_start(const struct record_request *request, struct recorder **out,
+			      enum start_failure *failure, struct of_error *err)
+{
+	*failure = START_RECORDER_FAILED;
+	if (!processor.supported)
+		return FAIL(err, OF_E_USAGE,
+			    "%s: cannot record: `record` works only on x86-64; on this processor, "
+			    "build the program with the instrumentation runtime",
+			    request->command[0]);
+	AUTO(recorder) struct recorder *recorder = NULL;
+	TRY(ALLOCATE(recorder, 1, err));
+	recorder->request = request;
+	recorder->launch.channel = -1;
+	recorder->waiting_time = NEVER;
+	TRY(targets_init(&recorder->targets, request, err));
+	relay_init(&recorder->relay);
+	TRY(launch_start(&recorder->launch, request, &recorder->relay, failure, err));
+	raise_descriptor_limit();
+	TRY(load_command(recorder, failure, err));
+	*out = TAKE(recorder);
+	return OF_OK;
+}
+
+void recorder_free(struct recorder *recorder)
+{
+	if (!recorder)
+		return;
+	tasks_deinit(&recorder->tasks);
+	journal_deinit(&recorder->journal);
+	targets_deinit(&recorder->targets);
+	launch_deinit(&recorder->launch);
+	relay_deinit(&recorder->relay);
+	free(recorder);
+}

@@ -1,0 +1,147 @@
+#include "run/record/relay.h"
+
+#include <time.h>
+#include <unistd.h>
+
+#define SECOND (1000 * MILLISECONDS)
+/* A signal that one sender gave the command this recently was sent to the whole group. */
+#define SAME_SIGNAL_WITHIN (500 * MILLISECONDS)
+/* The other processes of a job get this long to react to a stop, which they need us for. */
+#define TIME_TO_SUSPEND (100 * MILLISECONDS)
+
+uint64_t clock_now(void)
+{
+	struct timespec now;
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * SECOND + now.tv_nsec;
+}
+
+void relay_init(struct relay *relay)
+{
+	static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
+	relay->active = true;
+	relay->suspend_time = NEVER;
+	sigfillset(&relay->taken);
+	for (size_t i = 0; i < COUNT_OF(faults); i++)
+		sigdelset(&relay->taken, faults[i]);
+	sigprocmask(SIG_BLOCK, &relay->taken, &relay->original_mask);
+	/* While SIGCHLD is ignored, the kernel announces no stop. */
+	sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL},
+		  &relay->original_child_action);
+}
+
+void relay_restore_signals(const struct relay *relay)
+{
+	sigaction(SIGCHLD, &relay->original_child_action, NULL);
+	sigprocmask(SIG_SETMASK, &relay->original_mask, NULL);
+}
+
+void relay_deinit(struct relay *relay)
+{
+	if (!relay->active)
+		return;
+	/* What is still pending was meant for a program that has ended. */
+	while (sigtimedwait(&relay->taken, NULL, &(struct timespec){0}) > 0)
+		continue;
+	relay_restore_signals(relay);
+}
+
+/* The shell waits for the recorder, so that is what has to stop. */
+static void suspend(struct relay *relay)
+{
+	sigset_t only, pending;
+	sigemptyset(&only);
+	sigaddset(&only, relay->stop_signal);
+	if (sigpending(&pending) == 0 && !sigismember(&pending, SIGCONT)) {
+		raise(relay->stop_signal);
+		sigprocmask(SIG_UNBLOCK, &only, NULL);
+		sigprocmask(SIG_BLOCK, &only, NULL);
+	}
+	relay->stop_signal = 0;
+}
+
+bool relay_wait(struct relay *relay, uint64_t deadline, siginfo_t *out)
+{
+	if (!relay->stop_signal || (relay->command && !relay->command_is_stopped))
+		relay->suspend_time = NEVER;
+	else if (relay->suspend_time == NEVER)
+		relay->suspend_time = clock_now() + TIME_TO_SUSPEND;
+	else if (relay->suspend_time <= clock_now())
+		suspend(relay);
+	if (relay->suspend_time < deadline)
+		deadline = relay->suspend_time;
+	if (deadline == NEVER)
+		return sigwaitinfo(&relay->taken, out) > 0;
+	uint64_t now = clock_now(), left = deadline > now ? deadline - now : 0;
+	struct timespec timeout = {.tv_sec = left / SECOND, .tv_nsec = left % SECOND};
+	return sigtimedwait(&relay->taken, out, &timeout) > 0;
+}
+
+bool relay_is_pending(const struct relay *relay, int signal)
+{
+	struct proc_status status;
+	return relay->command && proc_read_status(relay->command, &status) &&
+	       status.pending & SIGNAL_BIT(signal);
+}
+
+static bool is_stop_request(int signal)
+{
+	return signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU;
+}
+
+/* A terminal signals its foreground group, except that only the session leader hears a hangup. */
+static bool is_from_terminal(const siginfo_t *info)
+{
+	int signal = info->si_signo;
+	return info->si_code == SI_KERNEL && (signal == SIGINT || signal == SIGQUIT ||
+					      signal == SIGWINCH || is_stop_request(signal));
+}
+
+static void forward_to_survivors(const struct tasks *tasks, const siginfo_t *info)
+{
+	int signal = info->si_signo;
+	if (is_stop_request(signal) || signal == SIGCONT || signal == SIGWINCH)
+		return;
+	ARRAY_EACH (task, tasks->all) {
+		pid_t id = (*task)->id;
+		if (id == (*task)->process && !(is_from_terminal(info) && getpgid(id) == getpgrp()))
+			kill(id, signal);
+	}
+}
+
+void relay_forward(struct relay *relay, const struct tasks *tasks, const siginfo_t *info,
+		   bool is_known)
+{
+	int signal = info->si_signo;
+	if (is_stop_request(signal) || signal == SIGCONT)
+		relay->stop_signal = signal == SIGCONT ? 0 : signal;
+	/* The recorder's own writes can raise SIGPIPE and SIGXFSZ. */
+	if (is_known || (info->si_code <= 0 && info->si_pid == getpid()))
+		return;
+	if (!relay->command) {
+		forward_to_survivors(tasks, info);
+		return;
+	}
+	struct delivery *last = &relay->deliveries[signal];
+	bool was_delivered = last->time && last->sender == info->si_pid &&
+			     clock_now() - last->time < SAME_SIGNAL_WITHIN;
+	bool shares_terminal = is_from_terminal(info) && getpgid(relay->command) == getpgrp();
+	if (!was_delivered && !shares_terminal)
+		kill(relay->command, signal);
+}
+
+void relay_note_delivery(struct relay *relay, const struct task *task, const siginfo_t *info)
+{
+	if (task->process != relay->command)
+		return;
+	relay->deliveries[info->si_signo] = (struct delivery){info->si_pid, clock_now()};
+	/* A full-screen program reads Ctrl-Z as a key, and stops itself. */
+	if (info->si_signo == SIGTSTP && info->si_pid == relay->command)
+		relay->stop_signal = SIGTSTP;
+}
+
+void relay_note_pause(struct relay *relay, const struct task *task, bool is_job_stop)
+{
+	if (task->process == relay->command)
+		relay->command_is_stopped = is_job_stop;
+}

@@ -1,0 +1,53 @@
+/* The memory of a process, and the traps in it. Threads and vfork children share one. */
+#ifndef RUN_RECORD_SPACE_H
+#define RUN_RECORD_SPACE_H
+
+#include "run/record/proc.h"
+#include "run/record/targets.h"
+
+/* Code of a target in memory. An address there is the link address plus @bias. */
+struct placement {
+	struct target *target;
+	uint64_t start, end, bias;
+	bool is_library; /* it can be unmapped, which the recorder does not see */
+};
+
+struct space {
+	unsigned users;
+	int memory; /* /proc/PID/mem, or -1 if the process may not be looked into */
+	uint64_t vdso;
+	ARRAY(struct placement) placements;
+};
+
+/* With a @parent, the new space is a copy of it, as after fork(). */
+enum of_status space_create(pid_t thread, const struct space *parent, struct space **out,
+			    struct of_error *err);
+void space_release(struct space *space);
+
+bool space_read(const struct space *space, uint64_t address, void *bytes, size_t length);
+bool space_write(const struct space *space, uint64_t address, const void *bytes, size_t length);
+/* A string that does not fit or cannot be read gives false. */
+bool space_read_text(const struct space *space, uint64_t address, char *text, size_t size);
+
+/* Drops what was known about a range that has been mapped anew. */
+void space_forget(struct space *space, uint64_t start, uint64_t end);
+/* Notes that @mapping holds code of @target. With @arm, traps the functions that have not run. */
+enum of_status space_place(struct space *space, struct target *target,
+			   const struct code_mapping *mapping, bool is_library, bool arm,
+			   struct of_error *err);
+/* Removes every trap, unless @thread has ended. None may be unmapping a library meanwhile. */
+bool space_disarm(const struct space *space, pid_t thread);
+
+struct site_address {
+	struct target *target;
+	uint32_t function;
+	uint64_t address;
+};
+
+/* Whether the recorder may have put a trap at @address. */
+bool space_find_site(const struct space *space, uint64_t address, struct site_address *out);
+bool space_clear_site(const struct space *space, const struct site_address *site);
+/* Clears the same function, wherever this space has it, unless it is in a library. */
+void space_clear_function(const struct space *space, const struct site_address *site);
+
+#endif

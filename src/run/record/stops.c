@@ -1,0 +1,201 @@
+/* What to do at each kind of stop. A request to a task fails only if it has just been killed. */
+#include <sys/ptrace.h>
+#include <sys/wait.h>
+
+#include "run/record/recorder.h"
+#include "run/record/trap_signal.h"
+
+static void note_call(struct recorder *recorder, const struct task *task,
+		      const struct site_address *site)
+{
+	struct target *target = site->target;
+	struct event event = {.kind = EVENT_FIRST_CALL,
+			      .process = task->process,
+			      .thread = task->id,
+			      .time = clock_now() - recorder->start_time};
+	struct of_error cause;
+	if (catalog_add_symbol(&recorder->journal.catalog, target->module,
+			       &target->binary->functions.items[site->function], &event.symbol,
+			       &cause) == OF_OK)
+		recorder_log(recorder, &event);
+	else
+		recorder_give_up(recorder, &cause);
+}
+
+static void take_trap(struct recorder *recorder, const struct task *task,
+		      const struct site_address *site)
+{
+	space_clear_site(task->space, site);
+	processor_set_program_counter(task->id, site->address);
+	uint8_t *state = &site->target->sites[site->function].state;
+	if (*state == SITE_WAITING && recorder->recording) {
+		*state = SITE_CALLED;
+		note_call(recorder, task, site);
+	} else if (*state == SITE_CALLED) {
+		/* Or else a server that forks for each request would pay for it in every child. */
+		*state = SITE_CLEARED;
+		ARRAY_EACH (other, recorder->tasks.all)
+			if ((*other)->id == (*other)->process && (*other)->space != task->space)
+				space_clear_function((*other)->space, site);
+	}
+}
+
+/* A SIGTRAP that was sent to the thread absorbs the one from a trap, as only one can be pending. */
+static bool hides_trap(const struct task *task, const struct site_address *site)
+{
+	uint8_t present;
+	return task->blocks_trap ||
+	       !processor_is_whole_instruction(site->target->sites[site->function].original) ||
+	       (space_read(task->space, site->address, &present, 1) && present == processor.trap);
+}
+
+static enum of_status handle_signal(struct recorder *recorder, struct task *task,
+				    struct of_error *err)
+{
+	siginfo_t info;
+	if (ptrace(PTRACE_GETSIGINFO, task->id, 0, &info) != 0)
+		return OF_OK;
+	struct registers registers;
+	struct site_address site;
+	if (info.si_signo == SIGTRAP && processor_read(task->id, &registers) &&
+	    space_find_site(task->space, registers.program_counter - 1, &site)) {
+		bool was_sent = info.si_code <= 0;
+		if (info.si_code == SI_KERNEL || (was_sent && hides_trap(task, &site))) {
+			take_trap(recorder, task, &site);
+			if (!was_sent || task->blocks_trap)
+				return trap_signal_undo(&recorder->tasks, task, was_sent, err);
+		}
+	}
+	relay_note_delivery(&recorder->relay, task, &info);
+	return trap_signal_deliver(&recorder->tasks, task, &info, err);
+}
+
+static enum of_status handle_call_entry(struct recorder *recorder, struct task *task,
+					struct of_error *err)
+{
+	struct registers call;
+	if (!processor_read(task->id, &call))
+		return OF_OK;
+	switch (call.call) {
+	case CALL_SIGACTION:
+		return trap_signal_follow_action(&recorder->tasks, task, &call, err);
+	case CALL_MMAP:
+		task_resume_to_call_boundary(task, 0);
+		return OF_OK;
+	case CALL_SIGPROCMASK:
+	case CALL_SIGRETURN:
+		trap_signal_follow_mask(task, &call);
+		break;
+	case CALL_OPEN:
+	case CALL_OPENAT:
+		TRY(note_opened_file(task, call.arguments[call.call == CALL_OPENAT], err));
+		break;
+	case CALL_PTRACE:
+		recorder_warn_once(recorder, OBSTACLE_PTRACE, task,
+				   "uses ptrace, which fails on processes that are being recorded; "
+				   "turn that off (for a sanitizer, ASAN_OPTIONS=detect_leaks=0), "
+				   "or use the instrumentation runtime");
+		break;
+	default:
+		break;
+	}
+	task_resume(task, 0);
+	return OF_OK;
+}
+
+static void handle_call_exit(struct recorder *recorder, struct task *task)
+{
+	struct registers call;
+	struct of_error cause;
+	if (processor_read(task->id, &call) && call.call == CALL_MMAP &&
+	    load_library(recorder, task, &call, &cause) != OF_OK)
+		recorder_give_up(recorder, &cause);
+	task_resume(task, 0);
+}
+
+static enum of_status handle_exec(struct recorder *recorder, struct task *task,
+				  struct of_error *err)
+{
+	/* Whichever thread made the call now has the leader's id, and its own is never reported. */
+	unsigned long former_id;
+	if (ptrace(PTRACE_GETEVENTMSG, task->id, 0, &former_id) == 0 &&
+	    (pid_t)former_id != task->id)
+		tasks_remove(&recorder->tasks, former_id);
+	task->mask_is_unknown = true;
+	trap_signal_refresh_mask(task);
+	TRY(task_set_action(task, trap_action_without_handler(&task->action->wanted), err));
+	if (task->action->wanted.handler) {
+		task->action_is_unsure = true;
+		task_interrupt(task);
+	} else {
+		trap_signal_note_ignored(task);
+	}
+	TRY(load_program(recorder, task, err));
+	task_resume(task, 0);
+	return OF_OK;
+}
+
+/* A new task's first stop, the answer to task_interrupt(), or the start or end of a job stop. */
+static enum of_status handle_pause(struct recorder *recorder, struct task *task, int signal,
+				   struct of_error *err)
+{
+	bool is_job_stop = signal != SIGTRAP, alive = true;
+	relay_note_pause(&recorder->relay, task, is_job_stop);
+	if (is_job_stop) {
+		ptrace(PTRACE_LISTEN, task->id, 0, 0);
+		return OF_OK;
+	}
+	if (task->has_inherited) {
+		bool will_pause_again = task->space->memory < 0 && task->space->placements.count;
+		TRY(settle_inherited_traps(recorder, task, &alive, err));
+		task->action_is_unsure &= !will_pause_again;
+	}
+	if (!alive)
+		return OF_OK;
+	processor_retry_interrupted_call(task->id);
+	if (task->action_is_unsure)
+		return trap_signal_check_action(&recorder->tasks, task, err);
+	task_resume(task, 0);
+	return OF_OK;
+}
+
+static void handle_end(struct recorder *recorder, const struct stop *stop)
+{
+	tasks_remove(&recorder->tasks, stop->task);
+	if (stop->task != recorder->relay.command)
+		return;
+	recorder->wait_status = stop->status;
+	recorder->relay.command = 0;
+	recorder->waiting_time = clock_now() + 1000 * MILLISECONDS;
+}
+
+enum of_status handle_stop(struct recorder *recorder, const struct stop *stop, struct of_error *err)
+{
+	if (!WIFSTOPPED(stop->status)) {
+		handle_end(recorder, stop);
+		return OF_OK;
+	}
+	struct task *task = tasks_find(&recorder->tasks, stop->task);
+	if (!task)
+		TRY(adopt_stranger(recorder, stop->task, &task, err));
+	if (!task)
+		return OF_OK;
+	trap_signal_refresh_mask(task);
+	switch (stop_event(stop)) {
+	case 0:
+		if (!stop_is_call_boundary(stop))
+			return handle_signal(recorder, task, err);
+		handle_call_exit(recorder, task);
+		return OF_OK;
+	case PTRACE_EVENT_SECCOMP:
+		return handle_call_entry(recorder, task, err);
+	case PTRACE_EVENT_EXEC:
+		return handle_exec(recorder, task, err);
+	case PTRACE_EVENT_STOP:
+		return handle_pause(recorder, task, WSTOPSIG(stop->status), err);
+	default:
+		TRY(adopt_child_of(recorder, task, err));
+		task_resume(task, 0);
+		return OF_OK;
+	}
+}

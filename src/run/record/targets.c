@@ -1,0 +1,168 @@
+#include "run/record/targets.h"
+
+#include <gelf.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "run/record/proc.h"
+#include "run/record/processor.h"
+
+/* The size and time are part of it, because a file can be rewritten between two loads. */
+struct file_key {
+	uint64_t device, inode, size, seconds, nanoseconds;
+};
+
+static struct file_key key_of(const struct stat *file)
+{
+	return (struct file_key){file->st_dev, file->st_ino, file->st_size, file->st_mtim.tv_sec,
+				 file->st_mtim.tv_nsec};
+}
+
+enum of_status targets_init(struct targets *targets, const struct record_request *request,
+			    struct of_error *err)
+{
+	targets->request = request;
+	return ARENA_ALLOCATE(&targets->arena, targets->pattern_matched,
+			      request->module_patterns.count, err);
+}
+
+void targets_deinit(struct targets *targets)
+{
+	ARRAY_EACH (target, targets->all)
+		binary_free((*target)->binary);
+	free(targets->all.items);
+	id_table_deinit(&targets->files);
+	arena_deinit(&targets->arena);
+}
+
+static enum of_status find_sites(struct targets *targets, struct target *target,
+				 const struct binary *binary, struct of_error *err)
+{
+	TRY(ARENA_ALLOCATE(&targets->arena, target->sites, binary->functions.count, err));
+	for (size_t i = 0; i < binary->functions.count; i++) {
+		const struct function *function = &binary->functions.items[i];
+		if (function->kind != CODE_FUNCTION)
+			continue;
+		target->functions++;
+		const uint8_t *first = binary_bytes(binary, function->address, 1);
+		/* A trap of the program's own could not be told from ours. */
+		if (first && *first != processor.trap)
+			target->sites[i] = (struct site){SITE_WAITING, *first};
+		else
+			target->unarmed++;
+	}
+	return OF_OK;
+}
+
+/* The debug file is for one module, which its build id picks out of several. */
+static enum of_status open_binary(const struct record_request *request, const char *path,
+				  struct binary **out, struct of_error *err)
+{
+	struct binary_options options = {.warnings = request->warnings};
+	if (request->module_patterns.count) {
+		enum of_status status = binary_open(path, &options, out, err);
+		if (status != OF_E_NO_SYMBOLS || !request->debug_file)
+			return status;
+	}
+	options.debug_file = request->debug_file;
+	return binary_open(path, &options, out, err);
+}
+
+static enum of_status read_target(struct targets *targets, struct target *target,
+				  const struct loaded_file *file, struct of_error *err)
+{
+	struct stat at_path;
+	bool path_holds =
+		stat(file->path, &at_path) == 0 && is_same_file(&at_path, &file->identity);
+	AUTO(binary) struct binary *binary = NULL;
+	TRY(open_binary(targets->request, path_holds ? file->path : file->handle, &binary, err));
+	if (!binary->elf || binary->machine != processor.machine ||
+	    gelf_getclass(binary->elf) != ELFCLASS64)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: only 64-bit x86 code can be recorded; build it with the "
+			    "instrumentation runtime",
+			    file->path);
+	TRY(find_sites(targets, target, binary, err));
+	target->binary = TAKE(binary);
+	return OF_OK;
+}
+
+/* A file that cannot be read stays in the table, so that it is tried and reported once. */
+static enum of_status add_target(struct targets *targets, const struct loaded_file *file,
+				 struct target **out, struct of_error *err)
+{
+	struct target *target;
+	TRY(ARENA_ALLOCATE(&targets->arena, target, 1, err));
+	target->module = NO_INDEX;
+	TRY(arena_string(&targets->arena, file->path, &target->path, err));
+	TRY(ARRAY_PUSH(targets->all, target, err));
+	struct file_key key = key_of(&file->identity);
+	uint32_t id;
+	TRY(id_table_add(&targets->files, &key, sizeof key, &id, err));
+	TRY(read_target(targets, target, file, err));
+	*out = target;
+	return OF_OK;
+}
+
+static bool match_patterns(struct targets *targets, const struct loaded_file *file)
+{
+	const text_array *patterns = &targets->request->module_patterns;
+	bool any = false;
+	for (size_t i = 0; i < patterns->count; i++) {
+		const char *pattern = patterns->items[i];
+		struct stat named;
+		if (path_matches(pattern, file->path) ||
+		    (file->name && path_matches(pattern, file->name)) ||
+		    (stat(pattern, &named) == 0 && is_same_file(&named, &file->identity)))
+			any = targets->pattern_matched[i] = true;
+	}
+	return any;
+}
+
+enum of_status targets_add_command(struct targets *targets, const struct loaded_file *file,
+				   const char *command_path, struct of_error *err)
+{
+	struct stat command;
+	bool is_script =
+		stat(command_path, &command) == 0 && !is_same_file(&command, &file->identity);
+	bool has_patterns = targets->request->module_patterns.count > 0;
+	if (has_patterns && is_script)
+		return OF_OK;
+	struct target *target;
+	enum of_status status = add_target(targets, file, &target, err);
+	if (status == OF_OK || status == OF_E_NO_MEMORY)
+		return status;
+	if (has_patterns)
+		return match_patterns(targets, file) ? status : OF_OK;
+	if (is_script)
+		return FAIL(err, status,
+			    "%s: a script, not an ELF file, and %s, which runs it, has no symbols "
+			    "to record; name the program that it starts with --module",
+			    command_path, file->path);
+	if (status == OF_E_NO_SYMBOLS)
+		return FAIL(err, status,
+			    "%s; if it only starts or loads the code to record, name that with "
+			    "--module",
+			    err ? err->message : "");
+	return status;
+}
+
+enum of_status targets_find(struct targets *targets, const struct loaded_file *file,
+			    struct target **out, struct of_error *err)
+{
+	*out = NULL;
+	bool wanted = match_patterns(targets, file);
+	struct file_key key = key_of(&file->identity);
+	uint32_t id = id_table_find(&targets->files, &key, sizeof key);
+	if (id != NO_INDEX && targets->all.items[id]->binary)
+		*out = targets->all.items[id];
+	if (id != NO_INDEX || !wanted)
+		return OF_OK;
+	struct of_error cause;
+	enum of_status status = add_target(targets, file, out, &cause);
+	if (status == OF_E_NO_MEMORY)
+		return FAIL_NO_MEMORY(err);
+	if (status != OF_OK)
+		warnings_add(targets->request->warnings, "not recorded: %s", cause.message);
+	return OF_OK;
+}

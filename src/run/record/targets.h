@@ -1,0 +1,58 @@
+/* The files that are recorded. Each is read once, however many processes load it. */
+#ifndef RUN_RECORD_TARGETS_H
+#define RUN_RECORD_TARGETS_H
+
+#include <sys/stat.h>
+
+#include "binary/binary.h"
+#include "run/record/record.h"
+
+/* A site is the first byte of a function. */
+enum site_state {
+	SITE_NONE,    /* it never gets a trap */
+	SITE_WAITING, /* the function has not run */
+	SITE_CALLED,  /* it has, but other processes may still have the trap */
+	SITE_CLEARED, /* it was reached again, and then cleared in the other processes */
+};
+
+struct site {
+	uint8_t state;
+	uint8_t original;
+};
+
+struct target {
+	struct binary *binary; /* NULL if the file cannot be recorded */
+	struct site *sites;    /* by function */
+	const char *path;
+	uint32_t module; /* in the trace's catalog, or NO_INDEX until it is armed */
+	size_t functions, unarmed;
+};
+
+/* A file that a process has just mapped. */
+struct loaded_file {
+	struct stat identity;
+	const char *path;   /* with symbolic links resolved */
+	const char *name;   /* as the process asked for it, or NULL */
+	const char *handle; /* a path that opens it even if it has been deleted */
+};
+
+struct targets {
+	const struct record_request *request;
+	ARRAY(struct target *) all; /* by id in `files` */
+	struct id_table files;
+	bool *pattern_matched;
+	struct arena arena;
+};
+
+enum of_status targets_init(struct targets *targets, const struct record_request *request,
+			    struct of_error *err);
+void targets_deinit(struct targets *targets);
+
+/* Makes @file, which the command at @command_path has turned out to execute, a target. */
+enum of_status targets_add_command(struct targets *targets, const struct loaded_file *file,
+				   const char *command_path, struct of_error *err);
+/* Gives NULL for a file that is not recorded, with a warning if it was asked for. */
+enum of_status targets_find(struct targets *targets, const struct loaded_file *file,
+			    struct target **out, struct of_error *err);
+
+#endif

@@ -1,0 +1,74 @@
+/* The traced threads, and the queue of their stops. */
+#ifndef RUN_RECORD_TASKS_H
+#define RUN_RECORD_TASKS_H
+
+#include "run/record/processor.h"
+#include "run/record/space.h"
+
+/* What the program has asked SIGTRAP to do. Threads share one. */
+struct trap_action {
+	unsigned users;
+	struct kernel_action wanted;
+};
+
+struct task {
+	pid_t id, process;
+	struct space *space;
+	struct trap_action *action;
+	bool blocks_trap;      /* as the program has it; a trap makes the kernel forget */
+	bool mask_is_unknown;  /* read it at the next stop, which comes before any instruction */
+	bool action_is_unsure; /* the kernel's may differ from `action`: check at the next pause */
+	bool has_inherited;    /* it is a new process, and has not paused yet */
+	char *last_opened;     /* the name that a library may have been asked for by */
+};
+
+struct stop {
+	pid_t task;
+	int status; /* as from waitpid() */
+};
+
+/* A zeroed table is empty. */
+struct tasks {
+	ARRAY(struct task *) all; /* by rising id */
+	ARRAY(struct stop) stops;
+	size_t stops_taken;
+	bool none_left;
+};
+
+struct task *tasks_find(const struct tasks *tasks, pid_t id);
+/* The new task has neither a space nor an action yet. */
+enum of_status tasks_add(struct tasks *tasks, pid_t id, pid_t process, struct task **out,
+			 struct of_error *err);
+void tasks_remove(struct tasks *tasks, pid_t id);
+/* Kills and reaps those that are left. */
+void tasks_deinit(struct tasks *tasks);
+
+/* Gives the task an action of its own, in place of the one that it may have shared. */
+enum of_status task_set_action(struct task *task, struct kernel_action wanted,
+			       struct of_error *err);
+
+/* Queues every stop that is ready, so that a busy thread cannot starve the others. */
+enum of_status tasks_collect(struct tasks *tasks, bool wait_for_one, struct of_error *err);
+bool tasks_take_stop(struct tasks *tasks, struct stop *out);
+/* Waits until a stop of @task is queued. It is valid until the queue changes. */
+enum of_status tasks_await(struct tasks *tasks, const struct task *task, struct stop **out,
+			   struct of_error *err);
+
+static inline int stop_event(const struct stop *stop)
+{
+	return stop->status >> 16;
+}
+
+bool stop_is_call_boundary(const struct stop *stop);
+
+void task_resume(const struct task *task, int signal);
+void task_resume_to_call_boundary(const struct task *task, int signal);
+/* Has the task stop before its next instruction. For a stopped task: once it is resumed. */
+void task_interrupt(const struct task *task);
+/* Returns once the task can execute nothing more until one of its stops has been handled. */
+void task_hold(const struct task *task);
+
+bool task_read_mask(const struct task *task, uint64_t *mask);
+void task_write_mask(const struct task *task, uint64_t mask);
+
+#endif
