@@ -8,6 +8,7 @@ struct matcher {
 	const struct binary *binary;
 	struct match_options options;
 	index_array found;
+	text_array old_names;
 };
 
 enum of_status matcher_create(const struct binary *binary, const struct match_options *options,
@@ -20,8 +21,10 @@ enum of_status matcher_create(const struct binary *binary, const struct match_op
 
 void matcher_free(struct matcher *matcher)
 {
-	if (matcher)
-		free(matcher->found.items);
+	if (!matcher)
+		return;
+	free(matcher->found.items);
+	free(matcher->old_names.items);
 	free(matcher);
 }
 
@@ -58,7 +61,7 @@ static int by_index(const void *a, const void *b)
 	return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-static void sort_distinct(index_array *indexes)
+void indexes_sort_distinct(index_array *indexes)
 {
 	ARRAY_SORT(*indexes, by_index);
 	size_t kept = 0;
@@ -75,8 +78,37 @@ enum of_status matcher_find(struct matcher *matcher, const struct function *want
 	/* Every alias counts: what one build folded together, another may keep apart. */
 	for (uint32_t i = 0; i < wanted->alias_count; i++)
 		TRY(add_likest(matcher, wanted, wanted->aliases[i], err));
-	sort_distinct(&matcher->found);
+	indexes_sort_distinct(&matcher->found);
 	*out = (struct match){matcher->found.count ? MATCH_EXACT : MATCH_GONE, matcher->found.items,
-			      matcher->found.count};
+			      matcher->found.count, RULE_NONE, 0};
 	return OF_OK;
+}
+
+enum of_status matcher_add_old(struct matcher *matcher, const struct function *function,
+			       struct of_error *err)
+{
+	for (uint32_t i = 0; i < function->alias_count; i++)
+		TRY(ARRAY_PUSH(matcher->old_names, function->aliases[i], err));
+	return OF_OK;
+}
+
+enum of_status matcher_find_name(struct matcher *matcher, const char *name, struct match *out,
+				 struct of_error *err)
+{
+	struct function wanted = {
+		.address = NO_ADDRESS, .name = name, .aliases = &name, .alias_count = 1};
+	return matcher_find(matcher, &wanted, out, err);
+}
+
+const char *match_outcome_name(enum match_outcome outcome)
+{
+	static const char *const names[] = {"exact", "repaired", "ambiguous", "gone"};
+	return names[outcome];
+}
+
+const char *match_rule_name(enum match_rule rule)
+{
+	static const char *const names[] = {NULL,	 "suffix",     "version",
+					    "rust_hash", "parameters", "demangled"};
+	return names[rule];
 }

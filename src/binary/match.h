@@ -1,4 +1,4 @@
-/* Finds, in one build, a function that is known from another. */
+/* Finds, in one build, a function that is known from another. doc/order-files.md has the rules. */
 #ifndef BINARY_MATCH_H
 #define BINARY_MATCH_H
 
@@ -7,19 +7,35 @@
 enum match_outcome {
 	MATCH_EXACT,
 	MATCH_REPAIRED,
-	MATCH_AMBIGUOUS,
+	MATCH_AMBIGUOUS, /* instances that nothing tells apart are all given; of overloads, none is
+			  */
 	MATCH_GONE,
+};
+
+/* How a name was repaired, or which repair found no single answer. */
+enum match_rule {
+	RULE_NONE,
+	RULE_SUFFIX,
+	RULE_VERSION,
+	RULE_RUST_HASH,
+	RULE_PARAMETERS,
+	RULE_DEMANGLED,
 };
 
 struct match {
 	enum match_outcome outcome;
-	const uint32_t *functions; /* indexes into the binary; valid until the next search */
-	size_t count;		   /* 0 if there is no answer */
+	const uint32_t
+		*functions; /* indexes into the binary, rising; valid until the next search */
+	size_t count;	    /* 0 if there is no answer */
+	enum match_rule rule;
+	/* Unless it is 0, the same number in a later answer means the same functions. */
+	uint64_t identity;
 };
 
 struct match_options {
 	const struct binary *old_binary; /* the build that the names come from, or NULL */
 	bool exact_only;
+	bool same_kind_only; /* a clone is not repaired into its original, nor the reverse */
 };
 
 struct matcher;
@@ -31,10 +47,26 @@ void matcher_free(struct matcher *matcher);
 DEFINE_AUTO(matcher)
 
 /*
+ * Says that the old build had @function, so that no other is repaired into it. Call it before the
+ * first search, for all that will be searched for. The names must outlive the matcher.
+ */
+enum of_status matcher_add_old(struct matcher *matcher, const struct function *function,
+			       struct of_error *err);
+
+/*
  * @wanted needs only its aliases. Its file, size and address, where known, tell same-named statics
  * apart; without them a name means every function that has it.
  */
 enum of_status matcher_find(struct matcher *matcher, const struct function *wanted,
 			    struct match *out, struct of_error *err);
+/* The same for a function of which only the name is known. */
+enum of_status matcher_find_name(struct matcher *matcher, const char *name, struct match *out,
+				 struct of_error *err);
+
+/* As reports show them: "repaired", "rust_hash". RULE_NONE gives NULL. */
+const char *match_outcome_name(enum match_outcome outcome);
+const char *match_rule_name(enum match_rule rule);
+
+void indexes_sort_distinct(index_array *indexes);
 
 #endif

@@ -42,6 +42,43 @@ size_t name_family_length(const char *name)
 	return length;
 }
 
+static size_t without_any_suffix(const char *name, size_t length)
+{
+	size_t shorter = without_clone_suffix(name, length);
+	if (shorter < length)
+		return shorter;
+	shorter = without_number(name, length);
+	return without_suffix(name, without_suffix(name, shorter, ".specialized"), ".localalias");
+}
+
+size_t name_base_length(const char *name)
+{
+	size_t length = name[0] ? 1 + strcspn(name + 1, "@") : 0;
+	for (size_t shorter; (shorter = without_any_suffix(name, length)) < length;)
+		length = shorter;
+	return length;
+}
+
+bool name_is_full_lto_file(const char *file)
+{
+	return text_equals(file, "ld-temp.o");
+}
+
+bool name_is_mangled(const char *name)
+{
+	if (name[0] != '_' || (name[1] != 'Z' && name[1] != 'R'))
+		return false;
+	return isalnum((unsigned char)name[2]) && (name[1] == 'Z' || strchr("CIMNXY", name[2]));
+}
+
+bool name_looks_demangled(const char *name)
+{
+	bool is_objective_c = (name[0] == '-' || name[0] == '+') && name[1] == '[';
+	if (is_objective_c || !strpbrk(name, ":("))
+		return false;
+	return strstr(name, "::") || text_ends_with(name, ")") || strstr(name, ") [clone ");
+}
+
 size_t name_parent_length(const char *name)
 {
 	size_t length = without_number(name, strlen(name));

@@ -8,6 +8,18 @@
 /* The length of @name without its stacked compiler suffixes: 1 for `f.constprop.0.isra.0`. */
 size_t name_family_length(const char *name);
 
+/* The same, also without `@VERSION`, `.localalias` and the bare `.5` of clang's full LTO. */
+size_t name_base_length(const char *name);
+
+/* The source file that clang's full LTO gives all statics. It numbers those that clash: `f.5`. */
+bool name_is_full_lto_file(const char *file);
+
+/* Whether @name is mangled as C++ or Rust does it. */
+bool name_is_mangled(const char *name);
+
+/* Whether @name is written as in source code: `Widget::draw`, `parse(char const*)`. */
+bool name_looks_demangled(const char *name);
+
 /* For `f.cold` or `f.cold.1`, the length of `f`; for any other name, 0. */
 size_t name_parent_length(const char *name);
 

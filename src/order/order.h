@@ -6,15 +6,33 @@
 #include "base/array.h"
 #include "base/input.h"
 
+#define ORDER_ENTRY_LIMIT 100000000
+
+enum order_syntax {
+	ORDER_LIST,   /* one name a line: portable, gold, lld or Apple */
+	ORDER_SCRIPT, /* statements of GNU ld */
+};
+
 struct order_entry {
-	const char *name; /* as written, less a leading `.text.`; it may still start with `hot.` */
-	bool is_section;  /* it was written with `.text.` */
+	/*
+	 * Without quotes, escapes, a comment, an object file or a leading `.text.`. It may still
+	 * start with `hot.`.
+	 */
+	const char *name;
+	const char
+		*literal; /* the name if what looks like an escape or a comment is none; or NULL */
 	uint64_t line;
+	uint32_t statement; /* shared by the sections of one script statement; 0 in a list */
+	bool is_section;    /* it was written with `.text.` */
+	bool is_pattern;    /* it has wildcards, and so keeps its escapes */
 };
 
 struct order {
 	const char *path;
-	ARRAY(struct order_entry) entries; /* repeats included */
+	/* Repeats are included. Patterns that catch all remaining code are not. */
+	ARRAY(struct order_entry) entries;
+	enum order_syntax syntax;
+	bool has_catch_all; /* such as gold's final `.text*` */
 	struct arena arena;
 };
 
@@ -25,5 +43,8 @@ DEFINE_AUTO(order)
 
 /* What follows `startup.`, `hot.` or another of the compilers' section prefixes; or NULL. */
 const char *order_name_without_prefix(const char *name);
+
+/* Whether `.text.` and @name make a section that holds many functions, as `.text.startup` does. */
+bool order_name_is_prefix(const char *name);
 
 #endif

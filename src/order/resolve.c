@@ -1,34 +1,124 @@
 #include "order/resolve.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* A name is tried as written before `hot.` and the like are taken for a section prefix. */
-static const char *symbol_name(const struct order_entry *entry, const struct binary *binary)
+#include "base/text.h"
+#include "order/listed_names.h"
+#include "order/patterns.h"
+#include "order/relatives.h"
+
+struct resolver {
+	struct resolved_order *resolved;
+	struct matcher *matcher;
+	struct pattern_search patterns;
+	struct relatives relatives;
+	struct id_table answers_taken; /* by the identity of a match */
+	struct id_table other_names; /* of markers and output sections; filled on the first miss */
+	bool has_other_names;
+};
+
+static void resolver_deinit(struct resolver *resolver)
 {
-	const char *rest = entry->is_section ? order_name_without_prefix(entry->name) : NULL;
-	return rest && !binary_find_name(binary, entry->name) ? rest : entry->name;
+	matcher_free(resolver->matcher);
+	pattern_search_deinit(&resolver->patterns);
+	relatives_deinit(&resolver->relatives);
+	id_table_deinit(&resolver->answers_taken);
+	id_table_deinit(&resolver->other_names);
 }
 
-static enum of_status resolve_name(struct resolved_order *resolved, struct matcher *matcher,
-				   struct resolved_entry entry, bool *listed, struct of_error *err)
+static enum of_status index_other_names(struct resolver *resolver, struct of_error *err)
 {
-	struct function wanted = {.address = NO_ADDRESS,
-				  .name = entry.name,
-				  .aliases = &entry.name,
-				  .alias_count = 1};
-	struct match match;
-	TRY(matcher_find(matcher, &wanted, &match, err));
-	entry.outcome = match.outcome;
-	entry.first = resolved->functions.count;
-	for (size_t i = 0; i < match.count; i++) {
-		if (!listed[match.functions[i]])
-			TRY(ARRAY_PUSH(resolved->functions, match.functions[i], err));
-		listed[match.functions[i]] = true;
+	const struct binary *binary = resolver->resolved->binary;
+	struct id_table *names = &resolver->other_names;
+	uint32_t id;
+	ARRAY_EACH (marker, binary->markers)
+		TRY(id_table_add(names, marker->name, strlen(marker->name), &id, err));
+	ARRAY_EACH (section, binary->sections)
+		TRY(id_table_add(names, section->name, strlen(section->name), &id, err));
+	resolver->has_other_names = true;
+	return OF_OK;
+}
+
+/* Sets *@aside if the name is neither a function's nor missing. */
+static enum of_status set_aside(struct resolver *resolver, const struct listed_name *listed,
+				bool *aside, struct of_error *err)
+{
+	struct resolved_order *resolved = resolver->resolved;
+	*aside = false;
+	if (binary_find_name(resolved->binary, listed->name))
+		return OF_OK;
+	/* Under several prefixes, `startup` can only be a function. */
+	if (listed->entry->is_section && listed->mentions == 1 &&
+	    order_name_is_prefix(listed->name)) {
+		*aside = true;
+		const char *section;
+		TRY(arena_format(&resolved->arena, &section, err, ".text.%s", listed->name));
+		return ARRAY_PUSH(resolved->shared_sections, section, err);
 	}
+	if (!resolver->has_other_names)
+		TRY(index_other_names(resolver, err));
+	*aside = id_table_find(&resolver->other_names, listed->name, strlen(listed->name)) !=
+		 NO_INDEX;
+	return OF_OK;
+}
+
+static enum of_status find(struct resolver *resolver, const struct listed_name *listed,
+			   struct match *match, struct of_error *err)
+{
+	const struct resolved_order *resolved = resolver->resolved;
+	if (!listed->entry->is_pattern || binary_find_name(resolved->binary, listed->name))
+		return matcher_find_name(resolver->matcher, listed->name, match, err);
+	TRY(pattern_search_find(&resolver->patterns, listed->name, resolved->order->path, err));
+	const index_array *found = &resolver->patterns.found;
+	*match = (struct match){.outcome = found->count ? MATCH_EXACT : MATCH_GONE,
+				.functions = found->items,
+				.count = found->count};
+	return OF_OK;
+}
+
+/* Thousands of names can have one answer of thousands of functions, so each is walked once. */
+static enum of_status take_answer(struct resolver *resolver, const struct match *match,
+				  struct of_error *err)
+{
+	if (match->identity) {
+		uint32_t id, taken = resolver->answers_taken.count;
+		TRY(id_table_add(&resolver->answers_taken, &match->identity, sizeof match->identity,
+				 &id, err));
+		if (id < taken)
+			return OF_OK;
+	}
+	return relatives_add(&resolver->relatives, match, &resolver->resolved->functions, err);
+}
+
+static enum of_status resolve_name(struct resolver *resolver, const struct listed_name *listed,
+				   struct of_error *err)
+{
+	struct resolved_order *resolved = resolver->resolved;
+	bool aside;
+	TRY(set_aside(resolver, listed, &aside, err));
+	if (aside)
+		return OF_OK;
+	struct match match;
+	TRY(find(resolver, listed, &match, err));
+	struct resolved_entry entry = {.name = listed->name,
+				       .line = listed->entry->line,
+				       .outcome = match.outcome,
+				       .rule = match.rule,
+				       .first = resolved->functions.count,
+				       .function = match.count ? match.functions[0] : NO_INDEX,
+				       .matches = match.count,
+				       .mentions = listed->mentions};
+	TRY(take_answer(resolver, &match, err));
 	entry.count = resolved->functions.count - entry.first;
 	resolved->missing += match.count == 0;
 	return ARRAY_PUSH(resolved->entries, entry, err);
+}
+
+static bool either_build_has(const void *context, const char *name)
+{
+	const struct binary *const *builds = context;
+	return binary_find_name(builds[0], name) ||
+	       (builds[1] && binary_find_name(builds[1], name));
 }
 
 enum of_status order_resolve(const struct order *order, const struct binary *binary,
@@ -37,19 +127,26 @@ enum of_status order_resolve(const struct order *order, const struct binary *bin
 {
 	resolved->order = order;
 	resolved->binary = binary;
-	AUTO(matcher) struct matcher *matcher = NULL;
-	TRY(matcher_create(binary, &options->matching, &matcher, err));
-	AUTO_FREE bool *listed = NULL;
-	TRY(ALLOCATE(listed, binary->functions.count, err));
-	SCOPED(id_table) struct id_table names = {.borrows_keys = true};
-	ARRAY_EACH (written, order->entries) {
-		struct resolved_entry entry = {.name = symbol_name(written, binary),
-					       .line = written->line};
-		uint32_t id;
-		TRY(id_table_add(&names, entry.name, strlen(entry.name), &id, err));
-		if (id == resolved->entries.count)
-			TRY(resolve_name(resolved, matcher, entry, listed, err));
-	}
+	const struct binary *builds[] = {binary, options->matching.old_binary};
+	SCOPED(listed_names) struct listed_names names = {0};
+	enum of_status status = listed_names_init(
+		&names, order, &(struct known_names){either_build_has, builds}, err);
+	/* Some of the names are made up there, and the entries keep them. */
+	resolved->arena = names.arena;
+	names.arena = (struct arena){0};
+	TRY(status);
+
+	SCOPED(resolver)
+	struct resolver resolver = {
+		.resolved = resolved, .patterns.binary = binary, .other_names.borrows_keys = true};
+	TRY(matcher_create(binary, &options->matching, &resolver.matcher, err));
+	TRY(relatives_init(&resolver.relatives, binary, options, err));
+	ARRAY_EACH (listed, names.list)
+		TRY(matcher_add_old(resolver.matcher,
+				    &(struct function){.aliases = &listed->name, .alias_count = 1},
+				    err));
+	ARRAY_EACH (listed, names.list)
+		TRY(resolve_name(&resolver, listed, err));
 	return OF_OK;
 }
 
@@ -57,4 +154,6 @@ void resolved_order_deinit(struct resolved_order *resolved)
 {
 	free(resolved->functions.items);
 	free(resolved->entries.items);
+	free(resolved->shared_sections.items);
+	arena_deinit(&resolved->arena);
 }

@@ -5,13 +5,21 @@
 #include "binary/match.h"
 #include "order/order.h"
 
-/* One distinct name. Repeats, and the same name under other section prefixes, are left out. */
+/*
+ * One distinct name. Repeats, and the same name under other section prefixes, are left out. So is
+ * what a linker takes but is no function: a marker, a shared section such as `.text.startup`.
+ */
 struct resolved_entry {
 	const char *name; /* without its section prefix */
 	uint64_t line;
 	enum match_outcome outcome;
+	enum match_rule rule;
 	/* What it adds to `functions`: nothing if it is gone, or an alias of an earlier entry. */
 	uint32_t first, count;
+	uint32_t function; /* the first that it means, added by it or not; NO_INDEX if it is missing
+			    */
+	uint32_t matches;  /* how many it means */
+	uint32_t mentions; /* how often the file has it */
 };
 
 struct resolved_order {
@@ -19,11 +27,26 @@ struct resolved_order {
 	const struct binary *binary;
 	index_array functions; /* in the order asked for, each once */
 	ARRAY(struct resolved_entry) entries;
-	size_t missing; /* entries that mean no function */
+	size_t missing;		    /* entries that mean no function */
+	text_array shared_sections; /* listed, but only a link map says what is in them */
+	struct arena arena;
+};
+
+/* Which members of its family a name brings along. */
+enum clones {
+	CLONES_LISTED, /* none, unless the name itself is gone */
+	CLONES_ALL,
+	CLONES_NEW, /* those that the old binary did not have */
 };
 
 struct resolve_options {
 	struct match_options matching;
+	enum clones clones;
+	/*
+	 * The aliases of each function found count as listed too, as they will once it is written
+	 * out. Resolving that output then changes nothing.
+	 */
+	bool follows_aliases;
 };
 
 /* Fills in a zeroed @resolved, which borrows from @order and @binary. */

@@ -1,0 +1,34 @@
+/* The distinct symbol names that an order file's entries stand for. */
+#ifndef ORDER_LISTED_NAMES_H
+#define ORDER_LISTED_NAMES_H
+
+#include "base/id_table.h"
+#include "order/order.h"
+
+/* The names that exist, which settle what an entry means where its spelling does not. */
+struct known_names {
+	bool (*has)(const void *context, const char *name);
+	const void *context;
+};
+
+struct listed_name {
+	const char *name;
+	const struct order_entry *entry; /* its first mention */
+	uint32_t mentions;
+};
+
+struct listed_names {
+	ARRAY(struct listed_name) list; /* in order of first mention */
+	struct id_table positions;	/* by name: its index in the list */
+	struct arena arena;
+};
+
+/* Fills in a zeroed @names, which borrows from @order. It refuses a file of demangled names. */
+enum of_status listed_names_init(struct listed_names *names, const struct order *order,
+				 const struct known_names *known, struct of_error *err);
+void listed_names_deinit(struct listed_names *names);
+
+/* The index of @name in the list, or NO_INDEX. */
+uint32_t listed_names_find(const struct listed_names *names, const char *name);
+
+#endif

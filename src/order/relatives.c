@@ -1,0 +1,133 @@
+#include "order/relatives.h"
+
+#include <stdlib.h>
+
+#include "binary/names.h"
+
+static size_t family_length(const struct function *function, const char *name)
+{
+	bool number_is_suffix = name_is_full_lto_file(function->file) && !name_parent_length(name);
+	return number_is_suffix ? name_base_length(name) : name_family_length(name);
+}
+
+static enum of_status index_clones(struct relatives *relatives, struct of_error *err)
+{
+	relatives->clones.keys.borrows_keys = true;
+	for (uint32_t index = 0; index < relatives->binary->functions.count; index++) {
+		const struct function *function = &relatives->binary->functions.items[index];
+		for (uint32_t i = 0; i < function->alias_count; i++) {
+			const char *name = function->aliases[i];
+			size_t length = strchr(name, '.') ? family_length(function, name) : 0;
+			if (length && name[length])
+				TRY(groups_add(&relatives->clones, name, length, index, err));
+		}
+	}
+	return ALLOCATE(relatives->family_is_followed, relatives->clones.keys.count, err);
+}
+
+enum of_status relatives_init(struct relatives *relatives, const struct binary *binary,
+			      const struct resolve_options *options, struct of_error *err)
+{
+	relatives->binary = binary;
+	relatives->options = options;
+	TRY(ALLOCATE(relatives->is_listed, binary->functions.count, err));
+	TRY(ALLOCATE(relatives->name_is_followed, binary->use_count, err));
+	if (options->clones != CLONES_LISTED)
+		TRY(index_clones(relatives, err));
+	if (options->clones == CLONES_NEW && options->matching.old_binary)
+		TRY(matcher_create(
+			options->matching.old_binary,
+			&(struct match_options){.old_binary = binary, .same_kind_only = true},
+			&relatives->backwards, err));
+	return OF_OK;
+}
+
+void relatives_deinit(struct relatives *relatives)
+{
+	free(relatives->is_listed);
+	free(relatives->name_is_followed);
+	free(relatives->family_is_followed);
+	groups_deinit(&relatives->clones);
+	matcher_free(relatives->backwards);
+	free(relatives->batch.items);
+	free(relatives->original.items);
+}
+
+static enum of_status list(struct relatives *relatives, uint32_t function, struct of_error *err)
+{
+	if (relatives->is_listed[function])
+		return OF_OK;
+	relatives->is_listed[function] = true;
+	return ARRAY_PUSH(relatives->batch, function, err);
+}
+
+static enum of_status list_clone(struct relatives *relatives, uint32_t function,
+				 struct of_error *err)
+{
+	struct match in_old_binary = {0};
+	if (relatives->backwards && !relatives->is_listed[function])
+		TRY(matcher_find(relatives->backwards,
+				 &relatives->binary->functions.items[function], &in_old_binary,
+				 err));
+	return in_old_binary.count ? OF_OK : list(relatives, function, err);
+}
+
+static enum of_status follow_name(struct relatives *relatives, const char *name,
+				  struct of_error *err)
+{
+	const struct binary *binary = relatives->binary;
+	const struct name_use *use = binary_find_name(binary, name);
+	if (!use || relatives->name_is_followed[use - binary->uses])
+		return OF_OK;
+	relatives->name_is_followed[use - binary->uses] = true;
+	for (; use; use = binary_next_use(binary, use))
+		TRY(list(relatives, use->function, err));
+	return OF_OK;
+}
+
+static enum of_status follow_family(struct relatives *relatives, const char *name, size_t length,
+				    struct of_error *err)
+{
+	const struct binary *binary = relatives->binary;
+	uint32_t family = groups_find(&relatives->clones, name, length);
+	if (family == NO_INDEX || relatives->family_is_followed[family])
+		return OF_OK;
+	relatives->family_is_followed[family] = true;
+	for (const struct group_link *clone = groups_first(&relatives->clones, family); clone;
+	     clone = groups_next(&relatives->clones, clone))
+		TRY(list_clone(relatives, clone->value, err));
+	relatives->original.count = 0;
+	TRY(text_append(&relatives->original, name, length, err));
+	for (const struct name_use *use = binary_find_name(binary, relatives->original.items); use;
+	     use = binary_next_use(binary, use))
+		TRY(list_clone(relatives, use->function, err));
+	return OF_OK;
+}
+
+static enum of_status follow(struct relatives *relatives, const struct function *function,
+			     struct of_error *err)
+{
+	for (uint32_t i = 0; i < function->alias_count; i++) {
+		const char *name = function->aliases[i];
+		if (relatives->options->follows_aliases)
+			TRY(follow_name(relatives, name, err));
+		if (relatives->options->clones != CLONES_LISTED)
+			TRY(follow_family(relatives, name, family_length(function, name), err));
+	}
+	return OF_OK;
+}
+
+enum of_status relatives_add(struct relatives *relatives, const struct match *match,
+			     index_array *functions, struct of_error *err)
+{
+	index_array *batch = &relatives->batch;
+	batch->count = 0;
+	for (size_t i = 0; i < match->count; i++)
+		TRY(list(relatives, match->functions[i], err));
+	for (size_t i = 0; i < batch->count; i++)
+		TRY(follow(relatives, &relatives->binary->functions.items[batch->items[i]], err));
+	indexes_sort_distinct(batch);
+	ARRAY_EACH (function, *batch)
+		TRY(ARRAY_PUSH(*functions, *function, err));
+	return OF_OK;
+}

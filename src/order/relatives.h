@@ -1,0 +1,30 @@
+/* What comes along with a listed function: its family, and whatever shares one of its names. */
+#ifndef ORDER_RELATIVES_H
+#define ORDER_RELATIVES_H
+
+#include "base/text.h"
+#include "binary/groups.h"
+#include "order/resolve.h"
+
+struct relatives {
+	const struct binary *binary;
+	const struct resolve_options *options;
+	bool *is_listed;	/* by function */
+	bool *name_is_followed; /* by the first use of a name */
+	struct groups clones;	/* functions with a suffix, by their name without it */
+	bool *family_is_followed;
+	struct matcher *backwards; /* into the old binary, for CLONES_NEW */
+	index_array batch;
+	text_buffer original;
+};
+
+/* Fills in a zeroed @relatives. */
+enum of_status relatives_init(struct relatives *relatives, const struct binary *binary,
+			      const struct resolve_options *options, struct of_error *err);
+void relatives_deinit(struct relatives *relatives);
+
+/* Appends those of @match and of its relatives that are not yet listed, by rising address. */
+enum of_status relatives_add(struct relatives *relatives, const struct match *match,
+			     index_array *functions, struct of_error *err);
+
+#endif
