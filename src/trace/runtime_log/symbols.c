@@ -1,0 +1,155 @@
+#include "trace/runtime_log/symbols.h"
+
+#include <stdlib.h>
+
+/* The runtime stops at 4096. */
+#define SEGMENT_LIMIT 16384
+
+void log_symbols_deinit(struct log_symbols *symbols)
+{
+	ARRAY_EACH (space, symbols->spaces)
+		free(space->items);
+	free(symbols->spaces.items);
+	free(symbols->was_tried.items);
+	id_table_deinit(&symbols->space_ids);
+}
+
+enum of_status log_symbols_space(struct log_symbols *symbols, const struct runtime_log *log,
+				 uint32_t process, uint32_t *space, struct of_error *err)
+{
+	uint64_t key[] = {log->file, process};
+	TRY(id_table_add(&symbols->space_ids, key, sizeof key, space, err));
+	return ARRAY_EXTEND(symbols->spaces, (size_t)*space + 1, err);
+}
+
+/* Without a build id, the place and size of the code are all that there is to go by. */
+static bool is_logged_build(const struct binary *binary, const struct log_module *logged)
+{
+	if (logged->build_id[0] || binary->build_id)
+		return text_equals(logged->build_id, binary->build_id);
+	ARRAY_EACH (segment, binary->segments)
+		if (segment->address == logged->link_address &&
+		    segment->memory_size == logged->size)
+			return true;
+	return false;
+}
+
+/* An nm listing cannot be checked, so it must be named after the module or be given with --module.
+ */
+static bool listing_stands_for(const struct trace_request *request, const struct log_module *logged)
+{
+	if (!request->binary || request->binary->elf)
+		return false;
+	if (request->module_pattern)
+		return path_matches(request->module_pattern, logged->path);
+	const char *rest =
+		text_after(path_file_name(request->binary->path), path_file_name(logged->path));
+	return rest && (*rest == '.' || !*rest);
+}
+
+static enum of_status open_logged_file(struct trace_reading *reading,
+				       const struct log_module *logged, const struct binary **out,
+				       struct of_error *err)
+{
+	const struct binary *file;
+	TRY(trace_open_module(reading->request, reading->catalog, logged->path, &file, err));
+	if (!is_logged_build(file, logged))
+		return FAIL(err, OF_E_INPUT, "%s: not the build that was recorded", file->path);
+	*out = file;
+	return OF_OK;
+}
+
+/* A module whose binary is not found keeps its addresses, so that a later command can name them. */
+static enum of_status attach_binary(struct trace_reading *reading, uint32_t module,
+				    const struct log_module *logged, struct of_error *err)
+{
+	const struct trace_request *request = reading->request;
+	const struct binary *binary = request->binary;
+	if (binary && is_logged_build(binary, logged))
+		return catalog_attach(reading->catalog, module, binary, err);
+	struct of_error cause;
+	enum of_status status = open_logged_file(reading, logged, &binary, &cause);
+	if (status == OF_E_NO_MEMORY)
+		return FAIL_NO_MEMORY(err);
+	if (status == OF_OK || listing_stands_for(request, logged))
+		return catalog_attach(reading->catalog, module, binary, err);
+	warnings_add(
+		request->warnings,
+		"%s; its functions in %s stay addresses: give the instrumented file%s%s with -b, "
+		"or find it with --root",
+		cause.message, reading->source, logged->build_id[0] ? " of build id " : "",
+		logged->build_id);
+	return OF_OK;
+}
+
+static enum of_status use_module(struct log_symbols *symbols, const struct log_module *logged,
+				 uint32_t *module, struct of_error *err)
+{
+	struct trace_reading *reading = symbols->reading;
+	TRY(reading_use_module(reading, logged->path, logged->build_id[0] ? logged->build_id : NULL,
+			       logged->flags, module, err));
+	TRY(ARRAY_EXTEND(symbols->was_tried, (size_t)*module + 1, err));
+	const struct binary *attached = reading->catalog->modules.items[*module].binary;
+	/* Two builds without a build id are one module to the catalog. */
+	if (attached && attached->elf && !is_logged_build(attached, logged))
+		return FAIL(err, OF_E_INPUT,
+			    "%s: the logs are of different builds of %s; remove the older ones",
+			    reading->source, logged->path);
+	if (attached || symbols->was_tried.items[*module] || logged->flags & MODULE_NO_FILE)
+		return OF_OK;
+	symbols->was_tried.items[*module] = true;
+	return attach_binary(reading, *module, logged, err);
+}
+
+/* The first segment that ends after @address. */
+static size_t search(const address_space *segments, uint64_t address)
+{
+	size_t low = 0, high = segments->count;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (segments->items[middle].start + segments->items[middle].size <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+enum of_status log_symbols_load(struct log_symbols *symbols, uint32_t space,
+				const struct log_module *logged, struct of_error *err)
+{
+	struct loaded_segment added = {logged->start, logged->size, logged->link_address, 0};
+	TRY(use_module(symbols, logged, &added.module, err));
+	address_space *segments = &symbols->spaces.items[space];
+	if (segments->count == SEGMENT_LIMIT)
+		return FAIL(err, OF_E_LIMIT,
+			    "%s: a process has more than the limit of %d modules; instrument fewer",
+			    symbols->reading->source, SEGMENT_LIMIT);
+	TRY(ARRAY_RESERVE(*segments, segments->count + 1, err));
+	size_t first = search(segments, added.start), end = first;
+	while (end < segments->count && segments->items[end].start < added.start + added.size)
+		end++;
+	memmove(segments->items + first + 1, segments->items + end,
+		(segments->count - end) * sizeof added);
+	segments->items[first] = added;
+	segments->count = segments->count + 1 - (end - first);
+	return OF_OK;
+}
+
+enum of_status log_symbols_find(struct log_symbols *symbols, uint32_t space, uint64_t address,
+				uint32_t *symbol, struct of_error *err)
+{
+	struct trace_reading *reading = symbols->reading;
+	const address_space *segments = &symbols->spaces.items[space];
+	size_t index = search(segments, address);
+	if (index < segments->count && segments->items[index].start <= address) {
+		const struct loaded_segment *segment = &segments->items[index];
+		return catalog_add_address(reading->catalog, segment->module,
+					   address - segment->start + segment->link_address, symbol,
+					   err);
+	}
+	/* Only a log that is still being written can have a record without its module. */
+	uint32_t module;
+	TRY(reading_use_module(reading, "[anonymous]", NULL, MODULE_NO_FILE, &module, err));
+	return catalog_add_address(reading->catalog, module, address, symbol, err);
+}
