@@ -96,6 +96,7 @@ enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invoc
 	inputs->request.path_count = call->operand_count;
 	inputs->request.binary = inputs->binary;
 	inputs->filter = filter;
+	inputs->request.filter = &inputs->filter;
 	return take_kernel_operand(&inputs->request, err);
 }
 

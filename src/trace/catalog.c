@@ -3,11 +3,24 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "trace/readable_names.h"
+
+struct opened_binary {
+	struct binary *binary;
+	bool is_unusable;
+};
+
 void catalog_deinit(struct catalog *catalog)
 {
-	ARRAY_EACH (binary, catalog->owned_binaries)
-		binary_free(*binary);
-	free(catalog->owned_binaries.items);
+	ARRAY_EACH (names, catalog->readable_names)
+		if (*names)
+			readable_names_deinit(*names);
+	free(catalog->readable_names.items);
+	id_table_deinit(&catalog->readable_ids);
+	ARRAY_EACH (opened, catalog->binaries)
+		binary_free(opened->binary);
+	free(catalog->binaries.items);
+	id_table_deinit(&catalog->binary_ids);
 	free(catalog->modules.items);
 	free(catalog->symbols.items);
 	free(catalog->key.items);
@@ -136,21 +149,63 @@ enum of_status catalog_attach(struct catalog *catalog, uint32_t module, const st
 	return OF_OK;
 }
 
+static enum of_status find_opened(struct catalog *catalog, const char *path,
+				  struct opened_binary **opened, struct of_error *err)
+{
+	uint32_t id;
+	TRY(id_table_add(&catalog->binary_ids, path, strlen(path), &id, err));
+	TRY(ARRAY_EXTEND(catalog->binaries, (size_t)id + 1, err));
+	*opened = &catalog->binaries.items[id];
+	return OF_OK;
+}
+
 enum of_status catalog_open_binary(struct catalog *catalog, const char *path,
 				   const struct binary_options *options, const struct binary **out,
 				   struct of_error *err)
 {
-	ARRAY_EACH (owned, catalog->owned_binaries) {
-		if (text_equals((*owned)->path, path)) {
-			*out = *owned;
-			return OF_OK;
-		}
-	}
-	AUTO(binary) struct binary *binary = NULL;
-	TRY(binary_open(path, options, &binary, err));
-	TRY(ARRAY_PUSH(catalog->owned_binaries, binary, err));
-	*out = TAKE(binary);
+	struct opened_binary *opened;
+	TRY(find_opened(catalog, path, &opened, err));
+	if (!opened->binary)
+		TRY(binary_open(path, options, &opened->binary, err));
+	*out = opened->binary;
 	return OF_OK;
+}
+
+enum of_status catalog_try_binary(struct catalog *catalog, const char *path,
+				  const struct binary_options *options, const struct binary **out,
+				  struct of_error *err)
+{
+	struct opened_binary *opened;
+	TRY(find_opened(catalog, path, &opened, err));
+	if (!opened->binary && !opened->is_unusable) {
+		enum of_status status = binary_open(path, options, &opened->binary, NULL);
+		if (status == OF_E_NO_MEMORY)
+			return FAIL_NO_MEMORY(err);
+		opened->is_unusable = status != OF_OK;
+	}
+	*out = opened->binary;
+	return OF_OK;
+}
+
+enum of_status catalog_readable_names(struct catalog *catalog, const struct binary *binary,
+				      const struct readable_names **out, struct of_error *err)
+{
+	uint32_t id;
+	TRY(id_table_add(&catalog->readable_ids, &binary, sizeof binary, &id, err));
+	TRY(ARRAY_EXTEND(catalog->readable_names, (size_t)id + 1, err));
+	struct readable_names **names = &catalog->readable_names.items[id];
+	if (!*names) {
+		TRY(ARENA_ALLOCATE(&catalog->arena, *names, 1, err));
+		TRY(readable_names_init(*names, binary, err));
+	}
+	*out = *names;
+	return OF_OK;
+}
+
+unsigned module_flags_of_path(const char *path)
+{
+	const char *name = path_file_name(path);
+	return text_ends_with(name, ".so") || strstr(name, ".so.") ? MODULE_LIBRARY : 0;
 }
 
 bool module_is_build(const struct module *module, const struct binary *binary)

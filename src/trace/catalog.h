@@ -34,8 +34,9 @@ struct catalog {
 	ARRAY(struct module) modules;
 	ARRAY(struct symbol) symbols;
 
-	struct id_table module_ids, symbol_ids;
-	ARRAY(struct binary *) owned_binaries;
+	struct id_table module_ids, symbol_ids, binary_ids, readable_ids;
+	ARRAY(struct opened_binary) binaries;
+	ARRAY(struct readable_names *) readable_names;
 	struct arena arena;
 	text_buffer key;
 };
@@ -66,11 +67,22 @@ enum of_status catalog_attach(struct catalog *catalog, uint32_t module, const st
 enum of_status catalog_open_binary(struct catalog *catalog, const char *path,
 				   const struct binary_options *options, const struct binary **out,
 				   struct of_error *err);
+/* The same for a file that may be of no use: *@out is then NULL, which is remembered too. */
+enum of_status catalog_try_binary(struct catalog *catalog, const char *path,
+				  const struct binary_options *options, const struct binary **out,
+				  struct of_error *err);
+
+/* The demangled names of @binary, which are worked out once for all traces. */
+enum of_status catalog_readable_names(struct catalog *catalog, const struct binary *binary,
+				      const struct readable_names **out, struct of_error *err);
 
 static inline const struct module *catalog_module_of(const struct catalog *catalog, uint32_t symbol)
 {
 	return &catalog->modules.items[catalog->symbols.items[symbol].module];
 }
+
+/* MODULE_LIBRARY if @path is named as a shared object is, and otherwise 0. */
+unsigned module_flags_of_path(const char *path);
 
 /* Whether the module's addresses hold in @binary. */
 bool module_is_build(const struct module *module, const struct binary *binary);

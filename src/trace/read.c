@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "trace/filter.h"
 #include "trace/reader.h"
 
 struct planned_reading {
@@ -21,6 +22,7 @@ struct plan {
 	ARRAY(struct planned_reading) readings;
 	struct id_table groups; /* of joined files, by reader and directory */
 	index_array reading_by_group;
+	size_t file_count;
 	struct arena arena;
 };
 
@@ -60,29 +62,51 @@ static enum of_status find_forced_reader(struct plan *plan, struct of_error *err
 		    plan->request->format, formats.items);
 }
 
+#define COMPRESSED(tool) "compressed; read it through a pipe: `" tool " FILE | orderfile ... -`"
+#define LLVM_PROFILE "a binary LLVM profile; convert it with `llvm-profdata merge --text`"
+#define UTF_16 "UTF-16 text; save it as UTF-8"
+
+/* Files that are one step away from a trace. */
+static const struct {
+	const char *start, *advice;
+} near_misses[] = {
+	{ELFMAG, "a binary, not a trace; name a binary with -b, and make a trace with `orderfile "
+		 "record`"},
+	{"PERFILE2", "perf's own data; convert it with `perf script --no-demangle`"},
+	{"\x81rforpl\xff", LLVM_PROFILE},
+	{"\x81Rforpl\xff", LLVM_PROFILE},
+	{"\xfflprofi\x81", LLVM_PROFILE},
+	{"Ftrace!",
+	 "part of uftrace's data; convert that with `uftrace dump --chrome --demangle=no`"},
+	{"uftrace file header", "uftrace's plain dump; write it with `uftrace dump --chrome`"},
+	{"\x1f\x8b", COMPRESSED("zcat")},
+	{"\x28\xb5\x2f\xfd", COMPRESSED("zstdcat")},
+	{"\xfd\x37zXZ", COMPRESSED("xzcat")},
+	{"\xff\xfe", UTF_16},
+	{"\xfe\xff", UTF_16},
+};
+
 static enum of_status refuse(const struct trace_head *head, struct of_error *err)
 {
 	if (head->length == 0)
 		return FAIL(err, OF_E_INPUT, "%s: the file is empty; record the trace again",
 			    head->path);
-	if (text_after(head->text, ELFMAG))
-		return FAIL(err, OF_E_INPUT,
-			    "%s: this is a binary, not a trace; name a binary with -b, and make a "
-			    "trace with `orderfile record`",
-			    head->path);
+	for (size_t i = 0; i < COUNT_OF(near_misses); i++)
+		if (text_after(head->text, near_misses[i].start))
+			return FAIL(err, OF_E_INPUT, "%s: this is %s", head->path,
+				    near_misses[i].advice);
 	AUTO_FREE text_buffer formats = {0};
 	TRY(list_formats(&formats, err));
-	return FAIL(
-		err, OF_E_INPUT,
-		"%s: not a trace in a known format (%s); if it is compressed or UTF-16, convert "
-		"it, or else name its format with --input-format",
-		head->path, formats.items);
+	return FAIL(err, OF_E_INPUT,
+		    "%s: not a trace in a known format (%s); if it is one that is damaged, name "
+		    "its format with --input-format to see where",
+		    head->path, formats.items);
 }
 
-static const struct trace_reader *recognize(const struct trace_head *head, bool may_guess)
+static const struct trace_reader *recognize(const struct trace_head *head)
 {
 	for (const struct trace_reader *const *reader = trace_readers; *reader; reader++)
-		if ((*reader)->recognizes && (may_guess || !(*reader)->is_guess) &&
+		if ((*reader)->recognizes && !(head->is_in_directory && (*reader)->is_guess) &&
 		    (*reader)->recognizes(head))
 			return *reader;
 	return NULL;
@@ -126,9 +150,8 @@ static enum of_status plan_file(struct plan *plan, const char *path, size_t oper
 	size_t length;
 	TRY(input_peek(input, &bytes, &length, err));
 	const char *text = skip_byte_order_mark(bytes);
-	struct trace_head head = {input->name, text, length - (text - bytes)};
-	const struct trace_reader *reader =
-		plan->forced ? plan->forced : recognize(&head, !in_directory);
+	struct trace_head head = {input->name, text, length - (text - bytes), in_directory};
+	const struct trace_reader *reader = plan->forced ? plan->forced : recognize(&head);
 	if (!reader && !in_directory)
 		return refuse(&head, err);
 	if (!reader) {
@@ -143,6 +166,7 @@ static enum of_status plan_file(struct plan *plan, const char *path, size_t oper
 	struct planned_reading *reading;
 	TRY(find_reading(plan, reader, path, operand, &reading, err));
 	TRY(ARRAY_PUSH(reading->files, ((struct trace_file){.path = path}), err));
+	plan->file_count++;
 	struct stat status;
 	if (text_equals(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
 		reading->files.items[reading->files.count - 1].kept_open = TAKE(input);
@@ -172,14 +196,6 @@ static enum of_status list_files(struct plan *plan, const char *path, text_array
 	return status;
 }
 
-static size_t planned_file_count(const struct plan *plan)
-{
-	size_t count = 0;
-	ARRAY_EACH (reading, plan->readings)
-		count += reading->files.count;
-	return count;
-}
-
 static enum of_status plan_directory(struct plan *plan, const char *path, size_t operand,
 				     struct of_error *err)
 {
@@ -194,13 +210,13 @@ static enum of_status plan_directory(struct plan *plan, const char *path, size_t
 	}
 	AUTO_FREE text_array files = {0};
 	TRY(list_files(plan, path, &files, err));
-	size_t before = planned_file_count(plan);
+	size_t before = plan->file_count;
 	ARRAY_EACH (file, files)
 		TRY(plan_file(plan, *file, operand, true, err));
-	if (planned_file_count(plan) == before)
+	if (plan->file_count == before)
 		return FAIL(err, OF_E_INPUT,
 			    "%s: there is no trace in this directory; name the one that holds the "
-			    "logs",
+			    "logs, or the files themselves",
 			    path);
 	return OF_OK;
 }
@@ -208,6 +224,8 @@ static enum of_status plan_directory(struct plan *plan, const char *path, size_t
 enum of_status traces_read(const struct trace_request *request, struct catalog *catalog,
 			   struct event_sink *sink, struct of_error *err)
 {
+	AUTO(filter) struct filter *filter = NULL;
+	TRY(filter_insert(request->filter, catalog, &sink, &filter, err));
 	SCOPED(plan) struct plan plan = {.request = request};
 	if (request->format)
 		TRY(find_forced_reader(&plan, err));
@@ -231,18 +249,25 @@ enum of_status traces_read(const struct trace_request *request, struct catalog *
 		};
 		TRY(planned->reader->read(&reading, err));
 	}
+	filter_warn_of_unused_words(filter, request->warnings);
 	return OF_OK;
+}
+
+enum of_status trace_module_file(const struct trace_request *request, const char *module_path,
+				 struct arena *arena, const char **path, struct of_error *err)
+{
+	const char *root = request->root ? request->root : "";
+	bool needs_slash = *root && *module_path != '/';
+	return arena_format(arena, path, err, "%s%s%s", root, needs_slash ? "/" : "", module_path);
 }
 
 enum of_status trace_open_module(const struct trace_request *request, struct catalog *catalog,
 				 const char *module_path, const struct binary **out,
 				 struct of_error *err)
 {
-	const char *root = request->root ? request->root : "";
-	bool needs_slash = *root && *module_path != '/';
 	SCOPED(arena) struct arena arena = {0};
 	const char *path;
-	TRY(arena_format(&arena, &path, err, "%s%s%s", root, needs_slash ? "/" : "", module_path));
-	struct binary_options options = {.root = request->root, .warnings = request->warnings};
+	TRY(trace_module_file(request, module_path, &arena, &path, err));
+	struct binary_options options = {request->debug_file, request->root, request->warnings};
 	return catalog_open_binary(catalog, path, &options, out, err);
 }

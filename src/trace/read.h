@@ -4,6 +4,8 @@
 
 #include "trace/event.h"
 
+struct filter_options;
+
 struct trace_request {
 	const char *const *paths; /* files, directories of them, or "-" */
 	size_t path_count;
@@ -12,12 +14,18 @@ struct trace_request {
 	const char *module_pattern;  /* the user's --module, or NULL */
 	const char *root;	     /* the directory that stands for the traced system's / */
 	const char *kernel;
+	const char *debug_file; /* of the module that trace_open_module() is asked for */
 	bool group_by_thread;
+	const struct filter_options *filter; /* or NULL */
 	const struct warnings *warnings;
 };
 
 enum of_status traces_read(const struct trace_request *request, struct catalog *catalog,
 			   struct event_sink *sink, struct of_error *err);
+
+/* Where the file that a module names is on this machine. */
+enum of_status trace_module_file(const struct trace_request *request, const char *module_path,
+				 struct arena *arena, const char **path, struct of_error *err);
 
 /* Opens the file that a module names, under the request's root. It lives as long as the catalog. */
 enum of_status trace_open_module(const struct trace_request *request, struct catalog *catalog,

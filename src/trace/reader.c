@@ -1,5 +1,8 @@
 #include "trace/reader.h"
 
+#include <inttypes.h>
+#include <sys/stat.h>
+
 enum of_status reading_open(struct trace_reading *reading, size_t file, struct input **out,
 			    struct of_error *err)
 {
@@ -32,4 +35,46 @@ enum of_status reading_use_unnamed_module(struct trace_reading *reading, uint32_
 					  struct of_error *err)
 {
 	return reading_use_module(reading, "(unknown)", NULL, MODULE_UNNAMED, module, err);
+}
+
+enum of_status reading_use_binary(struct trace_reading *reading, const char *path,
+				  const struct binary *binary, uint32_t *module,
+				  struct of_error *err)
+{
+	struct catalog *catalog = reading->catalog;
+	path = path ? path : binary->path;
+	TRY(catalog_add_module(catalog, path, binary->build_id, module_flags_of_path(path), module,
+			       err));
+	/* Two builds without a build id must not become one module, or they would share addresses.
+	 */
+	const struct binary *attached = catalog->modules.items[*module].binary;
+	if (attached && attached != binary && !binary->build_id)
+		path = binary->path;
+	TRY(reading_use_module(reading, path, binary->build_id, module_flags_of_path(path), module,
+			       err));
+	return catalog_attach(catalog, *module, binary, err);
+}
+
+enum of_status reading_try_module(struct trace_reading *reading, const char *path,
+				  const struct binary **out, struct of_error *err)
+{
+	*out = NULL;
+	SCOPED(arena) struct arena arena = {0};
+	const char *file;
+	TRY(trace_module_file(reading->request, path, &arena, &file, err));
+	/* The path comes from the trace, and opening a pipe or a device could wait for ever. */
+	struct stat status;
+	if (text_equals(file, "-") || stat(file, &status) != 0 || !S_ISREG(status.st_mode) ||
+	    !status.st_size)
+		return OF_OK;
+	struct binary_options options = {.root = reading->request->root};
+	return catalog_try_binary(reading->catalog, file, &options, out, err);
+}
+
+void reading_warn_of_cut_line(const struct trace_reading *reading, const struct input *input)
+{
+	warnings_add(reading->request->warnings,
+		     "%s:%" PRIu64 ": the last line has no newline, so it may be cut short and is "
+		     "left out; if it is whole, add the newline",
+		     input->name, input->line_number);
 }

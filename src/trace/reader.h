@@ -10,6 +10,7 @@ struct trace_head {
 	const char *path;
 	const char *text; /* past any byte-order mark, and followed by a NUL */
 	size_t length;
+	bool is_in_directory; /* and not named itself, so it may well be no trace at all */
 };
 
 struct trace_file {
@@ -57,5 +58,17 @@ enum of_status reading_use_module(struct trace_reading *reading, const char *pat
 /* The same, for formats that do not say which file a function is in. */
 enum of_status reading_use_unnamed_module(struct trace_reading *reading, uint32_t *module,
 					  struct of_error *err);
+
+/* The same, for a module whose addresses are looked up in @binary. @path may be NULL. */
+enum of_status reading_use_binary(struct trace_reading *reading, const char *path,
+				  const struct binary *binary, uint32_t *module,
+				  struct of_error *err);
+
+/* As trace_open_module(), but silent: *@out is NULL if the file is missing or of no use. */
+enum of_status reading_try_module(struct trace_reading *reading, const char *path,
+				  const struct binary **out, struct of_error *err);
+
+/* Says that the line just read, which has no newline, is not used. */
+void reading_warn_of_cut_line(const struct trace_reading *reading, const struct input *input);
 
 #endif

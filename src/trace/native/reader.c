@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "trace/native/format.h"
-#include "trace/reader.h"
+#include "trace/scan.h"
 
 struct parser {
 	struct trace_reading *reading;
@@ -24,11 +24,6 @@ static void parser_deinit(struct parser *parser)
 	free(parser->symbols.items);
 	free(parser->frames.items);
 	free(parser->aliases.items);
-}
-
-static bool is_blank(char character)
-{
-	return character == ' ' || character == '\t';
 }
 
 static bool has_more(struct parser *parser)

@@ -161,6 +161,7 @@ static enum of_status accept(struct event_sink *sink, const struct event *event,
 		put_word(writer, unit_name(event->run->cost_unit));
 		put_number(writer, event->run->weight ? event->run->weight : 1);
 		writer->process = writer->thread = 0;
+		writer->runs++;
 		break;
 	case EVENT_MODULE:
 		TRY(define_module(writer, event->module, err));

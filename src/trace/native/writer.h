@@ -10,7 +10,7 @@ struct native_writer {
 	FILE *file;
 	const struct catalog *catalog;
 	bool recording;
-	uint64_t records;
+	uint64_t records, runs;
 	uint64_t process, thread;
 	/* The file's own number for each, plus 1; 0 until it has been defined. */
 	index_array module_numbers, symbol_numbers;

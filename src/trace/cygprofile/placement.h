@@ -1,0 +1,27 @@
+/*
+ * Finds the binary that a log's addresses belong to, and where they lie in it. A log has no build
+ * id, but it holds only the addresses of functions, so a wrong binary shows.
+ */
+#ifndef TRACE_CYGPROFILE_PLACEMENT_H
+#define TRACE_CYGPROFILE_PLACEMENT_H
+
+#include "trace/cygprofile/log_file.h"
+
+struct placement {
+	const struct binary *binary;
+	uint64_t base;		/* the link address of the mapping's start */
+	size_t addresses, hits; /* distinct ones, and those of them where a function starts */
+};
+
+/*
+ * @records are those of @mapping, by address. It fails with OF_E_INPUT or OF_E_USAGE if neither the
+ * user's binary nor the logged file fits.
+ */
+enum of_status placement_find(struct trace_reading *reading, const struct log_mapping *mapping,
+			      const struct log_record *records, size_t count,
+			      struct placement *placement, struct of_error *err);
+
+/* The link address of a record. */
+uint64_t placement_address(const struct placement *placement, uint64_t offset);
+
+#endif
