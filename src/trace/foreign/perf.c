@@ -1,0 +1,263 @@
+/* The samples that `perf script` prints, with or without call chains. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "trace/foreign/perf_line.h"
+#include "trace/foreign/resolver.h"
+#include "trace/scan.h"
+
+enum {
+	/* Of one file. Only addresses without a name need them, and mostly a recent one. */
+	MAPPINGS_KEPT = 256
+};
+
+struct mapped_range {
+	uint64_t process, start, length, file_offset;
+};
+
+struct mapped_file {
+	const char *build_id;
+	ARRAY(struct mapped_range) ranges;
+	size_t seen;
+};
+
+struct perf {
+	struct resolver resolver;
+	struct input *input;
+	struct id_table file_ids;
+	ARRAY(struct mapped_file) files;
+	struct arena arena;
+
+	bool has_begun, has_chains;
+	const char *counted_event;
+	uint64_t other_samples;
+	bool in_sample;
+	struct event sample;
+	index_array frames; /* innermost first */
+};
+
+static void perf_deinit(struct perf *perf)
+{
+	resolver_deinit(&perf->resolver);
+	input_free(perf->input);
+	id_table_deinit(&perf->file_ids);
+	ARRAY_EACH (file, perf->files)
+		free(file->ranges.items);
+	free(perf->files.items);
+	arena_deinit(&perf->arena);
+	free(perf->frames.items);
+}
+
+static enum of_status add_mapping(struct perf *perf, const struct perf_mapping *mapping,
+				  struct of_error *err)
+{
+	uint32_t id;
+	TRY(id_table_add(&perf->file_ids, mapping->path, strlen(mapping->path), &id, err));
+	TRY(ARRAY_EXTEND(perf->files, (size_t)id + 1, err));
+	struct mapped_file *file = &perf->files.items[id];
+	if (!file->build_id)
+		TRY(arena_string(&perf->arena, mapping->build_id, &file->build_id, err));
+	size_t slot = file->seen++ % MAPPINGS_KEPT;
+	TRY(ARRAY_EXTEND(file->ranges, slot + 1, err));
+	file->ranges.items[slot] = (struct mapped_range){mapping->process, mapping->start,
+							 mapping->length, mapping->file_offset};
+	return OF_OK;
+}
+
+static const struct mapped_file *find_file(const struct perf *perf, const char *path)
+{
+	static const struct mapped_file unmapped;
+	uint32_t id = id_table_find(&perf->file_ids, path, strlen(path));
+	return id == NO_INDEX ? &unmapped : &perf->files.items[id];
+}
+
+/*
+ * A frame names its file, so a mapping of that file which holds the address is the right one even
+ * if it was announced for another process, as it is for a forked child.
+ */
+static uint64_t file_offset_of(const struct mapped_file *file, uint64_t process, uint64_t address)
+{
+	const struct mapped_range *found = NULL;
+	ARRAY_EACH (range, file->ranges)
+		if (address - range->start < range->length &&
+		    (!found || found->process != process || range->process == process))
+			found = range;
+	return found ? address - found->start + found->file_offset : NO_ADDRESS;
+}
+
+/* A chain has file offsets, and a lone frame its run-time address; perf's versions differ. */
+static enum of_status find_unnamed(struct perf *perf, const struct mention *mention,
+				   const struct mapped_file *file, uint32_t *symbol,
+				   struct of_error *err)
+{
+	uint64_t offset = file_offset_of(file, perf->sample.process, mention->address);
+	if (offset == NO_ADDRESS && perf->has_chains)
+		offset = mention->address;
+	const struct binary *binary = resolver_trusted_binary(&perf->resolver, mention->object);
+	if (binary && binary->segments.count) {
+		uint64_t address = binary_address_of_offset(binary, offset);
+		address = address == NO_ADDRESS ? mention->address : address;
+		TRY(resolver_find_address(&perf->resolver, mention->object,
+					  address - mention->is_return_address, symbol, err));
+		if (*symbol != NO_INDEX)
+			return OF_OK;
+	}
+	char name[sizeof "0x" + 16];
+	snprintf(name, sizeof name, "0x%" PRIx64, offset == NO_ADDRESS ? mention->address : offset);
+	return resolver_add_other(&perf->resolver, mention->object, name, CODE_UNKNOWN, symbol,
+				  err);
+}
+
+static enum of_status begin_run(struct perf *perf, bool has_chains, struct of_error *err)
+{
+	if (perf->has_begun)
+		return OF_OK;
+	perf->has_begun = true;
+	perf->has_chains = has_chains;
+	struct run_header header = {.content = has_chains ? RUN_HAS_STACKS : RUN_HAS_COSTS,
+				    .time_unit = UNIT_NANOSECONDS,
+				    .cost_unit = UNIT_SAMPLES};
+	return reading_begin_run(perf->resolver.reading, header, err);
+}
+
+static enum of_status add_frame(struct perf *perf, const struct perf_frame *frame, bool in_chain,
+				struct of_error *err)
+{
+	TRY(begin_run(perf, in_chain, err));
+	/* Inlined code lies in the frame that follows. */
+	if (text_equals(frame->path, "inlined"))
+		return OF_OK;
+	const char *path = frame->path && *frame->path ? frame->path : UNNAMED_OBJECT;
+	const struct mapped_file *file = find_file(perf, path);
+	struct mention mention = {
+		.name = frame->name,
+		.place = PLACE_IN_PAGE,
+		.address = frame->address,
+		.has_offset = frame->has_offset,
+		.offset = frame->offset,
+		.is_return_address = perf->frames.count > 0,
+	};
+	TRY(resolver_use_object(&perf->resolver, path, file->build_id, &mention.object, err));
+	uint32_t symbol;
+	if (!frame->name)
+		TRY(find_unnamed(perf, &mention, file, &symbol, err));
+	else if (text_ends_with(frame->name, "@plt"))
+		TRY(resolver_add_other(&perf->resolver, mention.object, frame->name, CODE_STUB,
+				       &symbol, err));
+	else
+		TRY(resolver_find(&perf->resolver, &mention, &symbol, err));
+	return ARRAY_PUSH(perf->frames, symbol, err);
+}
+
+static enum of_status end_sample(struct perf *perf, struct of_error *err)
+{
+	uint32_t *frames = perf->frames.items;
+	size_t depth = perf->frames.count;
+	perf->frames.count = 0;
+	perf->in_sample = false;
+	if (!depth)
+		return OF_OK;
+	struct event event = perf->sample;
+	event.kind = perf->has_chains ? EVENT_STACK : EVENT_COST;
+	event.symbol = frames[0];
+	for (size_t i = 0; i < depth / 2; i++) {
+		uint32_t inner = frames[i];
+		frames[i] = frames[depth - 1 - i];
+		frames[depth - 1 - i] = inner;
+	}
+	event.frames = frames;
+	event.depth = depth;
+	return sink_accept(perf->resolver.reading->sink, &event, err);
+}
+
+static enum of_status read_heading(struct perf *perf, const struct perf_heading *heading,
+				   struct of_error *err)
+{
+	TRY(end_sample(perf, err));
+	if (text_after(heading->rest, "PERF_RECORD_")) {
+		struct perf_mapping mapping;
+		return perf_parse_mapping(heading->rest, &mapping)
+			       ? add_mapping(perf, &mapping, err)
+			       : OF_OK;
+	}
+	if (!perf->counted_event)
+		TRY(arena_string(&perf->arena, heading->event, &perf->counted_event, err));
+	/* Samples of different events cannot be added up, but each shows that its code ran. */
+	bool is_counted = text_equals(heading->event, perf->counted_event);
+	perf->other_samples += !is_counted;
+	perf->sample = (struct event){.process = heading->process,
+				      .thread = heading->thread,
+				      .time = heading->time,
+				      .amount = is_counted};
+	perf->in_sample = true;
+	struct perf_frame frame;
+	return perf_parse_frame(heading->rest, &frame) ? add_frame(perf, &frame, false, err)
+						       : OF_OK;
+}
+
+static enum of_status read_line(struct perf *perf, char *line, struct of_error *err)
+{
+	bool is_indented = is_blank(*line);
+	line = text_trim(line);
+	if (!*line || *line == '#')
+		return OF_OK;
+	struct perf_heading heading;
+	if (perf_parse_heading(line, &heading))
+		return read_heading(perf, &heading, err);
+	bool may_be_cut = perf->input->line_was_cut && !text_ends_with(line, ")");
+	struct perf_frame frame;
+	if (may_be_cut)
+		reading_warn_of_cut_line(perf->resolver.reading, perf->input);
+	else if (perf->in_sample && perf_parse_frame(line, &frame))
+		return add_frame(perf, &frame, true, err);
+	/* What remains of the indented lines are the source positions of -F +srcline. */
+	else if (!is_indented && !text_after(line, "PERF_RECORD_"))
+		return FAIL_AT_LINE(
+			perf->input, err,
+			"expected a sample or a frame; write the file with `perf script "
+			"-F comm,pid,tid,time,event,ip,sym,symoff,dso`");
+	return OF_OK;
+}
+
+static enum of_status read_perf(struct trace_reading *reading, struct of_error *err)
+{
+	SCOPED(perf) struct perf perf = {.resolver.reading = reading};
+	TRY(reading_open(reading, 0, &perf.input, err));
+	for (;;) {
+		char *line;
+		TRY(input_line(perf.input, &line, err));
+		if (!line)
+			break;
+		TRY(read_line(&perf, line, err));
+	}
+	TRY(end_sample(&perf, err));
+	if (!perf.has_begun)
+		return FAIL(
+			err, OF_E_INPUT,
+			"%s: no sample has an address; record for longer, and give `perf script` "
+			"the fields ip,sym,symoff,dso",
+			perf.input->name);
+	if (perf.other_samples)
+		warnings_add(reading->request->warnings,
+			     "%s: only samples of %s are counted, and not the %" PRIu64
+			     " of other events",
+			     perf.input->name, perf.counted_event, perf.other_samples);
+	resolver_report(&perf.resolver);
+	return OF_OK;
+}
+
+static bool recognizes(const struct trace_head *head)
+{
+	struct head_lines lines;
+	head_lines_init(&lines, head);
+	char *line = head_lines_next(&lines);
+	struct perf_heading heading;
+	return line && perf_parse_heading(line, &heading);
+}
+
+const struct trace_reader perf_reader = {
+	.name = "perf",
+	.summary = "the output of `perf script`",
+	.recognizes = recognizes,
+	.read = read_perf,
+};

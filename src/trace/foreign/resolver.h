@@ -1,0 +1,68 @@
+/*
+ * Turns the names that other tools print into symbols. A name stays a bare name, to be matched to
+ * the user's binary later, unless a binary has that name at the address that the tool gave. So a
+ * wrong build can cost detail, but cannot put another function in its place.
+ */
+#ifndef TRACE_FOREIGN_RESOLVER_H
+#define TRACE_FOREIGN_RESOLVER_H
+
+#include "trace/reader.h"
+
+/* Paths for resolver_use_object(), for code whose file the format does not name. */
+#define UNNAMED_OBJECT "(unknown)"
+#define UNNAMED_KERNEL "(kernel)"
+#define PERF_KERNEL "[kernel.kallsyms]"
+
+enum place {
+	PLACE_UNKNOWN,
+	PLACE_LINK_ADDRESS,
+	PLACE_IN_PAGE, /* only the low bits are those of the link address */
+};
+
+/* What a tool said about some code. Only the object and the name are needed. */
+struct mention {
+	uint32_t object;
+	const char *name;
+	const char *file; /* the source file's path */
+	enum place place;
+	uint64_t address;
+	bool has_offset;
+	uint64_t offset;	/* of the address from the function's start */
+	bool is_return_address; /* so the byte before it is what ran */
+};
+
+struct resolver {
+	struct trace_reading *reading; /* the only member to set */
+	struct id_table object_ids, name_ids;
+	ARRAY(struct resolver_object) objects;
+	ARRAY(struct resolver_name) names;
+	ARRAY(struct resolver_candidate) candidates;
+	text_buffer key;
+	const char *demangled_example, *overloaded_example;
+	const struct binary *unproven_binary;
+};
+
+void resolver_deinit(struct resolver *resolver);
+
+/* Finds or adds the ELF file at @path of the traced system. A run must have begun. */
+enum of_status resolver_use_object(struct resolver *resolver, const char *path,
+				   const char *build_id, uint32_t *object, struct of_error *err);
+
+enum of_status resolver_find(struct resolver *resolver, const struct mention *mention,
+			     uint32_t *symbol, struct of_error *err);
+
+/* For what is known not to be a function of the object: a stub, or a tool's placeholder. */
+enum of_status resolver_add_other(struct resolver *resolver, uint32_t object, const char *name,
+				  enum code_kind kind, uint32_t *symbol, struct of_error *err);
+
+/* The binary to look up an object's code in where the tool had no name for it, or NULL. */
+const struct binary *resolver_trusted_binary(const struct resolver *resolver, uint32_t object);
+
+/* The function at a link address of the trusted binary. *@symbol is NO_INDEX if there is none. */
+enum of_status resolver_find_address(struct resolver *resolver, uint32_t object, uint64_t address,
+				     uint32_t *symbol, struct of_error *err);
+
+/* Warns of the names that could not be made exact. Call it once, at the end. */
+void resolver_report(const struct resolver *resolver);
+
+#endif
