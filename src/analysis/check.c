@@ -1,0 +1,381 @@
+#include "analysis/check.h"
+
+#include <elf.h>
+#include <stdlib.h>
+
+#include "analysis/check_layout.h"
+#include "analysis/check_runtime.h"
+#include "base/text.h"
+#include "linker/origin.h"
+
+/* "A few": this share of a long list; of a short one, up to three, and one for three in place. */
+#define FEW_PERCENT 5
+#define FEW_FUNCTIONS 3
+
+#define NO_PROBLEM PROBLEM_KIND_COUNT
+
+struct checker {
+	const struct resolved_order *resolved;
+	const struct binary *binary;
+	struct check_options options;
+	enum linker linker;
+	uint64_t libc_address;
+	const struct section *main_section; /* the output section with most of the list */
+	struct layout layout;
+	bool *has_two_places; /* by function: more than one entry has a claim on it */
+	size_t judged, judged_in_place;
+	bool looks_ordered;
+};
+
+static void checker_deinit(struct checker *checker)
+{
+	free(checker->layout.slots);
+	free(checker->has_two_places);
+}
+
+static const struct function *function_at(const struct checker *checker, uint32_t index)
+{
+	return &checker->binary->functions.items[index];
+}
+
+static bool section_holds(const struct section *section, const struct function *function)
+{
+	return section && function->address - section->address < section->size;
+}
+
+/* A majority vote, in one pass. */
+static const struct section *find_main_section(const struct checker *checker)
+{
+	const struct section *leader = NULL;
+	size_t lead = 0;
+	ARRAY_EACH (index, checker->resolved->functions) {
+		const struct function *function = function_at(checker, *index);
+		if (section_holds(leader, function)) {
+			lead++;
+		} else if (lead) {
+			lead--;
+		} else {
+			ARRAY_EACH (section, checker->binary->sections)
+				if (section->executable && section_holds(section, function))
+					leader = section;
+			lead = 1;
+		}
+	}
+	return leader;
+}
+
+static bool is_in_other_section(const struct checker *checker, const struct function *function)
+{
+	if (section_holds(checker->main_section, function))
+		return false;
+	ARRAY_EACH (section, checker->binary->sections)
+		if (section->executable && section_holds(section, function))
+			return !text_equals(section->name, ".text") &&
+			       !text_equals(section->name, ".text.ordered");
+	return false;
+}
+
+static struct origin find_origin(const struct checker *checker, const struct function *function)
+{
+	const struct link_map *map = checker->options.map;
+	const struct binary *earlier = checker->options.map_binary;
+	if (!map || !earlier)
+		return map ? origin_of(map, checker->binary, function) : (struct origin){0};
+	const struct function *twin = NULL;
+	for (const struct name_use *use = binary_find_name(earlier, function->name); use;
+	     use = binary_next_use(earlier, use)) {
+		twin = &earlier->functions.items[use->function];
+		if (twin->size == function->size && text_equals(twin->file, function->file))
+			break;
+	}
+	return twin ? origin_of(map, earlier, twin) : (struct origin){0};
+}
+
+/* Why @function need not be in place, or NO_PROBLEM. */
+static enum problem_kind find_excuse(const struct checker *checker, const struct function *function)
+{
+	enum runtime_part part = runtime_part_of(function);
+	if (part != RUNTIME_NONE)
+		return part == RUNTIME_INITIALISER ? PROBLEM_INITIALISER : PROBLEM_TOOLCHAIN;
+	if (function->kind == CODE_STUB || function->address >= checker->libc_address)
+		return PROBLEM_TOOLCHAIN;
+	if (is_in_other_section(checker, function))
+		return PROBLEM_OTHER_SECTION;
+	struct origin origin = find_origin(checker, function);
+	if (origin.mobility == MOBILITY_PINNED)
+		return PROBLEM_OTHER_SECTION;
+	if (origin.section && origin.mobility != MOBILITY_FREE &&
+	    object_is_from_toolchain(origin.section->object))
+		return PROBLEM_TOOLCHAIN;
+	return NO_PROBLEM;
+}
+
+/* A name moves every function that has it, whether or not the entry meant them all. */
+static void mark_namesakes(struct checker *checker, const char *name, uint32_t rank)
+{
+	for (const struct name_use *use = binary_find_name(checker->binary, name); use;
+	     use = binary_next_use(checker->binary, use)) {
+		struct layout_slot *slot = &checker->layout.slots[use->function];
+		if (slot->role == ROLE_FOREIGN)
+			slot->role = ROLE_COMPANION;
+		else if (slot->role >= ROLE_JUDGED && slot->rank != rank)
+			checker->has_two_places[use->function] = true;
+	}
+}
+
+static void mark_frame_functions(struct checker *checker)
+{
+	for (uint32_t i = 0; i < checker->binary->functions.count; i++)
+		if (checker->layout.slots[i].role == ROLE_FOREIGN &&
+		    runtime_part_of(function_at(checker, i)) == RUNTIME_FRAME)
+			checker->layout.slots[i].role = ROLE_COMPANION;
+}
+
+static const uint32_t *functions_of(const struct checker *checker,
+				    const struct resolved_entry *entry)
+{
+	return entry->count ? checker->resolved->functions.items + entry->first : NULL;
+}
+
+/* An entry that only repeats a function under another name shares the rank of the one before. */
+static void assign_roles(struct checker *checker)
+{
+	uint32_t rank = 0;
+	bool lists_frame_function = false;
+	ARRAY_EACH (entry, checker->resolved->entries) {
+		rank += entry->count > 0;
+		for (uint32_t i = 0; i < entry->count; i++) {
+			uint32_t index = functions_of(checker, entry)[i];
+			const struct function *function = function_at(checker, index);
+			bool judged = find_excuse(checker, function) == NO_PROBLEM;
+			checker->layout.slots[index] = (struct layout_slot){
+				.rank = rank, .role = judged ? ROLE_JUDGED : ROLE_EXCUSED};
+			checker->judged += judged;
+			lists_frame_function |=
+				!judged && runtime_part_of(function) == RUNTIME_FRAME;
+		}
+		if (!entry->count)
+			mark_namesakes(checker, entry->name, rank);
+	}
+	if (lists_frame_function)
+		mark_frame_functions(checker);
+}
+
+static enum of_status mark_namesakes_of_aliases(struct checker *checker, struct of_error *err)
+{
+	SCOPED(id_table) struct id_table seen = {.borrows_keys = true};
+	ARRAY_EACH (index, checker->resolved->functions) {
+		const struct function *function = function_at(checker, *index);
+		for (uint32_t i = 0; function->alias_count > 1 && i < function->alias_count; i++) {
+			const char *name = function->aliases[i];
+			uint32_t before = seen.count, id;
+			TRY(id_table_add(&seen, name, strlen(name), &id, err));
+			if (id == before)
+				mark_namesakes(checker, name, checker->layout.slots[*index].rank);
+		}
+	}
+	return OF_OK;
+}
+
+/* Whether only listed code lies between the region and one end of its output section. */
+static bool reaches_edge(const struct checker *checker, uint32_t index, int step)
+{
+	for (; index < checker->binary->functions.count &&
+	       section_holds(checker->main_section, function_at(checker, index));
+	     index += step)
+		if (checker->layout.slots[index].role == ROLE_FOREIGN &&
+		    runtime_part_of(function_at(checker, index)) != RUNTIME_ENTRY)
+			return false;
+	return true;
+}
+
+/*
+ * Source order often agrees with call order for a while. A region that a linker made is also where
+ * that linker puts one: first; for gold, maybe last; for lld with range thunks, in the middle.
+ */
+static bool region_is_where_linkers_put_it(const struct checker *checker)
+{
+	unsigned machine = checker->binary->machine;
+	if (checker->options.order_was_applied || reaches_edge(checker, checker->layout.first, -1))
+		return true;
+	if (checker->linker == LINKER_GOLD)
+		return reaches_edge(checker, checker->layout.end, 1);
+	return checker->linker == LINKER_LLD && machine != EM_X86_64 && machine != EM_386;
+}
+
+static enum of_status judge_layout(struct checker *checker, struct check_result *result,
+				   struct of_error *err)
+{
+	struct layout *layout = &checker->layout;
+	TRY(layout_judge(layout, err));
+	ARRAY_EACH (index, checker->resolved->functions)
+		checker->judged_in_place += layout->slots[*index].role == ROLE_JUDGED &&
+					    layout->slots[*index].standing == STANDING_IN_PLACE;
+	checker->looks_ordered = 2 * checker->judged_in_place > checker->judged &&
+				 region_is_where_linkers_put_it(checker);
+	const struct function *last = function_at(checker, layout->end - 1);
+	result->start = function_at(checker, layout->first)->address;
+	result->end = last->address + last->size;
+	result->unlisted_bytes = layout->foreign_bytes;
+	return OF_OK;
+}
+
+static enum problem_kind explain_misplaced(const struct checker *checker,
+					   const struct resolved_entry *entry,
+					   enum standing standing, enum mobility mobility)
+{
+	bool is_lld = checker->linker == LINKER_LLD;
+	if (mobility == MOBILITY_SHARED || mobility == MOBILITY_INITIALISER ||
+	    (mobility == MOBILITY_BY_SYMBOL && !is_lld))
+		return PROBLEM_SHARED_SECTION;
+	if (entry->outcome != MATCH_EXACT && !checker->options.order_was_applied &&
+	    standing == STANDING_OUTSIDE)
+		return PROBLEM_RENAMED;
+	if (!checker->looks_ordered)
+		return mobility == MOBILITY_UNKNOWN ? PROBLEM_UNORDERED : PROBLEM_IGNORED;
+	if (standing == STANDING_OUTSIDE)
+		return mobility == MOBILITY_UNKNOWN ? PROBLEM_LEFT_BEHIND : PROBLEM_IGNORED;
+	if (standing == STANDING_AFTER_GAP)
+		return PROBLEM_GAP;
+	return standing == STANDING_EARLY && is_lld && mobility == MOBILITY_UNKNOWN
+		       ? PROBLEM_DRAGGED
+		       : PROBLEM_OUT_OF_ORDER;
+}
+
+static enum problem_kind explain_missing(const struct checker *checker,
+					 const struct resolved_entry *entry)
+{
+	const struct link_map *map = checker->options.map;
+	if (map && id_table_find(&map->discarded, entry->name, strlen(entry->name)) != NO_INDEX)
+		return PROBLEM_DISCARDED;
+	return entry->outcome == MATCH_AMBIGUOUS ? PROBLEM_AMBIGUOUS : PROBLEM_GONE;
+}
+
+static enum of_status add_problem(struct check_result *result, const struct resolved_entry *entry,
+				  struct check_problem problem, struct of_error *err)
+{
+	problem.name = entry->name;
+	problem.line = entry->line;
+	enum problem_class class = problem_descriptions[problem.kind].class;
+	result->misplaced += class == CLASS_MISPLACED;
+	result->missing += class == CLASS_MISSING;
+	result->immovable += class == CLASS_IMMOVABLE;
+	result->kind_counts[problem.kind]++;
+	return ARRAY_PUSH(result->problems, problem, err);
+}
+
+static enum of_status list_problems_of(const struct checker *checker,
+				       const struct resolved_entry *entry,
+				       struct check_result *result, struct of_error *err)
+{
+	const struct layout *layout = &checker->layout;
+	const uint32_t *functions = functions_of(checker, entry);
+	size_t in_place = 0;
+	for (uint32_t i = 0; i < entry->count; i++)
+		in_place += layout->slots[functions[i]].standing == STANDING_IN_PLACE;
+	result->placed += in_place;
+	for (uint32_t i = 0; i < entry->count; i++) {
+		enum standing standing = layout->slots[functions[i]].standing;
+		if (standing == STANDING_IN_PLACE)
+			continue;
+		const struct function *function = function_at(checker, functions[i]);
+		struct origin origin = find_origin(checker, function);
+		struct check_problem problem = {.kind = find_excuse(checker, function),
+						.function = function,
+						.origin = origin.section};
+		bool in_region = functions[i] >= layout->first && functions[i] < layout->end;
+		bool namesake_decided = standing == STANDING_OUTSIDE && !in_region
+						? in_place > 0
+						: checker->has_two_places[functions[i]];
+		if (problem.kind == NO_PROBLEM)
+			problem.kind = namesake_decided && checker->looks_ordered
+					       ? PROBLEM_NAMESAKE
+					       : explain_misplaced(checker, entry, standing,
+								   origin.mobility);
+		TRY(add_problem(result, entry, problem, err));
+	}
+	return OF_OK;
+}
+
+static bool is_missing(const struct resolved_entry *entry)
+{
+	return entry->outcome == MATCH_GONE;
+}
+
+static enum of_status list_problems(const struct checker *checker, struct check_result *result,
+				    struct of_error *err)
+{
+	ARRAY_EACH (entry, checker->resolved->entries) {
+		if (is_missing(entry)) {
+			struct check_problem problem = {.kind = explain_missing(checker, entry)};
+			TRY(add_problem(result, entry, problem, err));
+			continue;
+		}
+		result->repaired += entry->outcome != MATCH_EXACT;
+		TRY(list_problems_of(checker, entry, result, err));
+	}
+	result->listed = checker->resolved->functions.count + result->missing;
+	return OF_OK;
+}
+
+static bool misplaced_are_allowed(const struct checker *checker, const struct check_result *result)
+{
+	double limit = checker->options.limits.max_misplaced;
+	if (limit >= 0)
+		return 100.0 * result->misplaced <= limit * checker->judged;
+	if (!result->misplaced)
+		return true;
+	if (!checker->looks_ordered || result->kind_counts[PROBLEM_OUT_OF_ORDER])
+		return false;
+	if (100 * result->misplaced <= FEW_PERCENT * checker->judged)
+		return true;
+	return !result->kind_counts[PROBLEM_DRAGGED] && result->misplaced <= FEW_FUNCTIONS &&
+	       FEW_FUNCTIONS * result->misplaced <= checker->judged_in_place;
+}
+
+static enum check_verdict find_verdict(const struct checker *checker,
+				       const struct check_result *result)
+{
+	if (!checker->judged)
+		return CHECK_NOTHING_MATCHES;
+	if (100.0 * result->missing > result->max_missing * result->names)
+		return CHECK_TOO_MANY_MISSING;
+	return misplaced_are_allowed(checker, result) ? CHECK_PASSED : CHECK_NOT_ORDERED;
+}
+
+enum of_status check_order(const struct resolved_order *resolved,
+			   const struct check_options *options, struct check_result *result,
+			   struct of_error *err)
+{
+	const struct binary *binary = resolved->binary;
+	SCOPED(checker)
+	struct checker checker = {
+		.resolved = resolved,
+		.binary = binary,
+		.options =
+			options ? *options : (struct check_options){.limits = CHECK_DEFAULT_LIMITS},
+		.linker = options && options->map ? options->map->linker : linker_of_binary(binary),
+		.libc_address = static_libc_address(binary),
+		.layout.binary = binary,
+	};
+	result->order_path = resolved->order->path;
+	result->binary_path = binary->path;
+	result->names = resolved->entries.count;
+	result->max_missing = checker.options.limits.max_missing;
+
+	TRY(ALLOCATE(checker.layout.slots, binary->functions.count, err));
+	TRY(ALLOCATE(checker.has_two_places, binary->functions.count, err));
+	checker.main_section = find_main_section(&checker);
+	assign_roles(&checker);
+	TRY(mark_namesakes_of_aliases(&checker, err));
+	if (checker.judged)
+		TRY(judge_layout(&checker, result, err));
+	TRY(list_problems(&checker, result, err));
+	result->verdict = find_verdict(&checker, result);
+	return OF_OK;
+}
+
+void check_result_deinit(struct check_result *result)
+{
+	free(result->problems.items);
+}

@@ -1,0 +1,103 @@
+/* Whether a binary follows an order, judged by address. doc/linkers.md has the rules. */
+#ifndef ANALYSIS_CHECK_H
+#define ANALYSIS_CHECK_H
+
+#include "linker/map.h"
+#include "order/resolve.h"
+
+#define CHECK_DEFAULT_MAX_MISSING 25.0
+/* For max_misplaced: a few may be, if the rest shows that the linker took the order. */
+#define CHECK_FEW_MISPLACED (-1.0)
+
+enum problem_class {
+	CLASS_MISPLACED,
+	CLASS_MISSING,
+	CLASS_IMMOVABLE, /* never fails a check */
+};
+
+enum problem_kind {
+	PROBLEM_UNORDERED,
+	PROBLEM_IGNORED,
+	PROBLEM_SHARED_SECTION,
+	PROBLEM_LEFT_BEHIND,
+	PROBLEM_RENAMED,
+	PROBLEM_OUT_OF_ORDER,
+	PROBLEM_DRAGGED,
+	PROBLEM_GAP,
+	PROBLEM_GONE,
+	PROBLEM_DISCARDED,
+	PROBLEM_AMBIGUOUS,
+	PROBLEM_TOOLCHAIN,
+	PROBLEM_INITIALISER,
+	PROBLEM_OTHER_SECTION,
+	PROBLEM_NAMESAKE,
+	PROBLEM_KIND_COUNT,
+};
+
+struct problem_description {
+	const char *key; /* for programs */
+	enum problem_class class;
+	const char *reason, *way_out;
+};
+
+/* By kind. */
+extern const struct problem_description problem_descriptions[PROBLEM_KIND_COUNT];
+
+struct check_problem {
+	const char *name; /* as the order file has it */
+	uint64_t line;
+	enum problem_kind kind;
+	const struct function *function;    /* NULL if it is missing */
+	const struct input_section *origin; /* NULL if no map tells */
+};
+
+enum check_verdict {
+	CHECK_PASSED,
+	CHECK_NOTHING_MATCHES,
+	CHECK_TOO_MANY_MISSING,
+	CHECK_NOT_ORDERED,
+};
+
+/* It borrows from the order, the binary and the map. */
+struct check_result {
+	const char *order_path, *binary_path;
+	enum check_verdict verdict;
+	size_t listed; /* functions: the sum of the next four */
+	size_t placed, misplaced, immovable, missing;
+	size_t names;	 /* distinct names in the file */
+	size_t repaired; /* names that were found under another */
+	double max_missing;
+	uint64_t start, end;	 /* of the ordered region */
+	uint64_t unlisted_bytes; /* of other functions inside it */
+	size_t kind_counts[PROBLEM_KIND_COUNT];
+	ARRAY(struct check_problem) problems; /* in the order of the file */
+};
+
+struct check_limits {
+	double max_missing;   /* percent of the names */
+	double max_misplaced; /* percent of the functions that can move, or CHECK_FEW_MISPLACED */
+};
+
+#define CHECK_DEFAULT_LIMITS                                                                       \
+	{                                                                                          \
+		CHECK_DEFAULT_MAX_MISSING, CHECK_FEW_MISPLACED                                     \
+	}
+
+struct check_options {
+	struct check_limits limits;
+	const struct link_map *map; /* or NULL */
+	/* Set it if the map is of an earlier link of the same objects, which gave this binary. */
+	const struct binary *map_binary;
+	bool order_was_applied; /* the linker is known to have had these very names */
+};
+
+/* Fills in a zeroed @result. A check that fails is no error. NULL @options mean the defaults. */
+enum of_status check_order(const struct resolved_order *resolved,
+			   const struct check_options *options, struct check_result *result,
+			   struct of_error *err);
+void check_result_deinit(struct check_result *result);
+
+/* OF_OK if the check passed; otherwise OF_E_CHECK, with the main cause and the way out. */
+enum of_status check_status_of(const struct check_result *result, struct of_error *err);
+
+#endif

@@ -1,0 +1,160 @@
+#include "analysis/check_layout.h"
+
+#include "analysis/check_runtime.h"
+
+/* Less than this between two functions is taken for padding. */
+#define HOLE_BYTES 4096
+
+struct span {
+	uint32_t first, end;
+};
+
+static bool is_foreign(const struct layout *layout, uint32_t index)
+{
+	if (layout->slots[index].role != ROLE_FOREIGN)
+		return false;
+	const struct function *function = &layout->binary->functions.items[index];
+	if (function->kind == CODE_STUB || layout->binary->enclosing[index] != NO_INDEX)
+		return false;
+	if (function->kind == CODE_FRAGMENT)
+		return layout->slots[function->parent].role < ROLE_JUDGED;
+	enum runtime_part part = runtime_part_of(function);
+	return part != RUNTIME_ENTRY && part != RUNTIME_INITIALISER;
+}
+
+/* Code without symbols lies before the function: more room than its alignment explains. */
+static bool follows_hole(const struct layout *layout, uint32_t index)
+{
+	const struct function *function = &layout->binary->functions.items[index];
+	if (index == 0 || layout->binary->enclosing[index - 1] != NO_INDEX)
+		return false;
+	uint64_t end = function[-1].address + function[-1].size;
+	uint64_t room = function->address > end ? function->address - end : 0;
+	return room >= HOLE_BYTES && room >= (function->address & -function->address);
+}
+
+/*
+ * The span in which judged functions outnumber foreign ones by most. If it must be @unbroken, it
+ * has no foreign one at all.
+ */
+static struct span densest_span(const struct layout *layout, struct span within, bool unbroken)
+{
+	struct span best = {within.first, within.first};
+	uint32_t best_score = 0, score = 0, first = within.first;
+	for (uint32_t i = within.first; i < within.end; i++) {
+		if (score && (is_foreign(layout, i) || follows_hole(layout, i)))
+			score = unbroken ? 0 : score - 1;
+		if (layout->slots[i].role != ROLE_JUDGED)
+			continue;
+		if (score++ == 0)
+			first = i;
+		if (score > best_score) {
+			best_score = score;
+			best = (struct span){first, i + 1};
+		}
+	}
+	return best;
+}
+
+/* Marks a longest sequence of rising ranks, so that one function moved far is one miss. */
+static enum of_status mark_longest_sequence(struct layout *layout, struct span region,
+					    struct of_error *err)
+{
+	struct layout_slot *slots = layout->slots;
+	AUTO_FREE uint32_t *tails = NULL; /* by length: the end of the best sequence so far */
+	AUTO_FREE uint32_t *previous = NULL;
+	TRY(ALLOCATE(tails, region.end - region.first, err));
+	TRY(ALLOCATE(previous, region.end - region.first, err));
+	uint32_t length = 0;
+	for (uint32_t i = region.first; i < region.end; i++) {
+		if (slots[i].role != ROLE_JUDGED)
+			continue;
+		uint32_t low = 0, high = length;
+		while (low < high) {
+			uint32_t middle = low + (high - low) / 2;
+			if (slots[tails[middle]].rank <= slots[i].rank)
+				low = middle + 1;
+			else
+				high = middle;
+		}
+		previous[i - region.first] = low ? tails[low - 1] : NO_INDEX;
+		tails[low] = i;
+		length += low == length;
+	}
+	for (uint32_t i = length ? tails[length - 1] : NO_INDEX; i != NO_INDEX;
+	     i = previous[i - region.first])
+		slots[i].standing = STANDING_IN_PLACE;
+	return OF_OK;
+}
+
+static void mark_gaps_and_disorder(struct layout *layout, struct span region)
+{
+	struct span stretch = densest_span(layout, region, true);
+	uint32_t last_rank = 0;
+	bool after_gap = false;
+	for (uint32_t i = region.first; i < region.end; i++) {
+		struct layout_slot *slot = &layout->slots[i];
+		bool foreign = is_foreign(layout, i);
+		after_gap |= foreign || (i > region.first && follows_hole(layout, i));
+		if (foreign)
+			layout->foreign_bytes += layout->binary->functions.items[i].size;
+		if (slot->role != ROLE_JUDGED)
+			continue;
+		if (slot->standing == STANDING_IN_PLACE) {
+			slot->standing = after_gap ? STANDING_AFTER_GAP : STANDING_IN_PLACE;
+			last_rank = slot->rank;
+			after_gap = false;
+		} else if (i >= stretch.first && i < stretch.end) {
+			slot->standing = slot->rank < last_rank ? STANDING_LATE : STANDING_EARLY;
+		}
+	}
+}
+
+static bool is_in_sequence(const struct layout_slot *slot)
+{
+	return slot->standing == STANDING_IN_PLACE || slot->standing == STANDING_AFTER_GAP;
+}
+
+/* Whether the function at @index, just outside the region, could be a part of it. */
+static bool adjoins(const struct layout *layout, uint32_t index, uint32_t later_of_the_two)
+{
+	return layout->slots[index].role != ROLE_JUDGED && !is_foreign(layout, index) &&
+	       !follows_hole(layout, later_of_the_two);
+}
+
+/* An excused function that is where the order wants it is in place like any other. */
+static void place_excused(struct layout *layout, struct span region)
+{
+	struct span wide = region;
+	while (wide.first > 0 && adjoins(layout, wide.first - 1, wide.first))
+		wide.first--;
+	while (wide.end < layout->binary->functions.count && adjoins(layout, wide.end, wide.end))
+		wide.end++;
+
+	struct layout_slot *slots = layout->slots;
+	uint32_t last_rank = 0;
+	for (uint32_t i = wide.first, next = i; i < wide.end; i++) {
+		while (next < wide.end && (next <= i || !is_in_sequence(&slots[next])))
+			next++;
+		if (slots[i].role == ROLE_EXCUSED && slots[i].rank >= last_rank &&
+		    (next == wide.end || slots[i].rank <= slots[next].rank))
+			slots[i].standing = STANDING_IN_PLACE;
+		if (!is_in_sequence(&slots[i]))
+			continue;
+		last_rank = slots[i].rank;
+		layout->first = i < layout->first ? i : layout->first;
+		layout->end = i >= layout->end ? i + 1 : layout->end;
+	}
+}
+
+enum of_status layout_judge(struct layout *layout, struct of_error *err)
+{
+	struct span region =
+		densest_span(layout, (struct span){0, layout->binary->functions.count}, false);
+	layout->first = region.first;
+	layout->end = region.end;
+	TRY(mark_longest_sequence(layout, region, err));
+	mark_gaps_and_disorder(layout, region);
+	place_excused(layout, region);
+	return OF_OK;
+}

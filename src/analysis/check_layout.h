@@ -1,0 +1,38 @@
+/* Finds the ordered region of a binary, and where each listed function stands in relation to it. */
+#ifndef ANALYSIS_CHECK_LAYOUT_H
+#define ANALYSIS_CHECK_LAYOUT_H
+
+#include "binary/binary.h"
+
+enum role {
+	ROLE_FOREIGN,	/* not listed: it makes a gap */
+	ROLE_COMPANION, /* not listed, but it comes with one that is, or the linker made it */
+	ROLE_JUDGED,
+	ROLE_EXCUSED, /* listed, but free to be anywhere */
+};
+
+enum standing {
+	STANDING_OUTSIDE,
+	STANDING_IN_PLACE,
+	STANDING_AFTER_GAP,
+	STANDING_EARLY, /* in the longest unbroken stretch of the region, but out of order */
+	STANDING_LATE,
+};
+
+struct layout_slot {
+	uint32_t rank;	  /* for a listed function; equal ranks may come in any order */
+	uint8_t role;	  /* enum role */
+	uint8_t standing; /* enum standing: the result */
+};
+
+struct layout {
+	const struct binary *binary;
+	struct layout_slot *slots; /* by function */
+	uint32_t first, end;	   /* the region, as indexes of functions: the result */
+	uint64_t foreign_bytes;	   /* in the region */
+};
+
+/* At least one function must have ROLE_JUDGED. */
+enum of_status layout_judge(struct layout *layout, struct of_error *err);
+
+#endif

@@ -1,0 +1,68 @@
+#include "analysis/check_runtime.h"
+
+#include <fnmatch.h>
+
+#include "base/text.h"
+
+static const struct {
+	const char *pattern;
+	enum runtime_part part;
+} known_names[] = {
+	{"_start", RUNTIME_ENTRY},
+	{"_dl_relocate_static_pie", RUNTIME_ENTRY},
+	{"call_weak_fn", RUNTIME_ENTRY},
+	{"deregister_tm_clones", RUNTIME_FRAME},
+	{"register_tm_clones", RUNTIME_FRAME},
+	{"__do_global_dtors_aux", RUNTIME_FRAME},
+	{"frame_dummy", RUNTIME_FRAME},
+	{"_init", RUNTIME_LIBRARY},
+	{"_fini", RUNTIME_LIBRARY},
+	{"atexit", RUNTIME_LIBRARY},
+	{"at_quick_exit", RUNTIME_LIBRARY},
+	{"pthread_atfork", RUNTIME_LIBRARY},
+	{"__pthread_atfork", RUNTIME_LIBRARY},
+	{"__libc_csu_*", RUNTIME_LIBRARY},
+	{"__stack_chk_fail_local", RUNTIME_LIBRARY},
+	{"__cpu_indicator_init*", RUNTIME_LIBRARY},
+	{"init_have_lse_atomics", RUNTIME_LIBRARY},
+	{"__aarch64_*", RUNTIME_LIBRARY},
+	{"__aeabi_*", RUNTIME_LIBRARY},
+	{"__x86.get_pc_thunk.*", RUNTIME_LIBRARY},
+	{"__[a-z]*[sdtx][cfi][234]", RUNTIME_LIBRARY}, /* arithmetic, such as __udivti3 */
+	{"_GLOBAL__*", RUNTIME_INITIALISER},
+	{"__cxx_global_*", RUNTIME_INITIALISER},
+};
+
+enum runtime_part runtime_part_of(const struct function *function)
+{
+	const char *name = function->name;
+	for (size_t i = 0; i < COUNT_OF(known_names); i++) {
+		const char *pattern = known_names[i].pattern;
+		if (name[0] == pattern[0] && name[1] == pattern[1] &&
+		    fnmatch(pattern, name, 0) == 0)
+			return known_names[i].part;
+	}
+	return RUNTIME_NONE;
+}
+
+static const struct function *find_function(const struct binary *binary, const char *name)
+{
+	const struct name_use *use = binary_find_name(binary, name);
+	return use ? &binary->functions.items[use->function] : NULL;
+}
+
+/*
+ * The C library is last on a link line, and its first member to be taken is the one that crt1.o
+ * asks for. That tells nothing if the member has moved, or if LTO put the program after it.
+ */
+uint64_t static_libc_address(const struct binary *binary)
+{
+	const struct function *first = find_function(binary, "__libc_start_main");
+	const struct function *program = find_function(binary, "main");
+	const struct function *frame = find_function(binary, "frame_dummy");
+	if (!first || !program || !frame || first < program || first < frame)
+		return NO_ADDRESS;
+	while (first > binary->functions.items && text_equals(first[-1].file, "libc-start.o"))
+		first--;
+	return first->address;
+}

@@ -1,0 +1,20 @@
+/* Code that no order file moves, as far as a binary's names alone can tell. */
+#ifndef ANALYSIS_CHECK_RUNTIME_H
+#define ANALYSIS_CHECK_RUNTIME_H
+
+#include "binary/binary.h"
+
+enum runtime_part {
+	RUNTIME_NONE,
+	RUNTIME_ENTRY,	     /* crt1.o, where `_start` brings the others along */
+	RUNTIME_FRAME,	     /* crtbegin.o, whose functions also move together */
+	RUNTIME_LIBRARY,     /* libgcc, and the static parts of the C library */
+	RUNTIME_INITIALISER, /* of C++ statics */
+};
+
+enum runtime_part runtime_part_of(const struct function *function);
+
+/* In a static program, the address from which all code is the C library's; or NO_ADDRESS. */
+uint64_t static_libc_address(const struct binary *binary);
+
+#endif

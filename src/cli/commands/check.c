@@ -1,0 +1,73 @@
+#include "report/check.h"
+#include "cli/checking.h"
+#include "cli/destination.h"
+#include "cli/inputs.h"
+#include "linker/origin.h"
+
+static const char *map_path;
+static const char *format = "text";
+
+static const struct option_spec options[] = {
+	{"map", 0, "FILE", "the binary's link map, which makes the reasons exact",
+	 .text = &map_path},
+	{"format", 0, NULL, "the form of the report (default: text)", .text = &format,
+	 .choices = CHOICES("text", "json")},
+	{0},
+};
+
+static enum of_status write_report(const struct check_result *result, struct of_error *err)
+{
+	SCOPED(destination) struct destination destination = {0};
+	TRY(destination_open(&destination, err));
+	if (text_equals(format, "json"))
+		report_check_json(&destination.report, result);
+	else
+		report_check_text(&destination.report, result, checking_most_names());
+	return destination_commit(&destination, err);
+}
+
+static enum of_status run(struct invocation *call, struct of_error *err)
+{
+	AUTO(order) struct order *order = NULL;
+	TRY(order_read(call->operands[0], &order, err));
+	AUTO(binary) struct binary *binary = NULL;
+	TRY(open_main_binary(call->operands[1], &binary, err));
+	AUTO(binary) struct binary *old_binary = NULL;
+	TRY(open_other_binary(checking.old_binary_path, &old_binary, err));
+	AUTO(link_map) struct link_map *map = NULL;
+	if (map_path)
+		TRY(link_map_read_for(map_path, binary, &map, err));
+
+	SCOPED(resolved_order) struct resolved_order resolved = {0};
+	TRY(order_resolve(order, binary,
+			  &(struct resolve_options){.matching.old_binary = old_binary}, &resolved,
+			  err));
+	SCOPED(check_result) struct check_result result = {0};
+	TRY(check_order(&resolved, &(struct check_options){.limits = checking.limits, .map = map},
+			&result, err));
+	TRY(write_report(&result, err));
+	return check_status_of(&result, err);
+}
+
+const struct command check_command = {
+	.name = "check",
+	.summary = "prove that a binary follows an order file, or say why not",
+	.operands = "ORDER BINARY",
+	.description =
+		"Checks by address that the listed functions are in order and contiguous. Aliases, "
+		"folded code, same-named statics and the linker's thunks are allowed for, and "
+		"names "
+		"are repaired as `link` repairs them. Every miss gets a reason and a way out.\n"
+		"The exit status is 1 if the binary is not ordered, if too many names are missing, "
+		"or if nothing matches. Functions that cannot move, such as _start, are reported "
+		"and do not fail the check.",
+	.examples = EXAMPLES("orderfile check app.order app",
+			     "orderfile check --map app.map --max-missing 5 app.order app"),
+	.options = OPTION_TABLES(options, checking_options, output_options, demangle_options,
+				 debug_file_options),
+	.group = GROUP_ORDERING,
+	.rank = 4,
+	.least_operands = 2,
+	.most_operands = 2,
+	.run = run,
+};

@@ -1,0 +1,120 @@
+#include "report/check.h"
+
+#include <inttypes.h>
+
+static const char *const class_names[] = {
+	[CLASS_MISPLACED] = "misplaced",
+	[CLASS_MISSING] = "missing",
+	[CLASS_IMMOVABLE] = "immovable",
+};
+
+static void print_count(FILE *file, size_t count, const char *label)
+{
+	if (count)
+		fprintf(file, ", %zu %s", count, label);
+}
+
+static void print_summary(FILE *file, const struct check_result *result)
+{
+	print_safely(file, result->binary_path);
+	fputs(result->verdict == CHECK_PASSED ? " follows " : " fails the check against ", file);
+	print_safely(file, result->order_path);
+	fprintf(file, ": %zu of %zu function%s in place", result->placed, result->listed,
+		plural(result->listed));
+	print_count(file, result->misplaced, class_names[CLASS_MISPLACED]);
+	print_count(file, result->missing, class_names[CLASS_MISSING]);
+	print_count(file, result->immovable, class_names[CLASS_IMMOVABLE]);
+	if (result->repaired)
+		fprintf(file, "; %zu name%s repaired", result->repaired, plural(result->repaired));
+	fputc('\n', file);
+}
+
+static void print_problem(struct report *report, const struct check_problem *problem)
+{
+	fputs("    ", report->file);
+	report_print_name(report, problem->name);
+	fprintf(report->file, "  (line %" PRIu64, problem->line);
+	if (problem->function)
+		fprintf(report->file, ", at 0x%" PRIx64, problem->function->address);
+	if (problem->origin && problem->kind == PROBLEM_SHARED_SECTION) {
+		fputs(", in ", report->file);
+		print_safely(report->file, problem->origin->name);
+		fputs(" of ", report->file);
+		print_safely(report->file, problem->origin->object);
+	}
+	fputs(")\n", report->file);
+}
+
+static void print_kind(struct report *report, const struct check_result *result,
+		       enum problem_kind kind, size_t most_names)
+{
+	const struct problem_description *description = &problem_descriptions[kind];
+	size_t count = result->kind_counts[kind], shown = 0;
+	fprintf(report->file, "  %zu %s: %s\n", count, class_names[description->class],
+		description->reason);
+	ARRAY_EACH (problem, result->problems)
+		if (problem->kind == kind && shown < most_names) {
+			print_problem(report, problem);
+			shown++;
+		}
+	if (shown < count)
+		fprintf(report->file, "    and %zu more, which --all lists\n", count - shown);
+	fprintf(report->file, "    -> %s\n", description->way_out);
+}
+
+void report_check_text(struct report *report, const struct check_result *result, size_t most_names)
+{
+	print_summary(report->file, result);
+	for (int kind = 0; kind < PROBLEM_KIND_COUNT; kind++)
+		if (result->kind_counts[kind])
+			print_kind(report, result, kind, most_names);
+}
+
+static void put_problem(struct report *report, struct json_writer *json,
+			const struct check_problem *problem)
+{
+	const struct problem_description *description = &problem_descriptions[problem->kind];
+	json_begin_object(json, NULL);
+	json_put_text(json, "name", problem->name);
+	const char *shown = report_name(report, problem->name);
+	if (shown != problem->name)
+		json_put_text(json, "demangled", shown);
+	json_put_count(json, "line", problem->line);
+	json_put_text(json, "state", class_names[description->class]);
+	json_put_text(json, "kind", description->key);
+	json_put_text(json, "reason", description->reason);
+	json_put_text(json, "advice", description->way_out);
+	if (problem->function) {
+		json_put_address(json, "address", problem->function->address);
+		json_put_count(json, "size", problem->function->size);
+	}
+	if (problem->origin) {
+		json_put_text(json, "section", problem->origin->name);
+		json_put_text(json, "object", problem->origin->object);
+	}
+	json_end_object(json);
+}
+
+void report_check_json(struct report *report, const struct check_result *result)
+{
+	struct json_writer json = {.file = report->file};
+	json_begin_object(&json, NULL);
+	json_put_bool(&json, "passed", result->verdict == CHECK_PASSED);
+	json_put_count(&json, "listed", result->listed);
+	json_put_count(&json, "placed", result->placed);
+	json_put_count(&json, "misplaced", result->misplaced);
+	json_put_count(&json, "missing", result->missing);
+	json_put_count(&json, "immovable", result->immovable);
+	json_put_count(&json, "names", result->names);
+	json_put_count(&json, "repaired", result->repaired);
+	json_begin_object(&json, "region");
+	json_put_address(&json, "address", result->start);
+	json_put_count(&json, "size", result->end - result->start);
+	json_put_count(&json, "unlisted_bytes", result->unlisted_bytes);
+	json_end_object(&json);
+	json_begin_array(&json, "problems");
+	ARRAY_EACH (problem, result->problems)
+		put_problem(report, &json, problem);
+	json_end_array(&json);
+	json_end_object(&json);
+}

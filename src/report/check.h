@@ -1,0 +1,11 @@
+#ifndef REPORT_CHECK_H
+#define REPORT_CHECK_H
+
+#include "analysis/check.h"
+#include "report/report.h"
+
+/* A summary, then the problems by reason, with at most @most_names for each. */
+void report_check_text(struct report *report, const struct check_result *result, size_t most_names);
+void report_check_json(struct report *report, const struct check_result *result);
+
+#endif
