@@ -14,8 +14,9 @@ static void print_count(FILE *file, size_t count, const char *label)
 		fprintf(file, ", %zu %s", count, label);
 }
 
-static void print_summary(FILE *file, const struct check_result *result)
+void report_check_summary(struct report *report, const struct check_result *result)
 {
+	FILE *file = report->file;
 	print_safely(file, result->binary_path);
 	fputs(result->verdict == CHECK_PASSED ? " follows " : " fails the check against ", file);
 	print_safely(file, result->order_path);
@@ -64,7 +65,7 @@ static void print_kind(struct report *report, const struct check_result *result,
 
 void report_check_text(struct report *report, const struct check_result *result, size_t most_names)
 {
-	print_summary(report->file, result);
+	report_check_summary(report, result);
 	for (int kind = 0; kind < PROBLEM_KIND_COUNT; kind++)
 		if (result->kind_counts[kind])
 			print_kind(report, result, kind, most_names);

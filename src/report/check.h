@@ -4,7 +4,9 @@
 #include "analysis/check.h"
 #include "report/report.h"
 
-/* A summary, then the problems by reason, with at most @most_names for each. */
+/* One line. */
+void report_check_summary(struct report *report, const struct check_result *result);
+/* The summary, then the problems by reason, with at most @most_names for each. */
 void report_check_text(struct report *report, const struct check_result *result, size_t most_names);
 void report_check_json(struct report *report, const struct check_result *result);
 

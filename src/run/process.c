@@ -7,6 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/text.h"
+
 struct interrupts interrupts_hold(void)
 {
 	static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE};
@@ -42,7 +44,7 @@ static int add_redirections(const struct process_spec *spec, posix_spawn_file_ac
 		     : posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, STDERR_FILENO);
 }
 
-static int spawn(const struct process_spec *spec, pid_t *child)
+static int spawn(const struct process_spec *spec, char *const *environment, pid_t *child)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
@@ -60,7 +62,7 @@ static int spawn(const struct process_spec *spec, pid_t *child)
 	int error = add_redirections(spec, &actions);
 	if (!error)
 		error = posix_spawnp(child, spec->arguments[0], &actions, &attributes,
-				     (char *const *)spec->arguments, environ);
+				     (char *const *)spec->arguments, environment);
 	posix_spawnattr_destroy(&attributes);
 	posix_spawn_file_actions_destroy(&actions);
 	return error;
@@ -81,6 +83,18 @@ static int pass_on_interrupts(const struct interrupts *interrupts, pid_t child)
 	}
 }
 
+static enum of_status environment_with(const char *setting, text_array *environment,
+				       struct of_error *err)
+{
+	size_t name_length = setting ? strcspn(setting, "=") + 1 : 0;
+	for (char **variable = environ; variable && *variable; variable++)
+		if (!setting || strncmp(*variable, setting, name_length) != 0)
+			TRY(ARRAY_PUSH(*environment, *variable, err));
+	if (setting)
+		TRY(ARRAY_PUSH(*environment, setting, err));
+	return ARRAY_PUSH(*environment, NULL, err);
+}
+
 static double now(void)
 {
 	struct timespec time;
@@ -96,9 +110,11 @@ enum of_status process_run(const struct process_spec *spec, struct process_resul
 	if (sigaction(SIGCHLD, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
 		signal(SIGCHLD, SIG_DFL);
 
+	AUTO_FREE text_array environment = {0};
+	TRY(environment_with(spec->setting, &environment, err));
 	double start = now();
 	pid_t child = 0;
-	errno = spawn(spec, &child);
+	errno = spawn(spec, (char *const *)environment.items, &child);
 	if (errno)
 		return FAIL_SYSTEM(err, "%s: cannot run", spec->arguments[0]);
 	int interrupt = spec->interrupts ? pass_on_interrupts(spec->interrupts, child) : 0;

@@ -25,6 +25,7 @@ struct process_spec {
 	const char *output_path;      /* for standard output and error; NULL inherits them */
 	/* If set, a held signal goes on to the command and all it started, and the run fails. */
 	const struct interrupts *interrupts;
+	const char *setting; /* NAME=VALUE, for the command's environment; or NULL */
 };
 
 struct process_result {

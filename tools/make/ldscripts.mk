@@ -12,4 +12,4 @@ $(BUILD)/generated/ldscripts.h: $(TEMPLATES)
 		echo; \
 	done >$@
 
-$(call objects,$(wildcard src/linker/*.c)) lint: $(BUILD)/generated/ldscripts.h
+$(call objects,$(wildcard src/linker/*.c src/run/link/*.c)) lint: $(BUILD)/generated/ldscripts.h

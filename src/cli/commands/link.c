@@ -1,0 +1,99 @@
+#include "run/link/link.h"
+
+#include <unistd.h>
+
+#include "cli/checking.h"
+#include "cli/inputs.h"
+#include "cli/messages.h"
+#include "report/check.h"
+
+static const char *order_path;
+static bool marks_region, is_quiet;
+
+static const struct option_spec options[] = {
+	{"order", 0, "ORDER", "the order file, in any spelling", .text = &order_path},
+	{"markers", 0, NULL,
+	 "define the hidden symbols __ordered_text_start and __ordered_text_end around the ordered "
+	 "code",
+	 .flag = &marks_region},
+	{"quiet", 'q', NULL, "report nothing if the check passes", .flag = &is_quiet},
+	{0},
+};
+
+static void announce(const char *step)
+{
+	if (step)
+		progress("%s", step);
+	else
+		progress_end();
+}
+
+static void print_report(const struct check_result *result)
+{
+	progress_end();
+	SCOPED(report) struct report report = {.file = stderr, .demangles = true};
+	fputs("orderfile: ", stderr);
+	if (result->verdict == CHECK_PASSED && !result->misplaced && !result->missing &&
+	    !checking.lists_all)
+		report_check_summary(&report, result);
+	else
+		report_check_text(&report, result, checking_most_names());
+}
+
+static enum of_status run(struct invocation *call, struct of_error *err)
+{
+	if (!order_path)
+		return FAIL(err, OF_E_USAGE,
+			    "link needs an order file; usage: orderfile link --order ORDER -- "
+			    "LINK-COMMAND...");
+	SCOPED(link_command) struct link_command command = {0};
+	TRY(link_command_parse(call->operands, &command, err));
+	if (!command.is_link) {
+		execvp(call->operands[0], (char *const *)call->operands);
+		return FAIL_SYSTEM(err, "%s: cannot run", call->operands[0]);
+	}
+
+	AUTO(order) struct order *order = NULL;
+	TRY(order_read(order_path, &order, err));
+	AUTO(binary) struct binary *old_binary = NULL;
+	TRY(open_other_binary(checking.old_binary_path, &old_binary, err));
+	struct link_request request = {.command = &command,
+				       .order = order,
+				       .old_binary = old_binary,
+				       .limits = checking.limits,
+				       .marks_region = marks_region,
+				       .diagnostics = stderr,
+				       .warnings = &printed_warnings,
+				       .announce = announce};
+	SCOPED(link_outcome) struct link_outcome outcome = {0};
+	enum of_status status = link_with_order(&request, &outcome, err);
+	if (outcome.was_checked && (status == OF_E_CHECK || (status == OF_OK && !is_quiet)))
+		print_report(&outcome.check);
+	return status;
+}
+
+const struct command link_command = {
+	.name = "link",
+	.summary = "run a link with an order file applied, and check the result",
+	.operands = "--order ORDER -- LINK-COMMAND...",
+	.description =
+		"Runs the link once to learn which linker it uses and what the functions are "
+		"called, repairs the names of the order file, links again in that order, and "
+		"checks "
+		"the output. It works with GNU ld, gold and lld, called through a compiler or "
+		"directly. Compile with -ffunction-sections.\n"
+		"A command that links no program or shared library, such as a compilation, runs "
+		"untouched. So `orderfile link` can stand in front of a build's compiler.\n"
+		"The exit status is 1 if the check fails and 2 if the link does. Either way an "
+		"existing output stays as it was.",
+	.examples =
+		EXAMPLES("orderfile link --order app.order -- c++ -o app *.o",
+			 "orderfile link --order lib.order -- cc -shared -fuse-ld=lld @link.rsp"),
+	.options = OPTION_TABLES(options, checking_options),
+	.group = GROUP_ORDERING,
+	.rank = 3,
+	.least_operands = 1,
+	.most_operands = ANY_NUMBER,
+	.takes_command_line = true,
+	.run = run,
+};

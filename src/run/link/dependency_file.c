@@ -1,0 +1,40 @@
+#include "run/link/dependency_file.h"
+
+#include "base/output.h"
+#include "run/link/files.h"
+
+static enum of_status escape_for_make(const char *path, text_buffer *escaped, struct of_error *err)
+{
+	for (; *path; path++) {
+		if (strchr(" #$", *path))
+			TRY(text_append(escaped, *path == '$' ? "$" : "\\", 1, err));
+		/* No rule can hold a newline, and a wildcard still finds the file. */
+		TRY(text_append(escaped, *path == '\n' ? "?" : path, 1, err));
+	}
+	return text_append(escaped, "", 0, err);
+}
+
+enum of_status dependency_file_rename(const char *path, const char *temporary, const char *lasting,
+				      struct of_error *err)
+{
+	if (!temporary)
+		return OF_OK;
+	AUTO_FREE text_buffer text = {0};
+	TRY(file_read_text(path, &text, err));
+	AUTO_FREE text_buffer escaped_temporary = {0};
+	TRY(escape_for_make(temporary, &escaped_temporary, err));
+	AUTO_FREE text_buffer replacement = {0};
+	TRY(escape_for_make(lasting, &replacement, err));
+	/* lld escapes paths, and the GNU linkers do not. */
+	const char *old = strstr(text.items, temporary) ? temporary : escaped_temporary.items;
+
+	AUTO(output) struct output *output = NULL;
+	TRY(output_open(path, &output, err));
+	const char *rest = text.items;
+	for (const char *found; (found = strstr(rest, old)); rest = found + strlen(old)) {
+		fwrite(rest, 1, found - rest, output->file);
+		fputs(replacement.items, output->file);
+	}
+	fputs(rest, output->file);
+	return output_commit(output, err);
+}

@@ -1,0 +1,38 @@
+/* Runs a user's link with an order applied, and checks the result. */
+#ifndef RUN_LINK_LINK_H
+#define RUN_LINK_LINK_H
+
+#include "analysis/check.h"
+#include "run/link/command_line.h"
+
+struct link_request {
+	const struct link_command *command; /* one that is a link */
+	const struct order *order;
+	const struct binary *old_binary; /* or NULL */
+	struct check_limits limits;
+	bool marks_region;
+	FILE *diagnostics; /* gets the messages of a preliminary link, if that fails */
+	const struct warnings *warnings;
+	void (*announce)(const char *step); /* told of each silent step, then of NULL; or NULL */
+};
+
+/* A link's result, and all that it borrows from. */
+struct link_outcome {
+	bool was_checked;
+	struct check_result check;
+
+	struct binary *survey; /* the unordered output, which `map` describes */
+	struct link_map *map;
+	struct binary *binary;
+	struct resolved_order resolved;
+};
+
+/*
+ * Fills in a zeroed @outcome, on failure too. The status is OF_E_CHECK if the check fails. Unless
+ * it is OF_OK, an existing output is as it was.
+ */
+enum of_status link_with_order(const struct link_request *request, struct link_outcome *outcome,
+			       struct of_error *err);
+void link_outcome_deinit(struct link_outcome *outcome);
+
+#endif
