@@ -1,0 +1,115 @@
+/* Where in the file a cold start's reads fell, and what could be done about them. */
+#include <sys/param.h>
+
+#include "analysis/measurement.h"
+#include "base/text.h"
+
+#define OTHER_BYTES "(headers, symbols, debug information)"
+/* Less than this is not worth a change to the build. */
+#define SMALLEST_ADVISED_BYTES ((uint64_t)256 << 10)
+
+static uint64_t resident_bytes(const struct residency *residency, uint64_t offset, uint64_t size)
+{
+	if (offset >= residency->file_size)
+		return 0;
+	uint64_t end = offset + MIN(size, residency->file_size - offset), bytes = 0;
+	for (uint64_t next; offset < end; offset = next) {
+		uint64_t page = offset / residency->page_size;
+		next = MIN(end, (page + 1) * residency->page_size);
+		bytes += residency->pages[page] ? next - offset : 0;
+	}
+	return bytes;
+}
+
+static enum of_status add_section(struct measurement *measurement, int build, const char *name,
+				  uint64_t size, uint64_t bytes, struct of_error *err)
+{
+	size_t index = 0;
+	while (index < measurement->sections.count &&
+	       !text_equals(measurement->sections.items[index].name, name))
+		index++;
+	TRY(ARRAY_EXTEND(measurement->sections, index + 1, err));
+	struct section_reads *section = &measurement->sections.items[index];
+	section->bytes[build] += bytes;
+	section->size += build == AFTER ? size : 0;
+	return section->name ? OF_OK : arena_string(&measurement->arena, name, &section->name, err);
+}
+
+enum of_status measurement_add_reads(struct measurement *measurement, int build,
+				     const struct binary *layout, const struct residency *residency,
+				     struct of_error *err)
+{
+	uint64_t other_size = residency->file_size;
+	uint64_t other_bytes = resident_bytes(residency, 0, residency->file_size);
+	ARRAY_EACH (section, layout->sections) {
+		if (!section->in_file)
+			continue;
+		uint64_t bytes = resident_bytes(residency, section->file_offset, section->size);
+		TRY(add_section(measurement, build, section->name, section->size, bytes, err));
+		other_size -= MIN(other_size, section->size);
+		other_bytes -= MIN(other_bytes, bytes);
+	}
+	measurement->file_sizes[build] = residency->file_size;
+	return add_section(measurement, build, OTHER_BYTES, other_size, other_bytes, err);
+}
+
+static int by_falling_reads(const void *left, const void *right)
+{
+	const struct section_reads *a = left, *b = right;
+	return a->bytes[AFTER] != b->bytes[AFTER] ? COMPARE(b->bytes[AFTER], a->bytes[AFTER])
+						  : strcmp(a->name, b->name);
+}
+
+/* The second build's reads in the named sections; with NULL, in all. */
+static uint64_t reads_in(const struct measurement *measurement, const char *const *names)
+{
+	uint64_t bytes = 0;
+	ARRAY_EACH (section, measurement->sections) {
+		bool is_named = !names;
+		for (const char *const *name = names; name && *name; name++)
+			is_named |= text_equals(*name, section->name);
+		bytes += is_named ? section->bytes[AFTER] : 0;
+	}
+	return bytes;
+}
+
+static const struct {
+	const char *sections[5];
+	const char *what, *remedy;
+} remedies[] = {
+	{{".rela.dyn", ".rel.dyn"},
+	 "relocations",
+	 "link with -Wl,-z,pack-relative-relocs to pack them (it needs glibc 2.36 at run time)"},
+	{{".dynsym", ".dynstr", ".gnu.hash", ".hash"},
+	 "exported symbols",
+	 "export fewer, with -fvisibility=hidden or a version script"},
+	{{".eh_frame", ".eh_frame_hdr", ".gcc_except_table"},
+	 "unwind tables",
+	 "look for an exception that is thrown, or a backtrace that is taken, at start-up"},
+};
+
+enum of_status measurement_advise(struct measurement *measurement, struct of_error *err)
+{
+	ARRAY_SORT(measurement->sections, by_falling_reads);
+	uint64_t total = reads_in(measurement, NULL);
+	bool reads_less =
+		measurement->results[START_COLD][METRIC_BYTES_READ].verdict == VERDICT_BETTER;
+	if (!reads_less && total >= measurement->file_sizes[AFTER] / 10 * 9)
+		TRY(ARRAY_PUSH(
+			measurement->advice,
+			"Nearly the whole file is read, as the kernel's read-ahead does with "
+			"any small file, so no order can save reads here.",
+			err));
+	for (size_t i = 0; i < COUNT_OF(remedies); i++) {
+		uint64_t bytes = reads_in(measurement, remedies[i].sections);
+		if (bytes < SMALLEST_ADVISED_BYTES || bytes < total / 10)
+			continue;
+		const char *advice;
+		TRY(arena_format(&measurement->arena, &advice, err,
+				 "%.0f%% of the remaining reads are %s: %s.",
+				 100.0 * (double)bytes / (double)total, remedies[i].what,
+				 remedies[i].remedy));
+		TRY(ARRAY_PUSH(measurement->advice, advice, err));
+	}
+	return OF_OK;
+}

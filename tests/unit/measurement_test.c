@@ -1,0 +1,81 @@
+#include "support.h"
+
+#include "analysis/measurement.h"
+#include "base/text.h"
+
+enum {
+	RUNS = 7
+};
+
+static struct comparison compare(enum metric metric, const double *before, const double *after)
+{
+	struct start_sample values[BUILD_COUNT][RUNS] = {0};
+	for (size_t i = 0; i < RUNS; i++) {
+		values[BEFORE][i].values[metric] = before[i];
+		values[AFTER][i].values[metric] = after[i];
+	}
+	start_sample_array samples[] = {{values[BEFORE], RUNS, RUNS}, {values[AFTER], RUNS, RUNS}};
+	struct measurement measurement = {0};
+	assert_ok(measurement_compare(&measurement, START_COLD, samples, &test_error));
+	return measurement.results[START_COLD][metric];
+}
+
+static void clear_difference_is_a_gain_or_a_loss(void **state)
+{
+	(void)state;
+	const double slow[] = {7, 1, 5, 3, 2, 6, 4}, fast[] = {.1, .2, .3, .4, .5, .6, .7};
+	struct comparison result = compare(METRIC_WALL_SECONDS, slow, fast);
+
+	assert_int_equal(result.verdict, VERDICT_BETTER);
+	assert_float_equal(result.builds[BEFORE].median, 4, 1e-6);
+	assert_float_equal(result.builds[BEFORE].lower_quartile, 2.5, 1e-6);
+	assert_float_equal(result.builds[BEFORE].upper_quartile, 5.5, 1e-6);
+	assert_int_equal(compare(METRIC_WALL_SECONDS, fast, slow).verdict, VERDICT_WORSE);
+}
+
+static void lower_median_within_the_noise_is_no_gain(void **state)
+{
+	(void)state;
+	const double before[] = {1, 2, 3, 4, 5, 6, 7}, after[] = {1, 1.5, 2, 2.5, 4, 6, 8};
+
+	assert_int_equal(compare(METRIC_WALL_SECONDS, before, after).verdict, VERDICT_SAME);
+}
+
+static void steady_but_tiny_difference_is_no_gain(void **state)
+{
+	(void)state;
+	const double two[] = {2, 2, 2, 2, 2, 2, 2}, one[] = {1, 1, 1, 1, 1, 1, 1};
+
+	assert_int_equal(compare(METRIC_MAJOR_FAULTS, two, one).verdict, VERDICT_SAME);
+}
+
+static void reads_are_shared_out_by_byte_and_relocations_draw_advice(void **state)
+{
+	(void)state;
+	const uint64_t mib = 1 << 20;
+	struct section sections[] = {{".rela.dyn", 0, mib, mib / 2, false, true},
+				     {".text", 0, 2 * mib, 2 * mib, true, true}};
+	struct binary layout = {.sections = {sections, 2, 2}};
+	struct residency residency = {4 * mib, mib, 4, (unsigned char[]){1, 0, 1, 0}};
+	SCOPED(measurement) struct measurement measurement = {0};
+
+	assert_ok(measurement_add_reads(&measurement, AFTER, &layout, &residency, &test_error));
+	assert_ok(measurement_advise(&measurement, &test_error));
+
+	assert_string_equal(measurement.sections.items[0].name, ".text");
+	assert_int_equal(measurement.sections.items[0].bytes[AFTER], mib);
+	assert_int_equal(measurement.advice.count, 1);
+	assert_non_null(
+		text_after(measurement.advice.items[0], "25% of the remaining reads are rel"));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(clear_difference_is_a_gain_or_a_loss),
+		cmocka_unit_test(lower_median_within_the_noise_is_no_gain),
+		cmocka_unit_test(steady_but_tiny_difference_is_no_gain),
+		cmocka_unit_test(reads_are_shared_out_by_byte_and_relocations_draw_advice),
+	};
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
