@@ -1,13 +1,10 @@
 /* A linked file no longer says what its input sections were. This infers them. */
-#include <elf.h>
 #include <stdlib.h>
 
-#include "base/text.h"
 #include "order/layout.h"
 
 enum {
-	LARGEST_USUAL_ALIGNMENT_BITS = 12,
-	X86_TRAP = 0xcc,
+	LARGEST_USUAL_ALIGNMENT_BITS = 12
 };
 
 static uint64_t end_of(const struct function *function)
@@ -45,64 +42,17 @@ static void infer_alignment(struct block *block, uint64_t address, uint64_t gap,
 			block->alignment *= 2;
 }
 
-/* The first byte of the padding before function @index, or -1 if there is none to read. */
-static int padding_before(const struct binary *binary, size_t index)
+static bool continues_block(const struct binary *binary, const struct link_facts *facts,
+			    uint32_t index, uint64_t block_end)
 {
+	const uint32_t *sections = facts->input_sections;
 	const struct function *function = &binary->functions.items[index];
-	uint64_t end = index ? end_of(function - 1) : function->address;
-	const uint8_t *byte = end < function->address ? binary_bytes(binary, end, 1) : NULL;
-	return byte ? *byte : -1;
-}
-
-/* The start-up objects of the C library are built without function sections. */
-static bool is_in_plain_section(const struct function *function)
-{
-	return function->kind == CODE_LABEL || function->kind == CODE_STUB ||
-	       text_equals(function->name, "_start") ||
-	       text_equals(function->name, "_dl_relocate_static_pie");
-}
-
-/* Whether the padding shows the work of lld, which moves a section by any symbol in it. */
-static bool is_padded_with_traps(const struct binary *binary)
-{
-	enum {
-		SAMPLES = 64
-	};
-	if (binary->machine != EM_X86_64 && binary->machine != EM_386)
-		return false;
-	size_t count = binary->functions.count, traps = 0, others = 0;
-	for (size_t i = 1; i < count; i += count / SAMPLES + 1) {
-		int byte = padding_before(binary, i);
-		traps += byte == X86_TRAP;
-		others += byte != X86_TRAP && byte >= 0;
-	}
-	return traps > others;
-}
-
-struct inference {
-	const struct binary *binary;
-	struct link_facts facts;
-	bool moves_by_symbol;
-};
-
-static bool continues_block(const struct inference *inference, uint32_t index, uint64_t block_end)
-{
-	const uint32_t *sections = inference->facts.input_sections;
-	const struct function *function = &inference->binary->functions.items[index];
-	if (function->size && function->address < block_end)
+	if (function[-1].size && function->address < block_end)
 		return true;
 	return sections && sections[index] != NO_INDEX && sections[index] == sections[index - 1];
 }
 
-static bool is_fixed(const struct inference *inference, uint32_t index)
-{
-	if (inference->facts.movable)
-		return !inference->facts.movable[index];
-	return !inference->moves_by_symbol &&
-	       is_in_plain_section(&inference->binary->functions.items[index]);
-}
-
-static enum of_status find_blocks(struct blocks *blocks, const struct inference *inference,
+static enum of_status find_blocks(struct blocks *blocks, const struct link_facts *facts,
 				  struct of_error *err)
 {
 	const struct binary *binary = blocks->binary;
@@ -110,8 +60,8 @@ static enum of_status find_blocks(struct blocks *blocks, const struct inference 
 	uint64_t usual = usual_alignment(binary), end = 0;
 	for (uint32_t i = 0; i < binary->functions.count; i++) {
 		uint64_t address = functions[i].address;
-		if (i == 0 || !continues_block(inference, i, end)) {
-			struct block block = {.first = i, .is_fixed = is_fixed(inference, i)};
+		if (i == 0 || !continues_block(binary, facts, i, end)) {
+			struct block block = {.first = i, .is_fixed = true};
 			infer_alignment(&block, address, i && address > end ? address - end : 0,
 					usual);
 			TRY(ARRAY_PUSH(blocks->list, block, err));
@@ -120,6 +70,8 @@ static enum of_status find_blocks(struct blocks *blocks, const struct inference 
 		struct block *block = &blocks->list.items[blocks->list.count - 1];
 		if (end_of(&functions[i]) > end)
 			end = end_of(&functions[i]);
+		if (facts->movable ? facts->movable[i] : function_has_own_section(&functions[i]))
+			block->is_fixed = false;
 		block->count++;
 		block->size = end - functions[block->first].address;
 		blocks->block_of[i] = blocks->list.count - 1;
@@ -161,9 +113,7 @@ enum of_status blocks_init(struct blocks *blocks, const struct binary *binary,
 	TRY(ALLOCATE(blocks->namesake, binary->functions.count, err));
 	TRY(ALLOCATE(blocks->next_namesake, binary->functions.count, err));
 	find_namesakes(blocks);
-	struct inference inference = {binary, facts ? *facts : (struct link_facts){0},
-				      is_padded_with_traps(binary)};
-	return find_blocks(blocks, &inference, err);
+	return find_blocks(blocks, facts ? facts : &(struct link_facts){0}, err);
 }
 
 void blocks_deinit(struct blocks *blocks)

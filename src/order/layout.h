@@ -43,6 +43,12 @@ struct blocks {
 	uint32_t *next_namesake;  /* by function: the next of them, or NO_INDEX */
 };
 
+/* A guess, for want of a link map: labels come from assembly, and stubs from the linker. */
+static inline bool function_has_own_section(const struct function *function)
+{
+	return function->kind != CODE_LABEL && function->kind != CODE_STUB;
+}
+
 /* What is known of the link beyond the binary itself. NULL means nothing. */
 struct link_facts {
 	/* By function: equal for those of one input section. NULL, or NO_INDEX, if not known. */

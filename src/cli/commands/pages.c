@@ -3,14 +3,18 @@
 #include "cli/destination.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
+#include "linker/origin.h"
+#include "linker/prediction.h"
 #include "order/resolve.h"
 
-static const char *format = "text", *order_path;
+static const char *format = "text", *order_path, *map_path;
 static uint64_t page_size = DEFAULT_PAGE_SIZE;
 
 static const struct option_spec options[] = {
 	{"order", 0, "ORDER", "also predict the pages after a link with this order file",
 	 .text = &order_path},
+	{"map", 0, "FILE", "learn from the binary's link map which code cannot move",
+	 .text = &map_path},
 	{"page-size", 0, "BYTES",
 	 "the page size of the map and of `pages` and `floor` in JSON (default: 4096)",
 	 .bytes = &page_size},
@@ -42,14 +46,22 @@ static enum of_status count_predicted(const struct module_profile *view,
 	if (resolved.missing)
 		warnings_add(&printed_warnings, "%s: %s lacks %zu of its %zu names", order->path,
 			     view->binary->path, resolved.missing, resolved.entries.count);
-	SCOPED(layout) struct layout layout = {0};
-	TRY(layout_predict(&layout, view->binary, &resolved.functions, err));
-	return pages_count(view, &layout, page_size, result, err);
+	AUTO(link_map) struct link_map *map = NULL;
+	if (map_path)
+		TRY(link_map_read_for(map_path, view->binary, &map, err));
+	SCOPED(prediction) struct prediction prediction = {0};
+	TRY(prediction_init(&prediction, view->binary, map, &resolved.functions, err));
+	if (map && prediction.unmoved > 1)
+		say("%s: %zu of its functions cannot move; `orderfile check --map` says why",
+		    order->path, prediction.unmoved);
+	return pages_count(view, &prediction.layout, page_size, result, err);
 }
 
 static enum of_status run(struct invocation *call, struct of_error *err)
 {
 	TRY(page_size_check(page_size, err));
+	if (map_path && !order_path)
+		return FAIL(err, OF_E_USAGE, "--map serves only a prediction; add --order ORDER");
 	SCOPED(trace_inputs) struct trace_inputs inputs = {0};
 	TRY(trace_inputs_open(&inputs, call, err));
 	SCOPED(profile) struct profile profile = {0};
@@ -83,7 +95,10 @@ const struct command pages_command = {
 		"map of them. The floor is the least that any order could reach: the bytes of the "
 		"functions that ran, divided by the page size and rounded up.\n"
 		"With --order it also predicts the pages after a link with that order, without "
-		"linking. A trace still applies to a relinked binary: name that with -b.",
+		"linking. That takes every function to have a section of its own, unless --map "
+		"shows "
+		"otherwise.\n"
+		"A trace still applies to a relinked binary: name that with -b.",
 	.examples = EXAMPLES("orderfile pages -b app start.trace",
 			     "orderfile pages --order app.order --page-size 16K *.trace"),
 	.options = OPTION_TABLES(options, output_options, trace_options, debug_file_options),
