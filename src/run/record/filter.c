@@ -28,6 +28,8 @@ static const struct rule rules[] = {
 	{CALL_SIGACTION, 0, ~0u, SIGTRAP, false},
 	{CALL_SIGPROCMASK, 0, 0, 0, false},
 	{CALL_SIGRETURN, 0, 0, 0, false},
+	{CALL_TKILL, 1, ~0u, SIGTRAP, false},
+	{CALL_TGKILL, 2, ~0u, SIGTRAP, false},
 	{CALL_PTRACE, 0, 0, 0, false},
 	{CALL_MMAP, 2, PROT_EXEC, PROT_EXEC, true},
 	/* These are the flags that dynamic loaders open a library with. */

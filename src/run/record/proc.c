@@ -48,6 +48,10 @@ bool proc_read_status(pid_t thread, struct proc_status *out)
 			out->parent = strtol(value, NULL, 10);
 		else if ((value = text_after(line, "ShdPnd:\t")))
 			scan_hex(&value, &out->pending);
+		else if ((value = text_after(line, "SigPnd:\t")))
+			scan_hex(&value, &out->own_pending);
+		else if ((value = text_after(line, "SigBlk:\t")))
+			scan_hex(&value, &out->blocked);
 		else if ((value = text_after(line, "SigIgn:\t")))
 			scan_hex(&value, &out->ignored);
 		else if ((value = text_after(line, "SigCgt:\t")))

@@ -25,6 +25,7 @@ struct proc_status {
 	bool running;
 	pid_t process, parent;
 	uint64_t pending, ignored, caught; /* sets of SIGNAL_BIT(), for the whole process */
+	uint64_t own_pending, blocked;	   /* and for this thread */
 };
 
 bool proc_read_status(pid_t thread, struct proc_status *out);

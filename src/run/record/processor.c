@@ -31,6 +31,8 @@ const struct processor processor = {
 	.call_numbers = {[CALL_SIGACTION] = SYS_rt_sigaction,
 			 [CALL_SIGPROCMASK] = SYS_rt_sigprocmask,
 			 [CALL_SIGRETURN] = SYS_rt_sigreturn,
+			 [CALL_TKILL] = SYS_tkill,
+			 [CALL_TGKILL] = SYS_tgkill,
 			 [CALL_MMAP] = SYS_mmap,
 			 [CALL_MADVISE] = SYS_madvise,
 			 [CALL_OPEN] = SYS_open,

@@ -1,6 +1,7 @@
 /* What to do at each kind of stop. A request to a task fails only if it has just been killed. */
 #include <sys/ptrace.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "run/record/recorder.h"
 #include "run/record/trap_signal.h"
@@ -49,22 +50,39 @@ static bool hides_trap(const struct task *task, const struct site_address *site)
 	       (space_read(task->space, site->address, &present, 1) && present == processor.trap);
 }
 
+static bool is_at_trap(const struct task *task, const siginfo_t *info, struct site_address *site)
+{
+	struct registers registers;
+	return info->si_signo == SIGTRAP && processor_read(task->id, &registers) &&
+	       space_find_site(task->space, registers.program_counter - 1, site) &&
+	       (info->si_code == SI_KERNEL || (info->si_code <= 0 && hides_trap(task, site)));
+}
+
+static void restore_absorbed_signal(const struct task *task, siginfo_t *info)
+{
+	info->si_code = SI_TKILL;
+	info->si_pid = task->absorbed_sender;
+	info->si_uid = getuid();
+	ptrace(PTRACE_SETSIGINFO, task->id, 0, info);
+}
+
 static enum of_status handle_signal(struct recorder *recorder, struct task *task,
 				    struct of_error *err)
 {
 	siginfo_t info;
 	if (ptrace(PTRACE_GETSIGINFO, task->id, 0, &info) != 0)
 		return OF_OK;
-	struct registers registers;
 	struct site_address site;
-	if (info.si_signo == SIGTRAP && processor_read(task->id, &registers) &&
-	    space_find_site(task->space, registers.program_counter - 1, &site)) {
+	bool at_trap = is_at_trap(task, &info, &site);
+	if (at_trap && task->absorbed_sender)
+		restore_absorbed_signal(task, &info);
+	if (info.si_signo == SIGTRAP)
+		task->absorbed_sender = 0;
+	if (at_trap) {
+		take_trap(recorder, task, &site);
 		bool was_sent = info.si_code <= 0;
-		if (info.si_code == SI_KERNEL || (was_sent && hides_trap(task, &site))) {
-			take_trap(recorder, task, &site);
-			if (!was_sent || task->blocks_trap)
-				return trap_signal_undo(&recorder->tasks, task, was_sent, err);
-		}
+		if (!was_sent || task->blocks_trap)
+			return trap_signal_undo(&recorder->tasks, task, was_sent, err);
 	}
 	relay_note_delivery(&recorder->relay, task, &info);
 	return trap_signal_deliver(&recorder->tasks, task, &info, err);
@@ -79,6 +97,9 @@ static enum of_status handle_call_entry(struct recorder *recorder, struct task *
 	switch (call.call) {
 	case CALL_SIGACTION:
 		return trap_signal_follow_action(&recorder->tasks, task, &call, err);
+	case CALL_TKILL:
+	case CALL_TGKILL:
+		return trap_signal_follow_send(&recorder->tasks, task, &call, err);
 	case CALL_MMAP:
 		task_resume_to_call_boundary(task, 0);
 		return OF_OK;

@@ -19,6 +19,7 @@ struct task {
 	bool mask_is_unknown;  /* read it at the next stop, which comes before any instruction */
 	bool action_is_unsure; /* the kernel's may differ from `action`: check at the next pause */
 	bool has_inherited;    /* it is a new process, and has not paused yet */
+	pid_t absorbed_sender; /* of a SIGTRAP that was lost because a trap's was pending */
 	char *last_opened;     /* the name that a library may have been asked for by */
 };
 

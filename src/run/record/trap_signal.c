@@ -88,6 +88,25 @@ enum of_status trap_signal_follow_action(struct tasks *tasks, struct task *task,
 	return OF_OK;
 }
 
+/* A thread has room for one pending SIGTRAP, so one that is sent just after a trap vanishes. */
+enum of_status trap_signal_follow_send(struct tasks *tasks, struct task *task,
+				       const struct registers *call, struct of_error *err)
+{
+	struct task *receiver = tasks_find(tasks, call->arguments[call->call == CALL_TGKILL]);
+	bool alive = true;
+	if (receiver && receiver != task) {
+		task_hold(receiver);
+		struct proc_status status;
+		if (proc_read_status(receiver->id, &status) &&
+		    status.own_pending & ~status.blocked & TRAP_BIT)
+			receiver->absorbed_sender = task->process;
+		TRY(task_finish_call(tasks, task, &alive, err));
+	}
+	if (alive)
+		task_resume(task, 0);
+	return OF_OK;
+}
+
 static bool can_be_reset(const struct task *task)
 {
 	const struct kernel_action *wanted = &task->action->wanted;

@@ -25,6 +25,10 @@ void trap_signal_follow_mask(struct task *task, const struct registers *call);
 enum of_status trap_signal_follow_action(struct tasks *tasks, struct task *task,
 					 const struct registers *call, struct of_error *err);
 
+/* For a task that is entering tkill or tgkill for SIGTRAP. */
+enum of_status trap_signal_follow_send(struct tasks *tasks, struct task *task,
+				       const struct registers *call, struct of_error *err);
+
 /* After one of the recorder's traps. With @carries_signal, a real SIGTRAP was merged with it. */
 enum of_status trap_signal_undo(struct tasks *tasks, struct task *task, bool carries_signal,
 				struct of_error *err);

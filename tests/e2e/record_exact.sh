@@ -1,0 +1,81 @@
+#!/bin/sh
+# The recorder finds exactly the functions that ran, in their order.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../support/record.sh
+. "$ROOT/tests/support/record.sh"
+
+# The addresses at which a function of ./app starts, and whose instruction callgrind saw executed.
+callgrind_entries() {
+	valgrind -q --tool=callgrind --dump-instr=yes --dump-line=no --compress-pos=no \
+		--compress-strings=no --skip-plt=no --callgrind-out-file=callgrind.out ./app "$@" >plain
+	awk '/^ob=/ { ours = /\/app$/ } ours && /^0x/ { print $1 }' callgrind.out | sort -u >executed
+	readelf -sW app | awk '$4 == "FUNC" && $3 != 0 && $7 != "UND" && $8 !~ /\.cold(\.[0-9]+)?$/ {
+		sub(/^0+/, "", $2); print "0x" $2 }' | sort -u >entries
+	comm -12 entries executed
+}
+
+expect_what_callgrind_sees() {
+	callgrind_entries "$@" >expected
+	[ "$(wc -l <expected)" -ge 8 ] || fail "callgrind saw too little"
+	[ "$(wc -l <expected)" -lt "$(wc -l <entries)" ] || fail "every function ran"
+	expect_status 0 record ./app "$@"
+	expect_same_file stdout plain
+	orderfile functions --format json trace | jq -r '.functions[].address' | sort >actual
+	expect_same_file actual expected
+}
+
+test_c_equals_callgrind() {
+	for compiler in gcc clang 'gcc -no-pie -fcf-protection'; do
+		$compiler -O2 -o app "$SOURCES/calculator.c"
+		expect_what_callgrind_sees '2^10+1' '1+x' 7
+	done
+}
+
+test_cxx_with_exceptions_equals_callgrind() {
+	for compiler in g++ clang++; do
+		$compiler -std=c++17 -O2 -o app "$SOURCES/shapes.cpp"
+		expect_what_callgrind_sees 3 -1 2 x
+		expect_text stdout 'negative side'
+	done
+}
+
+test_order_is_that_of_first_calls_however_it_is_linked() {
+	for flags in -pie -no-pie -static -static-pie -fuse-ld=gold -fuse-ld=lld; do
+		build processes "$flags"
+		expect_unchanged 42 ./processes forks
+		orderfile functions trace | grep -E '^(step_|main$|_start$)' >order
+		expect_lines order _start main step_first step_in_child step_in_both step_last
+	done
+}
+
+test_hand_written_code_and_data_in_text() {
+	build odd_code "$SOURCES/odd_code.S"
+	expect_unchanged 0 ./odd_code calls_it_all
+	expect_text recorded.errors '1 could not be armed'
+	orderfile functions trace | sed -n '/^one_byte/,$p' >order
+	expect_lines order one_byte_neighbour one_byte loops_to_its_start outer_entry inner_entry \
+		passes_hidden_state takes_hidden_state
+}
+
+test_trace_names_the_command_and_the_build() {
+	mkdir 'my dir'
+	build processes -Wl,--build-id=0x1234abcd
+	mv processes 'my dir/app'
+	expect_status 0 env PATH="$PWD/my dir:$PATH" orderfile record app executed
+	expect_text orderfile.trace 'run app\x20executed order,complete' 'my\x20dir/app 1234abcd -'
+	expect_traced_steps stdout orderfile.trace
+	[ ! -e orderfile.trace.partial ] || fail 'the partial file is left'
+}
+
+test_stripped_program_with_a_debug_file() {
+	build processes -g
+	objcopy --only-keep-debug processes symbols
+	strip processes
+	expect_unchanged 42 --debug-file=symbols ./processes forks
+	expect_unchanged 42 --debug-file=symbols --module=processes env ./processes forks
+	objcopy --add-gnu-debuglink=symbols processes
+	expect_unchanged 42 ./processes forks
+}
+
+run_tests "$@"
