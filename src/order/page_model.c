@@ -30,7 +30,7 @@ static enum of_status add_pages(struct page_grid *grid, uint64_t address, uint64
 			    grid->binary->path, PAGE_COUNT_LIMIT);
 	for (uint64_t page = known; page < start + count; page++)
 		TRY(ARRAY_PUSH(grid->addresses, (first + page - start) << bits, err));
-	*span = (struct page_span){start, start + count - 1};
+	*span = (struct page_span){start, start + count - 1, size};
 	return OF_OK;
 }
 
@@ -78,7 +78,7 @@ struct page_usage page_grid_replay(struct page_grid *grid, const first_call_arra
 			grid->first_touch[page] = step;
 			grid->touched[grid->touched_count++] = page;
 		}
-		usage.bytes += layout_size(&grid->binary->functions.items[function]);
+		usage.bytes += span.size;
 		usage.area += grid->touched_count;
 		usage.floor_area += page_floor(usage.bytes, grid->page_size);
 		if (curve)

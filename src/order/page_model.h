@@ -13,6 +13,7 @@
 
 struct page_span {
 	uint32_t first, last;
+	uint64_t size; /* of the function, kept here so that a replay reads nothing else */
 };
 
 /* The pages that hold any function, numbered from 0 by rising address. */
