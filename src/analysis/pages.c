@@ -4,14 +4,33 @@
 
 const uint64_t standard_page_sizes[] = {4 << 10, 16 << 10, 64 << 10};
 
-static enum of_status count_standard(const struct module_profile *view, const struct layout *layout,
-				     size_t size, struct pages_result *result, struct of_error *err)
+static enum of_status list_by_address(const struct module_profile *view,
+				      const struct layout *layout, index_array *functions,
+				      struct of_error *err)
 {
-	SCOPED(page_grid) struct page_grid grid = {0};
-	TRY(page_grid_init(&grid, layout, standard_page_sizes[size], err));
-	for (size_t run = 0; run < view->runs.count; run++)
-		result->runs.items[run].standard[size] =
-			page_grid_replay(&grid, &view->runs.items[run].calls, NULL);
+	AUTO_FREE bool *ran = NULL;
+	TRY(ALLOCATE(ran, view->binary->functions.count, err));
+	ARRAY_EACH (run, view->runs)
+		ARRAY_EACH (call, run->calls)
+			ran[call->id] = true;
+	for (size_t i = 0; i < view->binary->functions.count; i++)
+		if (ran[layout->sequence[i]])
+			TRY(ARRAY_PUSH(*functions, layout->sequence[i], err));
+	return OF_OK;
+}
+
+static enum of_status count_standard(const struct module_profile *view, const struct layout *layout,
+				     struct pages_result *result, struct of_error *err)
+{
+	AUTO_FREE index_array functions = {0};
+	TRY(list_by_address(view, layout, &functions, err));
+	for (size_t size = 0; size < STANDARD_PAGE_SIZE_COUNT; size++) {
+		SCOPED(page_grid) struct page_grid grid = {0};
+		TRY(page_grid_init_for(&grid, layout, &functions, standard_page_sizes[size], err));
+		for (size_t run = 0; run < view->runs.count; run++)
+			result->runs.items[run].standard[size] =
+				page_grid_replay(&grid, &view->runs.items[run].calls, NULL);
+	}
 	return OF_OK;
 }
 
@@ -51,9 +70,7 @@ enum of_status pages_count(const struct module_profile *view, const struct layou
 	result->page_size = page_size;
 	TRY(ARRAY_EXTEND(result->runs, view->runs.count, err));
 	TRY(count_chosen(view, layout, result, err));
-	for (size_t size = 0; size < STANDARD_PAGE_SIZE_COUNT; size++)
-		TRY(count_standard(view, layout, size, result, err));
-	return OF_OK;
+	return count_standard(view, layout, result, err);
 }
 
 void pages_result_deinit(struct pages_result *result)

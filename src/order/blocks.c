@@ -4,7 +4,8 @@
 #include "order/layout.h"
 
 enum {
-	LARGEST_USUAL_ALIGNMENT_BITS = 12
+	LARGEST_USUAL_ALIGNMENT_BITS = 12,
+	ALIGNMENT_SAMPLES = 4096,
 };
 
 static uint64_t end_of(const struct function *function)
@@ -17,7 +18,8 @@ static uint64_t usual_alignment(const struct binary *binary)
 {
 	size_t explained[LARGEST_USUAL_ALIGNMENT_BITS + 1] = {0};
 	const struct function *functions = binary->functions.items;
-	for (size_t i = 1; i < binary->functions.count; i++) {
+	size_t count = binary->functions.count;
+	for (size_t i = 1; i < count; i += count / ALIGNMENT_SAMPLES + 1) {
 		uint64_t end = end_of(&functions[i - 1]), address = functions[i].address;
 		for (unsigned bits = 0; bits < COUNT_OF(explained) && address % (1u << bits) == 0;
 		     bits++)
@@ -36,7 +38,7 @@ static void infer_alignment(struct block *block, uint64_t address, uint64_t gap,
 	uint64_t most = address ? address & -address : usual;
 	block->alignment = usual < most ? usual : most;
 	if (gap >= most || gap >> LARGEST_USUAL_ALIGNMENT_BITS)
-		block->lead = gap & -block->alignment;
+		block->lead = gap < UINT32_MAX ? gap & -block->alignment : 0;
 	else
 		while (block->alignment <= gap)
 			block->alignment *= 2;
@@ -58,6 +60,7 @@ static enum of_status find_blocks(struct blocks *blocks, const struct link_facts
 	const struct binary *binary = blocks->binary;
 	const struct function *functions = binary->functions.items;
 	uint64_t usual = usual_alignment(binary), end = 0;
+	TRY(ARRAY_RESERVE(blocks->list, binary->functions.count, err));
 	for (uint32_t i = 0; i < binary->functions.count; i++) {
 		uint64_t address = functions[i].address;
 		if (i == 0 || !continues_block(binary, facts, i, end)) {

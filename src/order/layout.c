@@ -9,6 +9,7 @@ static enum of_status allocate(struct layout *layout, const struct binary *binar
 {
 	layout->binary = binary;
 	TRY(ALLOCATE(layout->addresses, binary->functions.count, err));
+	TRY(ALLOCATE(layout->sizes, binary->functions.count, err));
 	return ALLOCATE(layout->sequence, binary->functions.count, err);
 }
 
@@ -18,6 +19,7 @@ enum of_status layout_as_linked(struct layout *layout, const struct binary *bina
 	TRY(allocate(layout, binary, err));
 	for (uint32_t i = 0; i < binary->functions.count; i++) {
 		layout->addresses[i] = binary->functions.items[i].address;
+		layout->sizes[i] = layout_size(&binary->functions.items[i]);
 		layout->sequence[i] = i;
 	}
 	return OF_OK;
@@ -38,6 +40,19 @@ static uint64_t address_of(const struct blocks *blocks, uint32_t block)
 	return blocks->binary->functions.items[blocks->list.items[block].first].address;
 }
 
+static uint32_t first_block_from(const struct blocks *blocks, uint64_t address)
+{
+	uint32_t low = 0, high = blocks->list.count;
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2;
+		if (address_of(blocks, middle) < address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
 static int by_section_address(const void *left, const void *right)
 {
 	const struct section *a = left, *b = right;
@@ -53,19 +68,20 @@ static enum of_status find_regions(const struct blocks *blocks, region_array *re
 			TRY(ARRAY_PUSH(code, *section, err));
 	ARRAY_SORT(code, by_section_address);
 	size_t next = 0;
-	for (uint32_t block = 0; block < blocks->list.count; block++) {
+	for (uint32_t block = 0; block < blocks->list.count;) {
 		uint64_t address = address_of(blocks, block);
-		const struct section *entered = NULL;
 		while (next < code.count && code.items[next].address <= address)
-			entered = &code.items[next++];
-		if (entered || block == 0) {
-			struct region region = {.first = block,
-						.address = entered ? entered->address : address,
-						.takes_order = !entered ||
-							       text_after(entered->name, ".text")};
-			TRY(ARRAY_PUSH(*regions, region, err));
-		}
-		regions->items[regions->count - 1].end = block + 1;
+			next++;
+		const struct section *section = next ? &code.items[next - 1] : NULL;
+		struct region region = {
+			.first = block,
+			.end = next < code.count
+				       ? first_block_from(blocks, code.items[next].address)
+				       : blocks->list.count,
+			.address = section ? section->address : address,
+			.takes_order = !section || text_after(section->name, ".text")};
+		TRY(ARRAY_PUSH(*regions, region, err));
+		block = region.end;
 	}
 	return OF_OK;
 }
@@ -134,6 +150,7 @@ static void put_block(struct placement *placement, uint32_t index)
 	uint64_t shift = placement->cursor - functions[block->first].address;
 	for (uint32_t i = block->first; i < block->first + block->count; i++) {
 		placement->layout->addresses[i] = functions[i].address + shift;
+		placement->layout->sizes[i] = layout_size(&functions[i]);
 		placement->layout->sequence[placement->placed++] = i;
 	}
 	placement->cursor += block->size;
@@ -200,5 +217,6 @@ enum of_status layout_predict(struct layout *layout, const struct binary *binary
 void layout_deinit(struct layout *layout)
 {
 	free(layout->addresses);
+	free(layout->sizes);
 	free(layout->sequence);
 }

@@ -7,6 +7,7 @@
 struct layout {
 	const struct binary *binary;
 	uint64_t *addresses; /* by function */
+	uint32_t *sizes;     /* by function: layout_size(), packed for speed */
 	uint32_t *sequence;  /* every function, by rising address */
 };
 
@@ -19,18 +20,20 @@ enum of_status layout_predict(struct layout *layout, const struct binary *binary
 void layout_deinit(struct layout *layout);
 
 /* The size that the model gives a function: a typical one, if traces gave only its name. */
-static inline uint64_t layout_size(const struct function *function)
+static inline uint32_t layout_size(const struct function *function)
 {
-	const uint64_t typical = 256, largest = (uint64_t)1 << 32;
-	return !function->size ? typical : function->size < largest ? function->size : largest;
+	const uint32_t typical = 256;
+	return !function->size		     ? typical
+	       : function->size < UINT32_MAX ? function->size
+					     : UINT32_MAX;
 }
 
 /* A run of functions that the linker can only move as a whole: an input section. */
 struct block {
 	uint32_t first, count; /* functions */
 	uint64_t size;
-	uint64_t alignment;
-	uint64_t lead; /* bytes before it that no symbol and no alignment account for */
+	uint32_t lead; /* bytes before it that no symbol and no alignment account for */
+	uint16_t alignment;
 	bool is_fixed; /* no order file moves it */
 };
 

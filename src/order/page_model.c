@@ -37,17 +37,22 @@ static enum of_status add_pages(struct page_grid *grid, uint64_t address, uint64
 enum of_status page_grid_init(struct page_grid *grid, const struct layout *layout,
 			      uint64_t page_size, struct of_error *err)
 {
+	index_array all = {layout->sequence, layout->binary->functions.count, 0};
+	return page_grid_init_for(grid, layout, &all, page_size, err);
+}
+
+enum of_status page_grid_init_for(struct page_grid *grid, const struct layout *layout,
+				  const index_array *functions, uint64_t page_size,
+				  struct of_error *err)
+{
 	TRY(page_size_check(page_size, err));
 	const struct binary *binary = layout->binary;
 	grid->binary = binary;
 	grid->page_size = page_size;
 	TRY(ALLOCATE(grid->spans, binary->functions.count, err));
-	for (size_t i = 0; i < binary->functions.count; i++) {
-		uint32_t function = layout->sequence[i];
-		TRY(add_pages(grid, layout->addresses[function],
-			      layout_size(&binary->functions.items[function]),
-			      &grid->spans[function], err));
-	}
+	ARRAY_EACH (function, *functions)
+		TRY(add_pages(grid, layout->addresses[*function], layout->sizes[*function],
+			      &grid->spans[*function], err));
 	TRY(ALLOCATE(grid->touched, grid->addresses.count, err));
 	TRY(ALLOCATE(grid->first_touch, grid->addresses.count, err));
 	for (size_t page = 0; page < grid->addresses.count; page++)

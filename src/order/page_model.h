@@ -13,7 +13,7 @@
 
 struct page_span {
 	uint32_t first, last;
-	uint64_t size; /* of the function, kept here so that a replay reads nothing else */
+	uint32_t size; /* of the function, kept here so that a replay reads nothing else */
 };
 
 /* The pages that hold any function, numbered from 0 by rising address. */
@@ -43,6 +43,10 @@ enum of_status page_size_check(uint64_t page_size, struct of_error *err);
 /* Fills in a zeroed @grid. It borrows the layout's binary, but not the layout. */
 enum of_status page_grid_init(struct page_grid *grid, const struct layout *layout,
 			      uint64_t page_size, struct of_error *err);
+/* The same, but faster: with only the pages of @functions, which are by rising address. */
+enum of_status page_grid_init_for(struct page_grid *grid, const struct layout *layout,
+				  const index_array *functions, uint64_t page_size,
+				  struct of_error *err);
 void page_grid_deinit(struct page_grid *grid);
 
 /*
