@@ -169,6 +169,8 @@ static enum of_status read_run(struct parser *parser, struct of_error *err)
 	header.cost_unit = take_unit(parser);
 	header.weight = take_number(parser);
 	TRY(end_of_record(parser, err));
+	if (parser->partial)
+		header.content &= ~RUN_IS_COMPLETE;
 	parser->in_run = true;
 	parser->process = parser->thread = 0;
 	return reading_begin_run(parser->reading, header, err);

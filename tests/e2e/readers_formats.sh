@@ -1,0 +1,244 @@
+#!/bin/sh
+# The formats of other tools, written by hand for their corners and their damage.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../support/readers.sh
+. "$ROOT/tests/support/readers.sh"
+
+setup_suite() {
+	story_objects plain gcc
+	gcc plain/*.o -o app
+}
+
+SEEDS=$ROOT/tests/fuzz/seeds
+
+test_gem5_gives_its_table_and_its_tree() {
+	events "$SEEDS/gem5/profile.cpu.dat" >actual
+	expect_lines actual 'run costs,stacks none samples 1' 'cost 0 user 9 0' 'cost 0 0x3 1 0' \
+		'cost 0 copy_page 12 0' 'cost 0 vfs::read(int,\x20char*) 2 0' 'stack 0 1' \
+		'stack 0 9 user' 'stack 0 2 vfs::read(int,\x20char*)' \
+		'stack 0 7 vfs::read(int,\x20char*) copy_page' 'stack 0 0 vfs::read(int,\x20char*) top' \
+		'stack 0 5 unknown copy_page'
+	expect_status 0 orderfile generate "$SEEDS/gem5/profile.cpu.dat"
+	expect_no_text stdout user unknown 0x3
+}
+
+test_gem5_older_table_and_last_of_several_dumps() {
+	printf 'idle 4\n' >m5prof.cpu0
+	events m5prof.cpu0 >actual
+	expect_lines actual 'run costs none samples 1' 'cost 0 idle 4 0'
+	printf '>>>PC data\na 1\n>>>function data\n0 top 0 0x1\n0x1 a 1\n>>>other\n? ?\n' >two
+	printf '>>>PC data\nb 2\n>>>function data\n0x0 top 0 0x1\n0x1 b 2\n' >>two
+	events two >actual
+	expect_lines actual 'run costs,stacks none samples 1' 'cost 0 b 2 0' 'stack 0 2 b'
+	expect_text stderr 'several dumps'
+}
+
+gem5_tree() {
+	printf '%s\n' '>>>function data' "$@" >tree.dat
+}
+
+test_gem5_tree_that_is_none_is_refused_and_a_cut_one_is_read() {
+	gem5_tree '0 top 0 0x1' '0x1 a 1' '0x1 b 1'
+	expect_refusal 'tree.dat:4: this id is used twice' tree.dat
+	gem5_tree '0 top 0 0x1 0x2' '0x1 a 1 0x2' '0x2 b 1'
+	expect_refusal 'two parents' tree.dat
+	gem5_tree '0 top 0' '0x1 a 1 0x2' '0x2 b 1 0x1'
+	expect_refusal cycle tree.dat
+	gem5_tree '0x1 a 1'
+	expect_refusal 'no root' tree.dat
+	gem5_tree '0 top 0 0x1 0x3' '0x1 a 0 0x2'
+	list_functions tree.dat
+	expect_lines stdout a
+	expect_text stderr 'cut short'
+}
+
+# gem5_chain DEPTH SAMPLES: each node has that many samples.
+gem5_chain() {
+	awk -v depth="$1" -v samples="$2" 'BEGIN { print ">>>function data\n0 top 0 0x1"
+		for (i = 1; i < depth; i++) printf "0x%x f %d 0x%x\n", i, samples, i + 1
+		printf "0x%x leaf 1\n", depth }' >chain.dat
+}
+
+test_gem5_depth_needs_no_stack_and_has_a_limit() {
+	gem5_chain 200000 0
+	list_functions chain.dat
+	expect_lines stdout f leaf
+	gem5_chain 50000 1
+	expect_refusal 'limit of 1000000000 frames' chain.dat
+}
+
+test_temporal_traces_are_runs_with_weights_and_statics_keep_their_file() {
+	events "$SEEDS/temporal/two.proftext" >actual
+	expect_lines actual 'run order,complete none none 3' 'first 0 main' 'first 0 step' \
+		'run order,complete none none 1' 'first 0 main' 'first 0 finish' 'first 0 step'
+	list_functions -b "$SUITE/app" --format json "$SEEDS/temporal/two.proftext"
+	expect_json stdout '[.functions[].name] == ["main", "step", "finish", "step"] and
+		.functions[1].size > .functions[3].size'
+}
+
+test_temporal_says_what_llvm_left_out() {
+	{
+		printf ':ir\n:temporal_prof_traces\n1\n500\n1\n'
+		seq -s, -f 'f%.0f' 10000
+	} >capped.proftext
+	expect_equal "$(events capped.proftext | sed -n 1p)" 'run order none none 1'
+	expect_text stderr max-trace-length '1 of 500' reservoir-size
+	head -c 200 capped.proftext >cut.proftext
+	expect_refusal 'cut short' cut.proftext
+	printf ':ir\nmain\n1\n1\n1\n' >counts.proftext
+	expect_refusal -pgo-temporal-instrumentation counts.proftext
+}
+
+test_callgrind_call_costs_are_not_self_costs() {
+	events "$SEEDS/callgrind/small.out" >actual
+	expect_lines actual 'run order,complete,costs,edges none instructions 1' 'cost 0 main 7 0' \
+		'cost 0 walk 50 5' 'cost 0 copy 30 4' 'edge 0 walk walk 3' 'edge 0 walk copy 4' \
+		'edge 0 main walk 2'
+	sed 's/^cfn=(4)$/cfn=(5)/' "$SEEDS/callgrind/small.out" >damaged.out
+	expect_refusal 'has not been given a name' damaged.out
+}
+
+test_perf_corners() {
+	events "$SEEDS/perf/chains.txt" >actual
+	expect_lines actual 'run stacks nanoseconds samples 1' 'thread 40 41' \
+		'stack 5000001000 1 0x2a30 main do_fault' 'stack 5000002000 1 main copy memcpy@plt' \
+		'stack 5000003000 0 std::function<void\x20(int)>::operator()'
+	expect_text stderr 'only samples of cycles'
+	expect_text events.trace '/opt/my\x20app\x20(1)/app 0a0b -' '[kernel.kallsyms] - kernel' \
+		'libc.so.6 - library'
+}
+
+test_perf_return_address_at_the_next_function_belongs_to_the_one_before() {
+	printf 'app 1 1.000000: 1 cycles:\n\t%x step+0x4 (%s)\n\t%x never_called+0x0 (%s)\n' \
+		$(($(address_of "$SUITE/app" step) + 4)) "$SUITE/app" \
+		"$(address_of "$SUITE/app" never_called)" "$SUITE/app" >perf.txt
+	list_functions perf.txt
+	expect_lines stdout setup step
+}
+
+test_trace_events_are_sorted_and_nested() {
+	events "$SEEDS/trace-event/mixed.json" >actual
+	expect_lines actual 'run order,complete,calls nanoseconds nanoseconds 1' 'thread 1 1' \
+		'enter 1000 main' 'enter 2000 outer' 'enter 2000 same' 'enter 2000 in"ner]' \
+		'thread 1 2' 'enter 2500 worker' 'thread 1 1' 'exit 3001 in"ner]' 'exit 6000 same' \
+		'exit 6000 outer' 'enter 6000 empty' 'exit 6000 empty' 'exit 9000 main'
+}
+
+test_trace_events_may_stop_early_only_as_a_bare_array() {
+	event='{"ph":"B","ts":1,"name":"main"}'
+	for ending in '' , ',]' ',{"ph":"B","na'; do
+		printf '[%s%s' "$event" "$ending" >bare.json
+		list_functions bare.json
+		expect_lines stdout main
+	done
+	expect_text stderr 'cut short'
+	printf '{"traceEvents":[%s' "$event" >object.json
+	expect_refusal 'cut short' object.json
+	printf '[%s,\n{"ph":"B",\n"ts":nope}]' "$event" >bad.json
+	expect_refusal 'bad.json:3: the JSON is damaged' bad.json
+	printf '[{"ph":"X","name":"main"}]' >timeless.json
+	expect_refusal '"ts"' timeless.json
+}
+
+test_more_trace_events_than_fit_in_memory_come_out_in_order() {
+	awk 'BEGIN { print "["
+		for (i = 0; i < 140000; i++)
+			printf "{\"ph\":\"X\",\"ts\":%d,\"dur\":1,\"name\":\"f\"},\n", 1 + i * 7919 % 140000
+		print "{\"ph\":\"X\",\"ts\":0,\"dur\":140001,\"name\":\"main\"}]" }' >long.json
+	events long.json | sed 1d >actual
+	awk 'BEGIN { print "enter 0 main"
+		for (i = 1; i <= 140000; i++) printf "enter %d000 f\nexit %d000 f\n", i, i + 1
+		print "exit 140001000 main" }' | cmp - actual
+	expect_status 2 env TMPDIR=missing orderfile functions long.json
+	expect_text stderr missing TMPDIR
+}
+
+test_folded_stacks() {
+	events "$SEEDS/folded/stacks.folded" >actual
+	expect_lines actual 'run stacks none weight 1' 'stack 0 3 main' \
+		'stack 0 20 main mix<long>' 'stack 0 2 main parse sys_read' \
+		'stack 0 1 [unknown] Table::find' 'stack 0 4 main a\x20b.run'
+	expect_text stderr demangled -b
+	list_functions -b "$SUITE/app" "$SEEDS/folded/stacks.folded"
+	expect_equal "$(sort stdout | xargs)" \
+		'_Z3mixIlET_S0_ _ZN5Table4findEPKc _ZN5Table4findEi main parse'
+	printf 'a;b 1\na;c 2\na;d\n' >cut.folded
+	expect_refusal 'cut.folded:3' cut.folded
+}
+
+test_order_files_and_reports_are_lists_of_names() {
+	printf '%s\n' main _ZN5Table4findEPKc _Z3mixIlET_S0_ setup_alias >names
+	list_functions -b "$SUITE/app" names
+	expect_lines stdout main _ZN5Table4findEPKc _Z3mixIlET_S0_ setup
+	mv stdout expected
+	orderfile functions names >demangled
+	orderfile generate -b "$SUITE/app" names -o portable
+	orderfile generate -b "$SUITE/app" --linker lld names -o lld
+	orderfile generate -b "$SUITE/app" --linker gold names -o gold
+	for list in demangled portable lld gold; do
+		list_functions -b "$SUITE/app" "$list"
+		expect_same_file stdout expected
+	done
+}
+
+test_order_of_llvm_profdata_names_the_file_of_a_static() {
+	list_functions -b "$SUITE/app" "$SEEDS/names/llvm.order"
+	expect_lines stdout main step finish
+}
+
+test_what_is_no_trace_is_not_taken_for_a_list_of_names() {
+	printf 'Some notes on the release.\nIt went well\n' >prose
+	printf 'name,count\nmain,4\n' >table.csv
+	printf 'name;count\nmain;4\n' >semicolons.csv
+	printf 'name\tcount\nmain\t4\n' >table.tsv
+	printf '{"functions":["main"]}\n' >report.json
+	printf '/usr/lib/a.so\n/usr/lib/b.so\n' >paths
+	printf '\303\050\240\241\n\001\002\n' >bytes
+	printf '<html>\n<body>\n' >page.html
+	sed 1d "$ROOT/tests/data/format-1.trace" >headless.trace
+	for file in prose table.csv semicolons.csv table.tsv report.json paths bytes page.html \
+		headless.trace; do
+		expect_refusal "$file: not a trace in a known format" "$file"
+	done
+	{ seq -f 'name_%.0f' 20000 && cat prose; } >late
+	expect_refusal late:20001 late
+	printf 'apples\npears\n' >words
+	list_functions words
+	expect_text stderr 'taken for a plain list'
+	list_functions --input-format names prose
+	expect_lines stdout 'Some notes on the release.' 'It went well'
+}
+
+test_files_one_step_from_a_trace_get_that_step() {
+	gzip -c "$SEEDS/perf/chains.txt" >perf.gz
+	expect_refusal zcat perf.gz
+	printf 'PERFILE2h\000\000' >perf.data
+	expect_refusal 'perf script' perf.data
+	printf '\201rforpl\377\012\000' >default.profraw
+	expect_refusal 'llvm-profdata merge --text' default.profraw
+	printf '\377\376m\000a\000' >wide
+	expect_refusal UTF-16 wide
+}
+
+test_directory_gives_its_traces_and_skips_the_rest() {
+	mkdir mixed
+	cp "$SEEDS/callgrind/small.out" "$SEEDS/folded/stacks.folded" mixed
+	echo 1234 >mixed/pid
+	echo 'exit 0' >mixed/status
+	echo notes >mixed/README
+	expect_equal "$(events mixed | grep -c ^run)" 2
+	expect_equal "$(grep -c skipped stderr)" 3
+}
+
+test_retyped_files_mean_the_same() {
+	for format in gem5 temporal callgrind perf trace-event folded names; do
+		for file in "$SEEDS/$format"/*; do
+			expect_same_when_retyped "$file"
+			head -c -1 "$file" | events - >unended.events
+			expect_same_file unended.events clean.events
+		done
+	done
+}
+
+run_tests "$@"

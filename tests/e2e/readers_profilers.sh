@@ -1,0 +1,140 @@
+#!/bin/sh
+# The output of real profilers, on a program whose calls are known.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../support/readers.sh
+. "$ROOT/tests/support/readers.sh"
+
+setup_suite() {
+	story_objects plain gcc -g -fPIE
+	gcc plain/*.o -fuse-ld=lld -Wl,--build-id -o app
+	gcc plain/tables.o plain/render.o plain/story.o -o relinked
+	perf record -q -N -e cpu-clock:u -F 2000 -g -o perf.data -- ./app 6000000 fork
+}
+
+perf_script() {
+	perf script -i "$SUITE/perf.data" "$@"
+}
+
+# Leaves out what runs before and after main().
+list_story() {
+	list_functions "$@"
+	grep -vE '^(_start|_init|_fini|frame_dummy|.*register_tm_clones|__do_global.*)$' stdout >story
+}
+
+test_callgrind_gives_the_order_of_first_calls_in_each_spelling() {
+	for options in --demangle=yes '--demangle=no --dump-instr=yes' \
+		'--dump-instr=yes --collect-jumps=yes --separate-callers=2 --cache-sim=yes'; do
+		# shellcheck disable=SC2086
+		valgrind -q --tool=callgrind $options --callgrind-out-file=app.out "$SUITE/app" 2>log
+		for binary in app relinked; do
+			list_story -b "$SUITE/$binary" app.out
+			expect_story story worker finish
+		done
+		events app.out >actual
+		expect_equal "$(awk '$1 == "cost" { sum += $4 } END { print sum }' actual)" \
+			"$(awk '$1 == "totals:" { print $2 }' app.out)"
+		expect_text actual 'run order,complete,costs,edges none instructions' \
+			'edge 0 parse step 3' 'edge 0 render step 1'
+	done
+	head -n -2 app.out >cut.out
+	expect_refusal 'cut short' cut.out
+}
+
+test_callgrind_without_ids_claims_no_order_and_addresses_tell_statics_apart() {
+	strip -g "$SUITE/app" -o app
+	valgrind -q --tool=callgrind --dump-instr=yes --compress-strings=no --compress-pos=no \
+		--callgrind-out-file=app.out ./app
+	events app.out >actual
+	expect_text actual 'run complete,costs,edges '
+	awk '$1 == "cost" && $3 == "step" { print $5 }' actual | sort >calls
+	expect_lines calls 1 3
+}
+
+test_cachegrind_gives_costs() {
+	valgrind -q --tool=cachegrind --cache-sim=no --cachegrind-out-file=app.out "$SUITE/app" 2>log
+	events app.out >actual
+	expect_text actual 'run complete,costs none instructions'
+	expect_equal "$(awk '$1 == "cost" { sum += $4 } END { print sum }' actual)" \
+		"$(awk '$1 == "summary:" { print $2 }' app.out)"
+}
+
+test_uftrace_gives_every_call() {
+	story_objects traced gcc -pg
+	gcc -pg traced/*.o -o app
+	uftrace record --no-libcall ./app 1 fork
+	uftrace dump --chrome --demangle=no >mangled.json
+	uftrace dump --chrome >demangled.json
+	for trace in mangled.json demangled.json; do
+		list_functions -b "$SUITE/relinked" "$trace"
+		grep -v -e step -e find stdout >story
+		expect_lines story main setup parse render use_tables _Z3mixIlET_S0_ worker in_child finish
+		expect_equal "$(grep -c -e step -e find stdout)" 4
+	done
+	expect_text stderr "'Table::find' fit several functions"
+	expect_equal "$(events mangled.json | grep -c '^enter .* step$')" 4
+	uftrace dump --flame-graph --sample-time 1ns --demangle=no >app.folded
+	events app.folded | cut -d ' ' -f 4- >stacks
+	expect_text stacks 'main parse step' 'main render step'
+}
+
+test_time_trace_of_clang_nests() {
+	clang -ftime-trace -ftime-trace-granularity=0 -c "$PROGRAMS/readers/render.c"
+	events render.json >actual
+	expect_equal "$(grep -c ^enter actual)" \
+		"$(jq '[.traceEvents[] | select(.ph == "X")] | length' render.json)"
+	awk '$1 == "thread" { thread = $3 }
+		$1 == "enter" { stack[thread, ++depth[thread]] = $3 }
+		$1 == "exit" && stack[thread, depth[thread]--] != $3 { exit 1 }' actual
+}
+
+test_perf_samples_are_counted_as_perf_report_counts_them() {
+	perf report -i "$SUITE/perf.data" --no-children --no-demangle -g none -q --dsos app \
+		-F sample,sym | awk 'NF { sub(/_alias/, ""); count[$3] += $1 }
+			END { for (name in count) print name, count[name] }' | sort >expected
+	expect_text expected setup worker in_child
+	for options in '' -G '--ns --no-demangle --show-mmap-events --show-task-events --header' \
+		'-G --no-demangle -F comm,pid,tid,time,ip,sym,dso' '-F +srcline'; do
+		# shellcheck disable=SC2086
+		perf_script $options >perf.txt
+		events perf.txt | awk '$1 == "stack" { count[$NF] += $3 } $1 == "cost" { count[$3] += $4 }
+			END { for (name in count) print name, count[name] }' | sort >actual
+		join -o 2.1,2.2 expected actual >joined
+		expect_same_file joined expected
+	done
+}
+
+test_perf_tells_statics_and_overloads_apart_in_any_build() {
+	perf_script >perf.txt
+	for binary in app relinked; do
+		list_story -b "$SUITE/$binary" perf.txt
+		expect_story story worker in_child finish
+	done
+	expect_equal "$(events perf.txt | head -n 1)" 'run stacks nanoseconds samples 1'
+	expect_equal "$(perf_script -G | events - | head -n 1)" 'run costs nanoseconds samples 1'
+}
+
+test_perf_of_a_stripped_program_is_named_by_its_build_id() {
+	strip "$SUITE/app" -o app
+	perf record -q -N --buildid-mmap -e cpu-clock:u -F 2000 -g -o stripped.data -- ./app 6000000
+	perf script -i stripped.data --show-mmap-events >chains.txt
+	perf script -i stripped.data --show-mmap-events -G >leaves.txt
+	cp "$SUITE/app" app.debug
+	list_story -b app.debug chains.txt
+	expect_story story worker finish
+	list_story -b app.debug leaves.txt
+	expect_text story setup worker finish
+	mkdir other
+	cp "$SUITE/relinked" other/app
+	expect_refusal 'no function' -b other/app chains.txt
+}
+
+test_merge_keeps_the_other_modules() {
+	perf_script >perf.txt
+	events -b "$SUITE/app" --module app perf.txt >with
+	events perf.txt >without
+	expect_same_file with without
+	expect_text events.trace libc.so
+}
+
+run_tests "$@"

@@ -1,0 +1,12 @@
+#include "story.h"
+
+static void step(void)
+{
+	WORK();
+	WORK();
+}
+
+void render(void)
+{
+	step();
+}
