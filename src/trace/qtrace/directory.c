@@ -19,13 +19,13 @@ bool qtrace_is_directory(const char *path)
 	return found;
 }
 
-enum of_status qtrace_open_file(const char *directory, const char *name, bool is_optional,
-				struct input **out, struct of_error *err)
+enum of_status qtrace_open_file(const struct qtrace_directory *directory, const char *name,
+				bool is_optional, struct input **out, struct of_error *err)
 {
 	SCOPED(arena) struct arena arena = {0};
 	const char *path;
-	TRY(arena_format(&arena, &path, err, "%s%s%s", directory,
-			 text_ends_with(directory, "/") ? "" : "/", name));
+	TRY(arena_format(&arena, &path, err, "%s%s%s", directory->path,
+			 text_ends_with(directory->path, "/") ? "" : "/", name));
 	if (access(path, F_OK) == 0 || errno != ENOENT)
 		return input_open(path, out, err);
 	if (is_optional)

@@ -4,11 +4,18 @@
 
 #include "base/input.h"
 
+struct qtrace_directory {
+	const char *path;
+	const struct warnings *warnings;
+	unsigned version;
+	bool is_raw; /* post_trace has not seen it, so the emulator may have been killed */
+};
+
 /* Whether @path has any of the files that every such trace has. */
 bool qtrace_is_directory(const char *path);
 
 /* Opens one of its files. If that is optional and not there, *@out stays NULL. */
-enum of_status qtrace_open_file(const char *directory, const char *name, bool is_optional,
-				struct input **out, struct of_error *err);
+enum of_status qtrace_open_file(const struct qtrace_directory *directory, const char *name,
+				bool is_optional, struct input **out, struct of_error *err);
 
 #endif

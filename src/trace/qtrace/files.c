@@ -1,0 +1,255 @@
+#include "trace/qtrace/files.h"
+
+#include <gelf.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static enum of_status announce(struct guest_files *files, struct guest_file *file, const char *path,
+			       unsigned flags, struct of_error *err)
+{
+	const struct binary *binary = file->binary;
+	TRY(reading_use_module(files->reading, path, binary ? binary->build_id : NULL, flags,
+			       &file->module, err));
+	return binary ? catalog_attach(files->reading->catalog, file->module, binary, err) : OF_OK;
+}
+
+static bool is_same_file(const char *path, const struct binary *binary)
+{
+	struct stat one, other;
+	return binary && stat(path, &one) == 0 && stat(binary->path, &other) == 0 &&
+	       one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+}
+
+static bool is_linked_as_kernel(const struct binary *binary)
+{
+	if (!binary || !binary->functions.count)
+		return false;
+	uint64_t address = binary->functions.items[binary->functions.count / 2].address;
+	return address >= KERNEL_SPACE_START && address <= UINT32_MAX;
+}
+
+static enum of_status add_kernel(struct guest_files *files, struct of_error *err)
+{
+	const struct trace_request *request = files->reading->request;
+	struct guest_file *kernel = &files->kernel;
+	const char *path = request->kernel;
+	if (path ? is_same_file(path, request->binary) : is_linked_as_kernel(request->binary)) {
+		kernel->binary = request->binary;
+		path = path ? path : request->binary->path;
+	} else if (path) {
+		struct binary_options options = {.warnings = request->warnings};
+		TRY(catalog_open_binary(files->reading->catalog, path, &options, &kernel->binary,
+					err));
+	} else {
+		path = "(kernel)";
+		TRY(arena_format(
+			&files->arena, &kernel->complaint, err,
+			"%s: kernel code is shown as addresses; name the kernel's ELF file "
+			"with --kernel",
+			files->reading->source));
+	}
+	return announce(files, kernel, path, MODULE_KERNEL | (kernel->binary ? 0 : MODULE_NO_FILE),
+			err);
+}
+
+enum of_status guest_files_init(struct guest_files *files, struct trace_reading *reading,
+				const struct qtrace_directory *directory, struct of_error *err)
+{
+	files->reading = reading;
+	files->unmapped_module = NO_INDEX;
+	TRY(dexlist_read(&files->dexlist, directory, err));
+	for (size_t i = 0; i < FIXED_PAGE_COUNT; i++) {
+		const struct fixed_page *page = &fixed_pages[i];
+		TRY(listed_code_binary(reading->catalog, page->path, page->functions,
+				       page->function_count, &files->pages[i].binary, err));
+		TRY(announce(files, &files->pages[i], page->path, MODULE_KERNEL | MODULE_NO_FILE,
+			     err));
+	}
+	return add_kernel(files, err);
+}
+
+void guest_files_deinit(struct guest_files *files)
+{
+	dexlist_deinit(&files->dexlist);
+	free(files->mapped.items);
+	id_table_deinit(&files->paths);
+	arena_deinit(&files->arena);
+}
+
+static enum of_status open_dex(struct guest_files *files, const char *path, struct guest_file *file,
+			       struct of_error *err)
+{
+	const struct dex_file *listed = dexlist_find(&files->dexlist, path);
+	if (listed && listed->count)
+		return listed_code_binary(files->reading->catalog, path,
+					  files->dexlist.methods.items + listed->first,
+					  listed->count, &file->binary, err);
+	return arena_format(&files->arena, &file->complaint, err,
+			    "%s: its methods are shown as addresses; list them in "
+			    "qtrace.dexlist, in %s",
+			    path, files->reading->source);
+}
+
+/* A file that cannot be read is no failure: the trace may never run any of it. */
+static enum of_status open_under_root(struct guest_files *files, const char *path,
+				      struct guest_file *file, struct of_error *err)
+{
+	const struct trace_request *request = files->reading->request;
+	const char *host_path;
+	TRY(arena_format(&files->arena, &host_path, err, "%s%s%s",
+			 request->root ? request->root : "",
+			 request->root && *path != '/' ? "/" : "", path));
+	if (is_same_file(host_path, request->binary)) {
+		file->binary = request->binary;
+		return OF_OK;
+	}
+	struct stat status;
+	if (stat(host_path, &status) != 0 || !S_ISREG(status.st_mode))
+		return arena_format(&files->arena, &file->complaint, err,
+				    "%s: no such file, so its code is shown as addresses; name the "
+				    "directory of the traced system's unstripped files with --root",
+				    host_path);
+	struct of_error failure;
+	enum of_status opened =
+		trace_open_module(request, files->reading->catalog, path, &file->binary, &failure);
+	if (opened == OF_E_NO_MEMORY)
+		return FAIL_NO_MEMORY(err);
+	if (opened != OF_OK)
+		return arena_format(&files->arena, &file->complaint, err,
+				    "%s; until then its code is shown as addresses",
+				    failure.message);
+	if (!request->root && file->binary->machine != EM_ARM)
+		return arena_format(
+			&files->arena, &file->complaint, err,
+			"%s: not ARM code, so it is not what the emulator ran; name the "
+			"directory of the traced system's files with --root",
+			host_path);
+	return OF_OK;
+}
+
+static bool is_what_user_named(const struct trace_request *request, const char *path)
+{
+	if (request->binary && request->module_pattern)
+		return path_matches(request->module_pattern, path);
+	return request->binary &&
+	       text_equals(path_file_name(path), path_file_name(request->binary->path));
+}
+
+static enum of_status open_elf(struct guest_files *files, const char *path, struct guest_file *file,
+			       struct of_error *err)
+{
+	/* The root comes first: it has the build that ran, and -b may be a later one. */
+	TRY(open_under_root(files, path, file, err));
+	if (file->complaint && is_what_user_named(files->reading->request, path)) {
+		file->binary = files->reading->request->binary;
+		file->complaint = NULL;
+	}
+	file->is_interpreter = text_equals(path_file_name(path), "libdvm.so");
+	if (!file->binary)
+		return OF_OK;
+	GElf_Ehdr header;
+	file->is_absolute = gelf_getehdr(file->binary->elf, &header) && header.e_type == ET_EXEC;
+	ARRAY_EACH (section, file->binary->sections)
+		if (text_equals(section->name, ".plt"))
+			file->plt = section;
+	return OF_OK;
+}
+
+enum of_status guest_files_add(struct guest_files *files, char *path, bool is_program,
+			       uint32_t *file, struct of_error *err)
+{
+	struct guest_file added = {.is_dex = dex_path_restore(path)};
+	TRY(id_table_add(&files->paths, path, strlen(path), file, err));
+	if (*file < files->mapped.count)
+		return OF_OK;
+	TRY(added.is_dex ? open_dex(files, path, &added, err) : open_elf(files, path, &added, err));
+	unsigned flags = added.is_dex			   ? MODULE_LIBRARY | MODULE_NO_FILE
+			 : is_program || added.is_absolute ? 0
+							   : MODULE_LIBRARY;
+	TRY(announce(files, &added, path, flags, err));
+	return ARRAY_PUSH(files->mapped, added, err);
+}
+
+static uint64_t link_address(const struct guest_files *files, const struct mapping *mapping,
+			     uint32_t address)
+{
+	const struct guest_file *file = &files->mapped.items[mapping->file];
+	uint32_t offset = address - mapping->origin;
+	if (file->is_absolute)
+		return address;
+	if (!file->binary) {
+		const struct module *module = &files->reading->catalog->modules.items[file->module];
+		return module->flags & MODULE_LIBRARY ? offset : address;
+	}
+	uint64_t linked = binary_address_of_offset(file->binary, offset);
+	if (linked != NO_ADDRESS)
+		return linked;
+	/* A listing has no segments: its addresses are offsets, unless they fall in the mapping. */
+	bool is_in_place = !file->is_dex && file->binary->functions.count &&
+			   file->binary->functions.items->address >= mapping->origin;
+	return is_in_place ? address : offset;
+}
+
+static enum of_status add_plt(struct guest_files *files, const struct guest_file *file,
+			      uint32_t *symbol, struct of_error *err)
+{
+	struct catalog *catalog = files->reading->catalog;
+	const char *path = catalog->modules.items[file->module].path;
+	AUTO_FREE text_buffer name = {0};
+	TRY(text_append(&name, path, strlen(path), err));
+	TRY(text_append(&name, ":.plt", strlen(":.plt"), err));
+	const char *alias = name.items;
+	struct function plt = {.address = file->plt->address,
+			       .size = file->plt->size,
+			       .name = alias,
+			       .aliases = &alias,
+			       .alias_count = 1,
+			       .kind = CODE_STUB};
+	return catalog_add_symbol(catalog, file->module, &plt, symbol, err);
+}
+
+static enum of_status locate_in(struct guest_files *files, struct guest_file *file,
+				uint64_t address, struct place *place, struct of_error *err)
+{
+	struct catalog *catalog = files->reading->catalog;
+	if (file->complaint)
+		warnings_add(files->reading->request->warnings, "%s", TAKE(file->complaint));
+	if (file->plt && address - file->plt->address < file->plt->size)
+		TRY(add_plt(files, file, &place->symbol, err));
+	else
+		TRY(catalog_add_address(catalog, file->module, address, &place->symbol, err));
+	const struct function *function = &catalog->symbols.items[place->symbol].function;
+	place->is_entry = function->kind == CODE_STUB ||
+			  (function->kind != CODE_UNKNOWN && function->address == address);
+	place->is_interpreter = file->is_interpreter;
+	return OF_OK;
+}
+
+enum of_status guest_files_locate(struct guest_files *files, const struct address_space *space,
+				  uint32_t address, struct place *place, struct of_error *err)
+{
+	*place = (struct place){.zone = ZONE_USER};
+	const struct mapping *mapping =
+		address < KERNEL_SPACE_START ? address_space_find(space, address) : NULL;
+	if (mapping)
+		return locate_in(files, &files->mapped.items[mapping->file],
+				 link_address(files, mapping, address), place, err);
+	for (size_t i = 0; i < FIXED_PAGE_COUNT; i++) {
+		if (address >= fixed_pages[i].start && address < fixed_pages[i].end) {
+			place->zone = fixed_pages[i].zone;
+			return locate_in(files, &files->pages[i], address - fixed_pages[i].start,
+					 place, err);
+		}
+	}
+	const struct binary *kernel = files->kernel.binary;
+	if (address >= KERNEL_SPACE_START ||
+	    (kernel && binary_find_address(kernel, address) != NO_INDEX)) {
+		place->zone = ZONE_KERNEL;
+		return locate_in(files, &files->kernel, address, place, err);
+	}
+	if (files->unmapped_module == NO_INDEX)
+		TRY(reading_use_module(files->reading, "(unmapped)", NULL, MODULE_NO_FILE,
+				       &files->unmapped_module, err));
+	return locate_in(files, &(struct guest_file){.module = files->unmapped_module}, address,
+			 place, err);
+}
