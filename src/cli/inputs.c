@@ -95,6 +95,7 @@ enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invoc
 	inputs->request.paths = call->operands;
 	inputs->request.path_count = call->operand_count;
 	inputs->request.binary = inputs->binary;
+	inputs->request.debug_file = debug_file;
 	inputs->filter = filter;
 	inputs->request.filter = &inputs->filter;
 	return take_kernel_operand(&inputs->request, err);
@@ -103,4 +104,22 @@ enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invoc
 void trace_inputs_deinit(struct trace_inputs *inputs)
 {
 	binary_free(inputs->binary);
+}
+
+enum of_status trace_inputs_explain_nothing(const struct trace_inputs *inputs, struct of_error *err)
+{
+	const char *trace = inputs->request.paths[0];
+	if (filter.include.count || filter.exclude.count) {
+		warnings_add(inputs->request.warnings, "%s: the filters leave nothing", trace);
+		return OF_OK;
+	}
+	if (inputs->filter.only_module || inputs->binary)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: nothing ran in %s; `orderfile functions --details` shows the "
+			    "modules, and --module picks one",
+			    trace,
+			    inputs->filter.only_module ? inputs->filter.only_module
+						       : inputs->binary->path);
+	return FAIL(err, OF_E_INPUT, "%s: the recording is empty: no function ran; record again",
+		    trace);
 }

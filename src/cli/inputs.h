@@ -23,6 +23,10 @@ enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invoc
 				 struct of_error *err);
 void trace_inputs_deinit(struct trace_inputs *inputs);
 
+/* For a report with no rows: a warning if the filters may be why, and otherwise a failure. */
+enum of_status trace_inputs_explain_nothing(const struct trace_inputs *inputs,
+					    struct of_error *err);
+
 /* Opens the binary that the command is about, with --debug-file. */
 enum of_status open_main_binary(const char *path, struct binary **out, struct of_error *err);
 /* Opens another one, such as --old-binary. A NULL @path leaves *@out alone. */

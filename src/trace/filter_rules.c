@@ -83,6 +83,7 @@ static enum of_status add_rule(struct filter_rules *rules, const char *word,
 enum of_status filter_rules_init(struct filter_rules *rules, const struct filter_options *options,
 				 struct of_error *err)
 {
+	rules->overlap = options->overlap;
 	ARRAY_EACH (word, options->include)
 		TRY(add_rule(rules, *word, FILTER_INCLUDE, err));
 	ARRAY_EACH (word, options->exclude)
@@ -169,8 +170,9 @@ static bool keeps(struct filter_rules *rules, const struct subject *subject, boo
 	const struct filter_rule *excluded = first_match(rules, FILTER_EXCLUDE, subject);
 	if (!included)
 		return !needs_include && !excluded;
-	/* What is included by its own name or id stays, as in the emulator's tools. */
-	return !excluded || included->selects == SELECTS_THREAD ||
+	if (!excluded || rules->overlap != OVERLAP_KEEPS_NAMED)
+		return !excluded || rules->overlap == OVERLAP_KEEPS;
+	return included->selects == SELECTS_THREAD ||
 	       (included->selects == SELECTS_NAME && !strpbrk(included->word, "*?/."));
 }
 

@@ -4,8 +4,16 @@
 
 #include "trace/catalog.h"
 
+/* What becomes of something that is both included and excluded. */
+enum filter_overlap {
+	OVERLAP_KEEPS_NAMED, /* it stays only if it was included by its own name or id */
+	OVERLAP_KEEPS,
+	OVERLAP_DROPS,
+};
+
 struct filter_options {
 	text_array include, exclude, lump;
+	enum filter_overlap overlap;
 	const char *only_module; /* a pattern that a function's module must match too, or NULL */
 	bool threads_only;	 /* the caller applies the other words itself */
 	bool ignores_methods;	 /* read an emulator trace as machine code alone */
@@ -33,6 +41,7 @@ struct filter_rule {
 
 struct filter_rules {
 	ARRAY(struct filter_rule) list;
+	enum filter_overlap overlap;
 	bool includes_threads, includes_functions;
 	bool selects_functions; /* some rule is not about threads */
 	struct arena arena;

@@ -60,7 +60,7 @@ enum of_status guest_files_init(struct guest_files *files, struct trace_reading 
 	TRY(dexlist_read(&files->dexlist, directory, err));
 	for (size_t i = 0; i < FIXED_PAGE_COUNT; i++) {
 		const struct fixed_page *page = &fixed_pages[i];
-		TRY(listed_code_binary(reading->catalog, page->path, page->functions,
+		TRY(listed_code_binary(&reading->catalog->arena, page->path, page->functions,
 				       page->function_count, &files->pages[i].binary, err));
 		TRY(announce(files, &files->pages[i], page->path, MODULE_KERNEL | MODULE_NO_FILE,
 			     err));
@@ -81,7 +81,7 @@ static enum of_status open_dex(struct guest_files *files, const char *path, stru
 {
 	const struct dex_file *listed = dexlist_find(&files->dexlist, path);
 	if (listed && listed->count)
-		return listed_code_binary(files->reading->catalog, path,
+		return listed_code_binary(&files->reading->catalog->arena, path,
 					  files->dexlist.methods.items + listed->first,
 					  listed->count, &file->binary, err);
 	return arena_format(&files->arena, &file->complaint, err,
@@ -96,9 +96,7 @@ static enum of_status open_under_root(struct guest_files *files, const char *pat
 {
 	const struct trace_request *request = files->reading->request;
 	const char *host_path;
-	TRY(arena_format(&files->arena, &host_path, err, "%s%s%s",
-			 request->root ? request->root : "",
-			 request->root && *path != '/' ? "/" : "", path));
+	TRY(trace_module_file(request, path, &files->arena, &host_path, err));
 	if (is_same_file(host_path, request->binary)) {
 		file->binary = request->binary;
 		return OF_OK;
@@ -110,8 +108,9 @@ static enum of_status open_under_root(struct guest_files *files, const char *pat
 				    "directory of the traced system's unstripped files with --root",
 				    host_path);
 	struct of_error failure;
-	enum of_status opened =
-		trace_open_module(request, files->reading->catalog, path, &file->binary, &failure);
+	struct binary_options options = {.root = request->root, .warnings = request->warnings};
+	enum of_status opened = catalog_open_binary(files->reading->catalog, host_path, &options,
+						    &file->binary, &failure);
 	if (opened == OF_E_NO_MEMORY)
 		return FAIL_NO_MEMORY(err);
 	if (opened != OF_OK)

@@ -1,7 +1,5 @@
 #include "trace/qtrace/listed_code.h"
 
-#include "binary/builder.h"
-
 /* The names are those of the emulator's own tools. The last of each page marks its end. */
 static const struct function boot_code[] = {
 	{.address = 0, .size = 0x14, .name = "(bootloader_start)", .kind = CODE_LABEL},
@@ -34,35 +32,41 @@ static int by_offset_then_name(const void *left, const void *right)
 	return order ? order : strcmp(a->name, b->name);
 }
 
-static enum of_status add_function(struct binary *binary, struct function function,
-				   struct of_error *err)
+static enum of_status copy_function(struct arena *arena, const struct function *from,
+				    struct function *to, struct of_error *err)
 {
 	const char **alias;
-	TRY(ARENA_ALLOCATE(&binary->arena, alias, 1, err));
-	TRY(arena_string(&binary->arena, function.name, alias, err));
-	function.name = *alias;
-	function.aliases = alias;
-	function.alias_count = 1;
-	function.parent = NO_INDEX;
-	return ARRAY_PUSH(binary->functions, function, err);
+	TRY(ARENA_ALLOCATE(arena, alias, 1, err));
+	TRY(arena_string(arena, from->name, alias, err));
+	*to = *from;
+	to->name = *alias;
+	to->aliases = alias;
+	to->alias_count = 1;
+	to->parent = NO_INDEX;
+	return OF_OK;
 }
 
-enum of_status listed_code_binary(struct catalog *catalog, const char *path,
+enum of_status listed_code_binary(struct arena *arena, const char *path,
 				  const struct function *functions, size_t count,
 				  const struct binary **out, struct of_error *err)
 {
-	AUTO(binary) struct binary *binary = NULL;
-	TRY(binary_create(path, &binary, err));
-	for (size_t i = 0; i < count; i++)
-		TRY(add_function(binary, functions[i], err));
-	ARRAY_SORT(binary->functions, by_offset_then_name);
+	struct binary *binary;
+	struct function *copies;
+	TRY(ARENA_ALLOCATE(arena, binary, 1, err));
+	TRY(ARENA_ALLOCATE(arena, copies, count, err));
+	TRY(ARENA_ALLOCATE(arena, binary->enclosing, count, err));
+	TRY(arena_string(arena, path, &binary->path, err));
+	for (size_t i = 0; i < count; i++) {
+		TRY(copy_function(arena, &functions[i], &copies[i], err));
+		binary->enclosing[i] = NO_INDEX;
+	}
+	array_sort(copies, count, sizeof *copies, by_offset_then_name);
 	size_t kept = 0;
-	ARRAY_EACH (function, binary->functions)
-		if (!kept || binary->functions.items[kept - 1].address != function->address)
-			binary->functions.items[kept++] = *function;
+	for (size_t i = 0; i < count; i++)
+		if (!kept || copies[kept - 1].address != copies[i].address)
+			copies[kept++] = copies[i];
+	binary->functions.items = copies;
 	binary->functions.count = kept;
-	TRY(binary_index(binary, err));
-	TRY(ARRAY_PUSH(catalog->owned_binaries, binary, err));
-	*out = TAKE(binary);
+	*out = binary;
 	return OF_OK;
 }

@@ -17,8 +17,8 @@ struct fixed_page {
 
 extern const struct fixed_page fixed_pages[FIXED_PAGE_COUNT];
 
-/* A binary of these functions, of which it needs no aliases. It lives as long as the catalog. */
-enum of_status listed_code_binary(struct catalog *catalog, const char *path,
+/* A binary of these functions, all in @arena. It can be searched by address, but not by name. */
+enum of_status listed_code_binary(struct arena *arena, const char *path,
 				  const struct function *functions, size_t count,
 				  const struct binary **out, struct of_error *err);
 
