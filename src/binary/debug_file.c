@@ -131,6 +131,7 @@ static enum of_status attach(const struct search *search, const char *path, stru
 			    "%s: stripped too; make the debug file before strip, with objcopy "
 			    "--only-keep-debug",
 			    path);
+	TRY(arena_string(&binary->arena, path, &binary->debug_path, err));
 	binary->debug_elf = TAKE(candidate->elf);
 	return OF_OK;
 }

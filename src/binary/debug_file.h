@@ -5,7 +5,7 @@
 #include "binary/binary.h"
 
 /*
- * Sets binary->debug_elf, if there is such a file. It fails if @options names one
+ * Sets binary->debug_elf and debug_path, if there is such a file. It fails if @options names one
  * that does not belong, or if the binary has no symbols and the only one found does not belong.
  */
 enum of_status debug_file_attach(struct binary *binary, const struct binary_options *options,

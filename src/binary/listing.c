@@ -227,7 +227,8 @@ enum of_status listing_read(struct binary *binary, struct input *input,
 			     "%s: the listing has no sizes, so each function is taken to reach to "
 			     "the next symbol; for exact figures make it with " HOW_TO_LIST,
 			     input->name);
-	if (has_demangled_names(binary))
+	binary->names_are_demangled = has_demangled_names(binary);
+	if (binary->names_are_demangled)
 		warnings_add(warnings,
 			     "%s: the names are demangled, so they match none that a linker or a "
 			     "recording has; make the listing without -C",

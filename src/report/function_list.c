@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "report/source.h"
+
 static const char *module_path(const struct listed_function *row)
 {
 	return row->binary && row->module->flags & MODULE_UNNAMED ? row->binary->path
@@ -21,17 +23,22 @@ static void print_details(FILE *file, const struct listed_function *row)
 	fputc('\t', file);
 }
 
-void report_function_list_text(struct report *report, const function_list *list, bool details)
+void report_function_list_text(struct report *report, const function_list *list,
+			       struct function_columns columns)
 {
 	ARRAY_EACH (row, *list) {
-		if (details)
+		if (columns.details)
 			print_details(report->file, row);
 		report_print_name(report, row->function->name);
+		if (columns.source) {
+			fputc('\t', report->file);
+			report_print_source(report->file, &row->source);
+		}
 		fputc('\n', report->file);
 	}
 }
 
-void report_function_list_json(struct report *report, const function_list *list)
+void report_function_list_json(struct report *report, const function_list *list, bool with_source)
 {
 	struct json_writer json = {.file = report->file};
 	json_begin_object(&json, NULL);
@@ -39,6 +46,8 @@ void report_function_list_json(struct report *report, const function_list *list)
 	ARRAY_EACH (row, *list) {
 		json_begin_object(&json, NULL);
 		report_put_function(report, &json, row->function, module_path(row));
+		if (with_source)
+			report_put_source(&json, &row->source);
 		json_put_count(&json, "run", row->sighting->run);
 		json_put_count(&json, "time", row->sighting->time);
 		json_put_count(&json, "process", row->sighting->process);

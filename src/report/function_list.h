@@ -4,8 +4,14 @@
 #include "analysis/function_list.h"
 #include "report/report.h"
 
-/* With @details, each name follows its time, thread, address, size and module, between tabs. */
-void report_function_list_text(struct report *report, const function_list *list, bool details);
-void report_function_list_json(struct report *report, const function_list *list);
+/* The columns of the text, which has tabs between them. */
+struct function_columns {
+	bool details; /* time, thread, address, size and module, before the name */
+	bool source;  /* file and line, after it */
+};
+
+void report_function_list_text(struct report *report, const function_list *list,
+			       struct function_columns columns);
+void report_function_list_json(struct report *report, const function_list *list, bool with_source);
 
 #endif

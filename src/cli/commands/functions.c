@@ -3,13 +3,14 @@
 #include "report/function_list.h"
 
 static const char *format = "text";
-static bool details;
+static struct function_columns columns;
 
 static const struct option_spec options[] = {
 	{"format", 0, NULL, "the form of the list (default: text)", .text = &format,
 	 .choices = CHOICES("text", "json")},
 	{"details", 0, NULL, "put time, thread, address, size and module before each name",
-	 .flag = &details},
+	 .flag = &columns.details},
+	{"lines", 0, NULL, "put the source file and line after each name", .flag = &columns.source},
 	{0},
 };
 
@@ -26,13 +27,16 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 					&(struct module_choice){0}, err));
 	AUTO_FREE function_list list = {0};
 	TRY(function_list_make(&profile, one_module ? &view : NULL, &list, err));
+	SCOPED(arena) struct arena sources = {0};
+	if (columns.source)
+		TRY(function_list_locate(&list, &profile, &inputs.request, &sources, err));
 
 	SCOPED(destination) struct destination destination = {0};
 	TRY(destination_open(&destination, err));
 	if (text_equals(format, "json"))
-		report_function_list_json(&destination.report, &list);
+		report_function_list_json(&destination.report, &list, columns.source);
 	else
-		report_function_list_text(&destination.report, &list, details);
+		report_function_list_text(&destination.report, &list, columns);
 	return destination_commit(&destination, err);
 }
 

@@ -1,0 +1,111 @@
+#include "binary/dwarf/file_names.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "binary/dwarf/line_program.h"
+
+struct unit_files {
+	size_t first, count;   /* in `by_unit` */
+	unsigned first_number; /* DWARF 5 counts from 0, and earlier versions from 1 */
+};
+
+void file_names_deinit(struct file_names *names)
+{
+	id_table_deinit(&names->units);
+	id_table_deinit(&names->path_ids);
+	free(names->files_by_unit.items);
+	free(names->paths.items);
+	free(names->by_unit.items);
+}
+
+void path_simplify(char *path)
+{
+	char *start = path + (*path == '/'), *end = start;
+	size_t removable = 0;
+	for (const char *part = start; *part;) {
+		size_t length = strcspn(part, "/");
+		bool goes_up = length == 2 && part[0] == '.' && part[1] == '.';
+		if (goes_up && removable) {
+			removable--;
+			char *slash = memrchr(start, '/', end - start);
+			end = slash ? slash : start;
+		} else if (length > 1 || (length == 1 && *part != '.')) {
+			removable += !goes_up;
+			if (end > start)
+				*end++ = '/';
+			memmove(end, part, length);
+			end += length;
+		}
+		part += length + (part[length] == '/');
+	}
+	*end = '\0';
+}
+
+static enum of_status add_path(struct file_names *names, char *path, struct of_error *err)
+{
+	path_simplify(path);
+	uint32_t id;
+	TRY(id_table_add(&names->path_ids, path, strlen(path), &id, err));
+	if (id >= names->paths.count) {
+		const char *kept;
+		TRY(arena_string(names->arena, path, &kept, err));
+		TRY(ARRAY_PUSH(names->paths, kept, err));
+	}
+	return ARRAY_PUSH(names->by_unit, names->paths.items[id], err);
+}
+
+/* The assembler, not the compiler, may have chosen the version of the line table. */
+static unsigned first_file_number(struct debug_info *info, Dwarf_Die unit)
+{
+	uint64_t offset;
+	unsigned version = entry_number(info, unit, DW_AT_stmt_list, &offset)
+				   ? line_program_version(info, offset)
+				   : 0;
+	return (version ? version : entry_version(unit)) >= 5 ? 0 : 1;
+}
+
+static enum of_status read_unit(struct file_names *names, Dwarf_Off offset,
+				struct unit_files *files, struct of_error *err)
+{
+	struct debug_info *info = names->info;
+	AUTO(entry) Dwarf_Die unit = NULL;
+	char **paths;
+	Dwarf_Signed count;
+	*files = (struct unit_files){.first = names->by_unit.count};
+	if (!debug_info_found(info,
+			      dwarf_offdie_b(info->dwarf, offset, true, &unit, &info->error)) ||
+	    !debug_info_found(info, dwarf_srcfiles(unit, &paths, &count, &info->error)))
+		return OF_OK;
+	enum of_status status = OF_OK;
+	for (Dwarf_Signed i = 0; i < count; i++) {
+		if (status == OF_OK)
+			status = add_path(names, paths[i], err);
+		dwarf_dealloc(info->dwarf, paths[i], DW_DLA_STRING);
+	}
+	dwarf_dealloc(info->dwarf, paths, DW_DLA_LIST);
+	files->count = names->by_unit.count - files->first;
+	files->first_number = first_file_number(info, unit);
+	return status;
+}
+
+enum of_status file_names_find(struct file_names *names, Dwarf_Die entry, uint64_t number,
+			       const char **out, struct of_error *err)
+{
+	*out = NULL;
+	Dwarf_Off offset;
+	if (!debug_info_found(names->info,
+			      dwarf_CU_dieoffset_given_die(entry, &offset, &names->info->error)))
+		return OF_OK;
+	uint32_t id;
+	TRY(id_table_add(&names->units, &offset, sizeof offset, &id, err));
+	if (id >= names->files_by_unit.count) {
+		struct unit_files read;
+		TRY(read_unit(names, offset, &read, err));
+		TRY(ARRAY_PUSH(names->files_by_unit, read, err));
+	}
+	const struct unit_files *files = &names->files_by_unit.items[id];
+	if (number - files->first_number < files->count)
+		*out = names->by_unit.items[files->first + number - files->first_number];
+	return OF_OK;
+}
