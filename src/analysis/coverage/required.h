@@ -1,0 +1,36 @@
+/* A list of functions that must have run. */
+#ifndef ANALYSIS_COVERAGE_REQUIRED_H
+#define ANALYSIS_COVERAGE_REQUIRED_H
+
+#include "analysis/coverage/coverage.h"
+
+/* A later outcome replaces an earlier one. */
+enum requirement_outcome {
+	REQUIRED_IS_MISSING,
+	REQUIRED_NEVER_RAN,
+	REQUIRED_RAN,
+};
+
+struct requirement {
+	const char *name; /* as written */
+	uint64_t line;
+	enum requirement_outcome outcome;
+};
+
+struct requirements {
+	const char *path;
+	ARRAY(struct requirement) list; /* each name once */
+	size_t unmet;
+	struct id_table names;
+	struct arena arena;
+};
+
+/* Fills in zeroed @requirements from a file with a name on each line. */
+enum of_status requirements_read(struct requirements *requirements, const char *path,
+				 struct of_error *err);
+/* Sets the outcomes, from all functions of the modules, whatever the filters left out. */
+enum of_status requirements_check(struct requirements *requirements,
+				  const struct coverage *coverage, struct of_error *err);
+void requirements_deinit(struct requirements *requirements);
+
+#endif

@@ -1,0 +1,41 @@
+/* The reader of coverage baselines, and the comparison that takes what it read. */
+#include "support.h"
+
+#include <stdlib.h>
+
+#include "analysis/coverage/changes.h"
+#include "binary/builder.h"
+
+static void compare_with_small_binary(const struct baseline *baseline)
+{
+	struct code_symbol symbols[] = {
+		{.name = "main", .address = 0x1000, .size = 16},
+		{.name = "step.part.0", .file = "app.c", .address = 0x1010, .size = 16},
+	};
+	code_symbol_array list = {symbols, COUNT_OF(symbols), COUNT_OF(symbols)};
+	AUTO(binary) struct binary *binary = NULL;
+	if (binary_create("app", &binary, NULL) != OF_OK ||
+	    binary_build(binary, &list, NULL) != OF_OK)
+		abort();
+	struct coverage_function rows[] = {
+		{.function = &binary->functions.items[0], .covered = true},
+		{.function = &binary->functions.items[1]},
+	};
+	struct coverage_module module = {.module = {.path = "app", .binary = binary},
+					 .ran = (bool[]){true, false},
+					 .rows = (uint32_t[]){0, 1}};
+	struct coverage coverage = {.modules = {&module, 1, 1}, .functions = {rows, 2, 2}};
+	SCOPED(coverage_changes) struct coverage_changes changes = {0};
+	struct of_error error;
+	coverage_changes_find(&changes, &coverage, baseline,
+			      &(struct comparison_options){.has_all_modules = true}, &error);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	AUTO(baseline) struct baseline *baseline = NULL;
+	struct of_error error;
+	if (baseline_read(fuzz_file(data, size), &baseline, &error) == OF_OK)
+		compare_with_small_binary(baseline);
+	return 0;
+}

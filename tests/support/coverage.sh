@@ -1,0 +1,82 @@
+# shellcheck shell=sh
+# The programs of the coverage tests, and what other tools say about them.
+
+SOURCES=$PROGRAMS/coverage
+
+# build_c OUTPUT COMPILER [FLAG...]
+build_c() {
+	built=$1 compiler=$2
+	shift 2
+	"$compiler" -O2 "$@" "$SOURCES/app.c" "$SOURCES/lib/parse.c" -o "$built"
+}
+
+# build_cxx OUTPUT COMPILER [FLAG...]
+build_cxx() {
+	built=$1 compiler=$2
+	shift 2
+	"$compiler" -O2 "$@" "$SOURCES/widgets.cc" -o "$built"
+}
+
+# trace_of MODULE NAME...: prints a trace in which these functions ran, with no build id.
+trace_of() {
+	printf '%s\n' 'orderfile-trace 1 completed' \
+		"run test ${RUN_CONTENT:-order,complete} none none 1" "module 0 $1 - -" 'loaded 0'
+	shift
+	symbol=0
+	for name; do
+		printf '%s\n' "symbol $symbol 0 function - 0 whole - $name" "first 0 $symbol"
+		symbol=$((symbol + 1))
+	done
+	echo "end $((3 + 2 * symbol))"
+}
+
+# coverage_json BINARY [OPTION...]: its coverage, if only main had run.
+coverage_json() {
+	trace_of app main | orderfile coverage --format json -b "$@" -
+}
+
+# function_addresses BINARY: those of the sized function symbols that are not fragments.
+function_addresses() {
+	readelf -sW "$1" | awk '($4 == "FUNC" || $4 == "IFUNC") && $3 != 0 && $7 != "UND" &&
+		$8 !~ /\.cold(\.[0-9]+)?$/ { sub(/^0*/, "0x", $2); print $2 }' | sort -u
+}
+
+# dwarfdump_positions BINARY: ADDRESS FILE:LINE for each definition that has code.
+dwarfdump_positions() {
+	llvm-dwarfdump --debug-info "$1" | awk '
+		function hex(text) { sub(/^.*0x0*/, "0x", text); sub(/[^0-9a-fx].*/, "", text); return text }
+		function inherited(table, at) {
+			while (!(at in table) && at in origin) at = origin[at]
+			return at in table ? table[at] : ""
+		}
+		/^0x/ { entry = hex($1); is_function = $2 == "DW_TAG_subprogram" }
+		!is_function { next }
+		$1 == "DW_AT_decl_file" { split($0, quoted, "\""); file[entry] = quoted[2] }
+		$1 == "DW_AT_decl_line" { line[entry] = substr($2, 2) + 0 }
+		$1 == "DW_AT_specification" || $1 == "DW_AT_abstract_origin" { origin[entry] = hex($2) }
+		$1 == "DW_AT_low_pc" { owner[hex($2)] = entry }
+		$1 ~ /^\[0x/ && $2 ~ /^0x[0-9a-f]*\)+$/ { owner[hex($1)] = entry }
+		END {
+			for (address in owner)
+				if (inherited(line, owner[address]))
+					print address, inherited(file, owner[address]), inherited(line, owner[address])
+		}' | while read -r address file line; do
+		echo "$address $(realpath -ms "$file"):$line"
+	done | sort
+}
+
+# expect_positions_agree BINARY [TWIN]: each function is where llvm-dwarfdump has it in TWIN, a
+# copy that it can read. Of the rest, only the C library's may lack a position.
+expect_positions_agree() {
+	expect_status 0 coverage_json "$1"
+	expect_no_text stderr warning
+	jq -r '.functions[] | "\(.address) \(.file):\(.line)"' stdout | sort >actual
+	function_addresses "${2:-$1}" >addresses
+	dwarfdump_positions "${2:-$1}" | join addresses - >expected
+	[ "$(wc -l <expected)" -ge 10 ] || fail "$1: llvm-dwarfdump shows too few functions"
+	cut -d ' ' -f 1 expected | join - actual >compared
+	expect_same_file compared expected
+	expect_json stdout '[.functions[] | select(.file == null) | .name] -
+		["_start", "_dl_relocate_static_pie", "call_weak_fn", "__clang_call_terminate"] == []'
+	expect_json stdout 'any(.functions[]; .file != null and (.file | test("\\.hh?$")))'
+}
