@@ -70,9 +70,9 @@ static enum of_status copy_function(struct arena *arena, const struct function *
 	return arena_string(arena, from->file, &to->file, err);
 }
 
-enum of_status catalog_add_symbol(struct catalog *catalog, uint32_t module,
-				  const struct function *function, uint32_t *symbol,
-				  struct of_error *err)
+static enum of_status look_up_symbol(struct catalog *catalog, uint32_t module,
+				     const struct function *function, uint32_t *symbol,
+				     struct of_error *err)
 {
 	/* The name is in the key because two builds without a build id look like one module. */
 	text_buffer *key = &catalog->key;
@@ -89,6 +89,36 @@ enum of_status catalog_add_symbol(struct catalog *catalog, uint32_t module,
 	TRY(copy_function(&catalog->arena, function, &added.function, err));
 	TRY(ARRAY_PUSH(catalog->symbols, added, err));
 	return id_table_add(&catalog->symbol_ids, key->items, key->count, symbol, err);
+}
+
+static bool is_symbol(const struct catalog *catalog, uint32_t index, uint32_t module,
+		      const struct function *function)
+{
+	if (index >= catalog->symbols.count)
+		return false;
+	const struct symbol *symbol = &catalog->symbols.items[index];
+	return symbol->module == module && symbol->function.address == function->address &&
+	       text_equals(symbol->function.name, function->name) &&
+	       (function->address != NO_ADDRESS ||
+		text_equals(symbol->function.file, function->file));
+}
+
+/* Runs of one program mostly meet its functions in the same sequence, which saves the hashing. */
+enum of_status catalog_add_symbol(struct catalog *catalog, uint32_t module,
+				  const struct function *function, uint32_t *symbol,
+				  struct of_error *err)
+{
+	uint32_t latest = catalog->latest_symbol;
+	if (is_symbol(catalog, latest + 1, module, function)) {
+		*symbol = latest + 1;
+	} else {
+		*symbol = catalog->symbols.count ? catalog->symbols.items[latest].follower : 0;
+		if (!is_symbol(catalog, *symbol, module, function))
+			TRY(look_up_symbol(catalog, module, function, symbol, err));
+		catalog->symbols.items[latest].follower = *symbol;
+	}
+	catalog->latest_symbol = *symbol;
+	return OF_OK;
 }
 
 enum of_status catalog_add_name(struct catalog *catalog, uint32_t module, const char *name,

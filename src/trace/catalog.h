@@ -26,6 +26,7 @@ struct module {
 /* A function of some module. It stands on its own: the binary may be gone. */
 struct symbol {
 	uint32_t module;
+	uint32_t follower;	  /* a guess at the symbol that is asked for next */
 	struct function function; /* never a fragment */
 };
 
@@ -39,6 +40,7 @@ struct catalog {
 	ARRAY(struct readable_names *) readable_names;
 	struct arena arena;
 	text_buffer key;
+	uint32_t latest_symbol;
 };
 
 void catalog_deinit(struct catalog *catalog);

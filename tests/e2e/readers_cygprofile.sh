@@ -169,18 +169,10 @@ test_logs_of_a_library_that_is_gone_are_left_out_aloud() {
 
 test_thumb_bit_is_cleared_only_on_arm() {
 	printf 'int first(void) { return 1; }\nint second(void) { return 2; }\n' >code.c
-	clang --target=thumbv7-linux-gnueabi -fPIC -shared -nostdlib -fuse-ld=lld code.c -o thumb.so
-	cat >odd.s <<-END
-		.macro function name, padding
-		.type \\name, @function
-		\\name: .skip \\padding, 0x90
-		ret
-		.size \\name, . - \\name
-		.endm
-		function even, 0
-		function first, 1
-		function second, 0
-	END
+	clang --target=armv7-linux-gnueabi -mthumb -fPIC -shared -nostdlib -fuse-ld=lld code.c -o thumb.so
+	for name in even first pad second; do
+		printf '.type %s, @function\n%s: ret\n.size %s, 1\n' "$name" "$name" "$name"
+	done >odd.s
 	gcc -shared -nostdlib odd.s -o odd.so
 	for binary in thumb.so odd.so; do
 		page=$(($(readelf -lW "$binary" | awk '$1 == "LOAD" && $8 == "E" { print $3 }') & ~4095))

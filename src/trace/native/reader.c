@@ -36,19 +36,19 @@ static bool has_more(struct parser *parser)
 static char *take_word(struct parser *parser)
 {
 	parser->malformed |= !has_more(parser);
-	char *word = parser->cursor;
-	while (*parser->cursor && !is_blank(*parser->cursor))
-		parser->cursor++;
-	if (*parser->cursor)
-		*parser->cursor++ = '\0';
+	char *word = parser->cursor, *end = word + strcspn(word, " \t");
+	parser->cursor = *end ? end + 1 : end;
+	*end = '\0';
 	return word;
 }
 
 static uint64_t take_number(struct parser *parser)
 {
-	const char *word = take_word(parser);
+	has_more(parser);
+	const char *end = parser->cursor;
 	uint64_t number = 0;
-	parser->malformed |= !scan_decimal(&word, &number) || *word;
+	parser->malformed |= !scan_decimal(&end, &number) || (*end && !is_blank(*end));
+	parser->cursor += end - parser->cursor;
 	return number;
 }
 
@@ -73,7 +73,7 @@ static const char *take_text(struct parser *parser)
 {
 	char *text = take_word(parser), *to = strchr(text, '\\');
 	if (!to)
-		return text_equals(text, "-") ? NULL : text;
+		return text[0] == '-' && !text[1] ? NULL : text;
 	for (const char *from = to; *from;) {
 		if (*from != '\\') {
 			*to++ = *from++;
@@ -104,7 +104,7 @@ static const char *take_required_text(struct parser *parser)
 static unsigned find_word(struct parser *parser, const char *word, const char *const *words)
 {
 	for (unsigned i = 0; words[i]; i++)
-		if (text_equals(words[i], word))
+		if (*words[i] == *word && text_equals(words[i], word))
 			return i;
 	parser->malformed = true;
 	return 0;
