@@ -5,9 +5,6 @@
 
 static bool can_move(const struct function *function, enum mobility mobility, enum linker linker)
 {
-	/* It shares the `.text` of crt1.o, for which gold's file has no name. */
-	if (text_equals(function->name, "_start"))
-		return linker != LINKER_GOLD || mobility == MOBILITY_FREE;
 	if (mobility == MOBILITY_UNKNOWN)
 		return function_has_own_section(function);
 	if (mobility == MOBILITY_BY_SYMBOL)
@@ -26,31 +23,24 @@ static void read_map(const struct binary *binary, const struct link_map *map, ui
 	}
 }
 
-static void guess(const struct binary *binary, bool *movable)
-{
-	for (size_t i = 0; i < binary->functions.count; i++)
-		movable[i] = function_has_own_section(&binary->functions.items[i]);
-	const struct name_use *start = binary_find_name(binary, "_start");
-	if (start)
-		movable[start->function] = can_move(&binary->functions.items[start->function],
-						    MOBILITY_UNKNOWN, linker_of_binary(binary));
-}
-
 enum of_status prediction_init(struct prediction *prediction, const struct binary *binary,
 			       const struct link_map *map, const index_array *order,
 			       struct of_error *err)
 {
 	AUTO_FREE uint32_t *sections = NULL;
 	AUTO_FREE bool *movable = NULL;
-	TRY(ALLOCATE(movable, binary->functions.count, err));
 	if (map) {
 		TRY(ALLOCATE(sections, binary->functions.count, err));
+		TRY(ALLOCATE(movable, binary->functions.count, err));
 		read_map(binary, map, sections, movable);
-	} else {
-		guess(binary, movable);
 	}
 	SCOPED(blocks) struct blocks blocks = {0};
 	TRY(blocks_init(&blocks, binary, &(struct link_facts){sections, movable}, err));
+	/* `_start` shares the `.text` of crt1.o, for which only gold's file has no name. */
+	const struct name_use *start = binary_find_name(binary, "_start");
+	if (start)
+		blocks.list.items[blocks.block_of[start->function]].is_fixed =
+			linker_of_binary(binary) == LINKER_GOLD;
 	ARRAY_EACH (function, *order)
 		prediction->unmoved += blocks.list.items[blocks.block_of[*function]].is_fixed;
 	return layout_of_blocks(&prediction->layout, &blocks, order, err);

@@ -107,8 +107,13 @@ void report_pages_text(struct report *report, const struct pages_report *pages)
 		print_run(report->file, pages, i);
 	}
 	print_map(report->file, pages->linked, "As linked in", pages->linked->binary->path);
-	if (pages->predicted)
-		print_map(report->file, pages->predicted, "Predicted for", pages->order_path);
+	if (!pages->predicted)
+		return;
+	print_map(report->file, pages->predicted, "Predicted for", pages->order_path);
+	if (!pages->had_link_map)
+		fputs("  This assumes -ffunction-sections throughout; --map FILE allows for other "
+		      "code.\n",
+		      report->file);
 }
 
 /* @linked is NULL unless @usage is a prediction. */

@@ -8,6 +8,7 @@ struct pages_report {
 	const struct pages_result *linked;
 	const struct pages_result *predicted; /* NULL without an order file */
 	const char *order_path;
+	bool had_link_map;
 };
 
 void report_pages_text(struct report *report, const struct pages_report *pages);

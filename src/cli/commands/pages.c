@@ -78,7 +78,8 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 
 	SCOPED(destination) struct destination destination = {0};
 	TRY(destination_open(&destination, err));
-	struct pages_report pages = {&linked, order_path ? &predicted : NULL, order_path};
+	struct pages_report pages = {&linked, order_path ? &predicted : NULL, order_path,
+				     map_path != NULL};
 	if (text_equals(format, "json"))
 		report_pages_json(&destination.report, &pages);
 	else

@@ -93,14 +93,14 @@ steady_state() {
 		under_valgrind ./cc1 --tool=callgrind --demangle=no --callgrind-out-file="$scratch/calls"
 		mv calls clang/containers.callgrind
 	fi
-	unordered=$(cache_misses ./cc1)
+	[ -s clang/containers.misses ] || cache_misses ./cc1 >clang/containers.misses
 	generate --call-graph -b clang/cc1 clang/containers.callgrind -o graph
 	relink --call-graph-ordering-file=graph,--call-graph-profile-sort=hfsort
 	hfsort=$(cache_misses "$scratch/cc1")
 	generate --algorithm c3 -b clang/cc1 clang/containers.callgrind -o c3.order
 	relink --symbol-ordering-file=c3.order
 	c3=$(cache_misses "$scratch/cc1")
-	figure "lld's hfsort over unordered" "$(ratio "$hfsort" "$unordered")"
+	figure "lld's hfsort over unordered" "$(ratio "$hfsort" "$(cat clang/containers.misses)")"
 	figure "\`c3\` over lld's hfsort" "$(ratio "$c3" "$hfsort")" '<=' 1.02
 }
 
