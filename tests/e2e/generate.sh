@@ -182,6 +182,18 @@ test_holdout_scores_on_runs_that_it_did_not_train_on() {
 	expect_text stderr "16 KiB pages over the floor: $(printf %.3f "$ratio") on"
 }
 
+test_old_binary_tells_which_overload_changed() {
+	printf '%s\n' 'int scale(TYPE x) { return x * 3; }' 'int scale(double x) { return x / 2; }' \
+		'int main(int count, char **) { return scale(TYPE(count)) == 0; }' >app.cpp
+	g++ -ffunction-sections -DTYPE=int app.cpp -o old
+	g++ -ffunction-sections -DTYPE=long app.cpp -o new
+	orderfile record -o old.trace -- ./old
+	orderfile generate -b new old.trace -o lost.order
+	expect_no_text lost.order scale
+	orderfile generate -b new --old-binary old old.trace -o repaired.order
+	expect_equal "$(grep scale repaired.order)" .text._Z5scalel
+}
+
 # refused TEXT ARGUMENT...
 refused() {
 	refusal=$1
