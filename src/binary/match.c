@@ -1,21 +1,36 @@
 #include "binary/match.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "binary/match/chooser.h"
+#include "binary/names.h"
+
+/* What one alias of one old function gave. */
+struct finding {
+	enum match_outcome outcome;
+	enum match_rule rule;
+	const struct choice *choice; /* or: */
+	const struct name_use *uses; /* every function with a name; or neither */
+};
 
 struct matcher {
 	const struct binary *binary;
 	struct match_options options;
+	struct chooser chooser;
+	struct id_table source_files; /* filled when it is first needed */
+	ARRAY(struct finding) findings;
 	index_array found;
-	text_array old_names;
+	text_buffer respelled;
 };
 
 enum of_status matcher_create(const struct binary *binary, const struct match_options *options,
 			      struct matcher **out, struct of_error *err)
 {
 	TRY(ALLOCATE(*out, 1, err));
-	**out = (struct matcher){.binary = binary, .options = *options};
+	**out = (struct matcher){
+		.binary = binary, .options = *options, .source_files.borrows_keys = true};
+	chooser_init(&(*out)->chooser, binary, options->old_binary);
 	return OF_OK;
 }
 
@@ -23,36 +38,20 @@ void matcher_free(struct matcher *matcher)
 {
 	if (!matcher)
 		return;
+	chooser_deinit(&matcher->chooser);
+	id_table_deinit(&matcher->source_files);
+	free(matcher->findings.items);
 	free(matcher->found.items);
-	free(matcher->old_names.items);
+	free(matcher->respelled.items);
 	free(matcher);
 }
 
-static unsigned likeness(const struct function *wanted, const struct function *candidate)
+enum of_status matcher_add_old(struct matcher *matcher, const struct function *function,
+			       struct of_error *err)
 {
-	bool same_file = wanted->file && text_equals(wanted->file, candidate->file);
-	bool both_global = !wanted->file && !candidate->file && wanted->size;
-	bool same_size = wanted->size == candidate->size;
-	return 4 * (same_file || both_global) + 2 * same_size +
-	       (same_size && wanted->address == candidate->address);
-}
-
-static enum of_status add_likest(struct matcher *matcher, const struct function *wanted,
-				 const char *name, struct of_error *err)
-{
-	const struct binary *binary = matcher->binary;
-	size_t start = matcher->found.count;
-	unsigned best = 0;
-	for (const struct name_use *use = binary_find_name(binary, name); use;
-	     use = binary_next_use(binary, use)) {
-		unsigned score = likeness(wanted, &binary->functions.items[use->function]);
-		if (score > best) {
-			best = score;
-			matcher->found.count = start;
-		}
-		if (score == best)
-			TRY(ARRAY_PUSH(matcher->found, use->function, err));
-	}
+	for (uint32_t i = 0; i < function->alias_count; i++)
+		TRY(ARRAY_PUSH(matcher->chooser.old.names,
+			       ((struct old_name){function->aliases[i], function->size}), err));
 	return OF_OK;
 }
 
@@ -71,25 +70,334 @@ void indexes_sort_distinct(index_array *indexes)
 	indexes->count = kept;
 }
 
-enum of_status matcher_find(struct matcher *matcher, const struct function *wanted,
-			    struct match *out, struct of_error *err)
+static enum of_status ask(struct matcher *matcher, struct question question, enum match_rule rule,
+			  struct finding *finding, struct of_error *err)
 {
-	matcher->found.count = 0;
-	/* Every alias counts: what one build folded together, another may keep apart. */
-	for (uint32_t i = 0; i < wanted->alias_count; i++)
-		TRY(add_likest(matcher, wanted, wanted->aliases[i], err));
-	indexes_sort_distinct(&matcher->found);
-	*out = (struct match){matcher->found.count ? MATCH_EXACT : MATCH_GONE, matcher->found.items,
-			      matcher->found.count, RULE_NONE, 0};
+	const struct choice *choice;
+	question.rule = rule;
+	TRY(chooser_ask(&matcher->chooser, &question, &choice, err));
+	if (!choice)
+		return OF_OK;
+	*finding = (struct finding){choice->originals > 1 ? MATCH_AMBIGUOUS : MATCH_REPAIRED, rule,
+				    choice, NULL};
+	if (rule == RULE_SUFFIX && (choice->has_versions || strchr(question.name, '@')))
+		finding->rule = RULE_VERSION;
+	if (rule == RULE_PARAMETERS)
+		finding->outcome = choice->has_overloads ? MATCH_AMBIGUOUS : MATCH_REPAIRED;
+	if (choice->has_overloads || (strchr(question.name, '@') && choice->count > 1))
+		*finding = (struct finding){.outcome = MATCH_AMBIGUOUS, .rule = finding->rule};
 	return OF_OK;
 }
 
-enum of_status matcher_add_old(struct matcher *matcher, const struct function *function,
-			       struct of_error *err)
+/* Whether the number in the name, or its lack of one, may have gone to another function. */
+static enum of_status may_be_renumbered(struct matcher *matcher, const struct question *question,
+					const struct function *holder, bool *out,
+					struct of_error *err)
 {
-	for (uint32_t i = 0; i < function->alias_count; i++)
-		TRY(ARRAY_PUSH(matcher->old_names, function->aliases[i], err));
+	const char *name = question->name;
+	*out = false;
+	if (matcher->options.exact_only || !question->old->size || name_is_rust(name))
+		return OF_OK;
+	if (question->old_index == NO_INDEX && question->old->size == holder->size &&
+	    !(name_has_link_number(name) &&
+	      old_build_has_other_numbers(&matcher->chooser.old, matcher->binary)))
+		return OF_OK;
+	return key_index_has_suffixed(&matcher->chooser.index, name, out, err);
+}
+
+/* `f.lto_priv.0` is in both builds, but need not be the same static in both. */
+static enum of_status check_number(struct matcher *matcher, struct question question,
+				   uint32_t holder, struct finding *finding, struct of_error *err)
+{
+	bool in_doubt;
+	TRY(may_be_renumbered(matcher, &question, &matcher->binary->functions.items[holder],
+			      &in_doubt, err));
+	if (!in_doubt)
+		return OF_OK;
+	struct finding better = {0};
+	question.same_kind_only = true;
+	TRY(ask(matcher, question, RULE_SUFFIX, &better, err));
+	const struct choice *choice = better.choice;
+	if (!choice)
+		return OF_OK;
+	bool is_numbered =
+		name_has_link_number(question.name) || name_is_full_lto_file(question.old->file);
+	bool is_better;
+	if (bsearch(&holder, choice->functions, choice->count, sizeof holder, by_index))
+		is_better = choice->count > 1 && is_numbered &&
+			    old_build_has_other_numbers(&matcher->chooser.old, matcher->binary);
+	else
+		is_better = choice->by_code || is_numbered ||
+			    question.name[name_base_length(question.name)];
+	if (is_better)
+		*finding = better;
 	return OF_OK;
+}
+
+/* A static that was inlined or removed is not the one that another source file still has. */
+static enum of_status check_source(struct matcher *matcher, const struct question *question,
+				   const struct function *holder, struct finding *finding,
+				   struct of_error *err)
+{
+	const struct function *old = question->old;
+	if (!old->file || !holder->file || !old->size || old->size == holder->size ||
+	    text_equals(old->file, holder->file) || name_is_rust(question->name))
+		return OF_OK;
+	struct id_table *files = &matcher->source_files;
+	uint32_t id;
+	if (!files->count)
+		ARRAY_EACH (function, matcher->binary->functions)
+			if (function->file)
+				TRY(id_table_add(files, function->file, strlen(function->file), &id,
+						 err));
+	if (id_table_find(files, old->file, strlen(old->file)) != NO_INDEX)
+		*finding = (struct finding){.outcome = MATCH_GONE};
+	return OF_OK;
+}
+
+static enum of_status find_exact(struct matcher *matcher, const struct question *question,
+				 bool means_all, struct finding *finding, struct of_error *err)
+{
+	const struct binary *binary = matcher->binary;
+	const struct name_use *use = binary_find_name(binary, question->name);
+	if (!use)
+		return OF_OK;
+	*finding = (struct finding){.outcome = MATCH_EXACT, .uses = use};
+	if (!binary_next_use(binary, use)) {
+		if (!means_all)
+			TRY(check_source(matcher, question, &binary->functions.items[use->function],
+					 finding, err));
+		return check_number(matcher, *question, use->function, finding, err);
+	}
+	if (means_all)
+		return OF_OK;
+	*finding = (struct finding){.outcome = MATCH_GONE};
+	TRY(ask(matcher, *question, RULE_NONE, finding, err));
+	if (finding->choice)
+		finding->outcome = MATCH_EXACT;
+	return OF_OK;
+}
+
+/* Tools disagree on `f@V1` and `f@@V1`. */
+static enum of_status find_version(struct matcher *matcher, const char *name,
+				   struct finding *finding, struct of_error *err)
+{
+	const char *at = strchr(name, '@'), *version = at + strspn(at, "@");
+	text_buffer *other = &matcher->respelled;
+	other->count = 0;
+	TRY(text_append(other, name, at - name, err));
+	TRY(text_append(other, "@@", version - at == 1 ? 2 : 1, err));
+	TRY(text_append(other, version, strlen(version), err));
+	const struct name_use *use = binary_find_name(matcher->binary, other->items);
+	if (use)
+		*finding = (struct finding){MATCH_REPAIRED, RULE_VERSION, NULL, use};
+	return OF_OK;
+}
+
+static bool is_identifier(const char *name)
+{
+	while (isalnum((unsigned char)*name) || *name == '_')
+		name++;
+	return !*name;
+}
+
+static enum of_status find_demangled(struct matcher *matcher, struct question question,
+				     struct finding *finding, struct of_error *err)
+{
+	if (question.old_index != NO_INDEX)
+		return OF_OK; /* it was a symbol's real name */
+	if (strpbrk(question.name, ":(< "))
+		return ask(matcher, question, RULE_DEMANGLED, finding, err);
+	if (!is_identifier(question.name) || question.old->file)
+		return OF_OK;
+	/* Profilers show `parse(int)` as `parse`. Mangling that spares demangling every name. */
+	char start[32];
+	text_buffer *mangled = &matcher->respelled;
+	mangled->count = 0;
+	TRY(text_append(mangled, start,
+			snprintf(start, sizeof start, "_Z%zu", strlen(question.name)), err));
+	TRY(text_append(mangled, question.name, strlen(question.name), err));
+	TRY(text_append(mangled, "v", 1, err));
+	question.name = mangled->items;
+	TRY(ask(matcher, question, RULE_PARAMETERS, finding, err));
+	if (finding->rule)
+		finding->rule = RULE_DEMANGLED;
+	return OF_OK;
+}
+
+/* Without the old binary, an overload of a very different size is more likely another function. */
+static enum of_status find_overload(struct matcher *matcher, const struct question *question,
+				    struct finding *finding, struct of_error *err)
+{
+	TRY(ask(matcher, *question, RULE_PARAMETERS, finding, err));
+	uint64_t old_size = question->old->size;
+	if (!finding->choice || !old_size || question->old_index != NO_INDEX)
+		return OF_OK;
+	const uint64_t slack = 32;
+	uint64_t size = matcher->binary->functions.items[finding->choice->functions[0]].size;
+	if (size / 2 > old_size + slack || old_size / 2 > size + slack)
+		*finding = (struct finding){.outcome = MATCH_GONE};
+	return OF_OK;
+}
+
+static enum of_status repair(struct matcher *matcher, const struct question *question,
+			     struct finding *finding, struct of_error *err)
+{
+	const char *name = question->name;
+	if (text_ends_with(name, "@plt"))
+		return OF_OK;
+	if (strchr(name, '@'))
+		TRY(find_version(matcher, name, finding, err));
+	if (finding->outcome == MATCH_GONE)
+		TRY(ask(matcher, *question, RULE_SUFFIX, finding, err));
+	if (finding->outcome != MATCH_GONE)
+		return OF_OK;
+	if (name_is_rust(name))
+		return ask(matcher, *question, RULE_RUST_HASH, finding, err);
+	return name_is_mangled(name) ? find_overload(matcher, question, finding, err)
+				     : find_demangled(matcher, *question, finding, err);
+}
+
+static enum of_status answer(struct matcher *matcher, const struct question *question,
+			     bool means_all, struct of_error *err)
+{
+	struct finding finding = {.outcome = MATCH_GONE};
+	TRY(find_exact(matcher, question, means_all, &finding, err));
+	if (!matcher->options.exact_only && !binary_find_name(matcher->binary, question->name))
+		TRY(repair(matcher, question, &finding, err));
+	return ARRAY_PUSH(matcher->findings, finding, err);
+}
+
+static struct question about_old_function(const struct matcher *matcher, struct question question,
+					  uint32_t index)
+{
+	question.old = &matcher->options.old_binary->functions.items[index];
+	question.old_index = index;
+	return question;
+}
+
+/* A bare name stands for each function of the old binary that had it. */
+static enum of_status answer_for_each_old(struct matcher *matcher, struct question question,
+					  const struct name_use *use, struct of_error *err)
+{
+	const struct binary *old_binary = matcher->options.old_binary;
+	bool was_shared = binary_next_use(old_binary, use), has_suffixed = false;
+	if (was_shared && !matcher->options.exact_only &&
+	    binary_find_name(matcher->binary, question.name))
+		TRY(key_index_has_suffixed(&matcher->chooser.index, question.name, &has_suffixed,
+					   err));
+	if (has_suffixed)
+		TRY(answer(matcher, &question, true, err));
+	for (; use; use = binary_next_use(old_binary, use)) {
+		struct question about = about_old_function(matcher, question, use->function);
+		if (!has_suffixed) {
+			TRY(answer(matcher, &about, true, err));
+			continue;
+		}
+		/* LTO has given some of the statics a suffix. */
+		struct finding finding = {.outcome = MATCH_GONE};
+		TRY(ask(matcher, about, RULE_SUFFIX, &finding, err));
+		TRY(ARRAY_PUSH(matcher->findings, finding, err));
+	}
+	return OF_OK;
+}
+
+/* The old binary's own record of @wanted, or NO_INDEX. */
+static uint32_t locate(const struct binary *old_binary, const struct function *wanted,
+		       const struct name_use *use)
+{
+	uint32_t index = binary_find_address(old_binary, wanted->address);
+	if (index == NO_INDEX ||
+	    !text_equals(old_binary->functions.items[index].name, wanted->name))
+		index = binary_next_use(old_binary, use) ? NO_INDEX : use->function;
+	if (index == NO_INDEX || !wanted->size)
+		return index;
+	return old_binary->functions.items[index].size == wanted->size ? index : NO_INDEX;
+}
+
+static enum of_status find_alias(struct matcher *matcher, const struct function *wanted,
+				 const char *name, struct of_error *err)
+{
+	const struct binary *old_binary = matcher->options.old_binary;
+	struct question question = {.name = name,
+				    .old = wanted,
+				    .old_index = NO_INDEX,
+				    .same_kind_only = matcher->options.same_kind_only};
+	bool means_all = !wanted->size && !wanted->file;
+	const struct name_use *old_use = old_binary ? binary_find_name(old_binary, name) : NULL;
+	if (old_use && means_all)
+		return answer_for_each_old(matcher, question, old_use, err);
+	uint32_t index = old_use ? locate(old_binary, wanted, old_use) : NO_INDEX;
+	if (index != NO_INDEX)
+		question = about_old_function(matcher, question, index);
+	return answer(matcher, &question, means_all, err);
+}
+
+static uintptr_t source_of(const struct finding *finding)
+{
+	return finding->choice ? finding->choice->number : 0;
+}
+
+/* The best first, and equal findings next to each other. */
+static int by_merit(const void *left, const void *right)
+{
+	const struct finding *a = left, *b = right;
+	int order = COMPARE(!a->choice && !a->uses, !b->choice && !b->uses);
+	order = order ? order : COMPARE(a->outcome, b->outcome);
+	order = order ? order : COMPARE(a->rule, b->rule);
+	order = order ? order : COMPARE(source_of(a), source_of(b));
+	return order ? order : COMPARE((uintptr_t)a->uses, (uintptr_t)b->uses);
+}
+
+static enum of_status add_functions(struct matcher *matcher, const struct finding *finding,
+				    struct of_error *err)
+{
+	for (const struct name_use *use = finding->uses; use;
+	     use = binary_next_use(matcher->binary, use))
+		TRY(ARRAY_PUSH(matcher->found, use->function, err));
+	for (size_t i = 0; finding->choice && i < finding->choice->count; i++)
+		TRY(ARRAY_PUSH(matcher->found, finding->choice->functions[i], err));
+	return OF_OK;
+}
+
+/* With @is_one_function, a sure finding makes the ambiguous ones of its other aliases needless. */
+static enum of_status combine(struct matcher *matcher, bool is_one_function, struct match *out,
+			      struct of_error *err)
+{
+	ARRAY_SORT(matcher->findings, by_merit);
+	const struct finding *best = matcher->findings.items;
+	*out = (struct match){.outcome = best->outcome, .rule = best->rule};
+	if (matcher->findings.count == 1 && best->choice) {
+		out->functions = best->choice->functions;
+		out->count = best->choice->count;
+		out->identity = best->choice->number;
+		return OF_OK;
+	}
+	matcher->found.count = 0;
+	ARRAY_EACH (finding, matcher->findings) {
+		bool is_repeat = finding > best && by_merit(finding - 1, finding) == 0;
+		bool is_needless = is_one_function && finding->outcome == MATCH_AMBIGUOUS &&
+				   best->outcome != MATCH_AMBIGUOUS;
+		if (!is_repeat && !is_needless)
+			TRY(add_functions(matcher, finding, err));
+	}
+	indexes_sort_distinct(&matcher->found);
+	out->functions = matcher->found.items;
+	out->count = matcher->found.count;
+	return OF_OK;
+}
+
+enum of_status matcher_find(struct matcher *matcher, const struct function *wanted,
+			    struct match *out, struct of_error *err)
+{
+	matcher->findings.count = 0;
+	/* Every alias counts: what one build folded together, another may keep apart. */
+	for (uint32_t i = 0; i < wanted->alias_count; i++)
+		if (*wanted->aliases[i])
+			TRY(find_alias(matcher, wanted, wanted->aliases[i], err));
+	*out = (struct match){.outcome = MATCH_GONE};
+	return matcher->findings.count ? combine(matcher, wanted->alias_count > 1, out, err)
+				       : OF_OK;
 }
 
 enum of_status matcher_find_name(struct matcher *matcher, const char *name, struct match *out,

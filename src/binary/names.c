@@ -51,12 +51,44 @@ static size_t without_any_suffix(const char *name, size_t length)
 	return without_suffix(name, without_suffix(name, shorter, ".specialized"), ".localalias");
 }
 
-size_t name_base_length(const char *name)
+static size_t without_suffixes(const char *name, size_t length)
 {
-	size_t length = name[0] ? 1 + strcspn(name + 1, "@") : 0;
 	for (size_t shorter; (shorter = without_any_suffix(name, length)) < length;)
 		length = shorter;
 	return length;
+}
+
+size_t name_base_length(const char *name)
+{
+	return name[0] ? without_suffixes(name, strchrnul(name + 1, '@') - name) : 0;
+}
+
+size_t name_stem_length(const char *name, bool *is_fragment)
+{
+	size_t base = name_base_length(name), parent = without_suffix(name, base, ".cold");
+	*is_fragment = parent < base;
+	return *is_fragment ? without_suffixes(name, parent) : base;
+}
+
+bool name_has_link_number(const char *name)
+{
+	if (!strchr(name, '.'))
+		return false;
+	const char *suffixes = name + name_base_length(name);
+	return strstr(suffixes, ".lto_priv.") ||
+	       (suffixes[0] == '.' && isdigit((unsigned char)suffixes[1]));
+}
+
+bool name_is_rust(const char *name)
+{
+	if (!text_after(name, "_ZN"))
+		return name_is_mangled(name) && name[1] == 'R';
+	bool is_fragment;
+	size_t length = name_stem_length(name, &is_fragment);
+	if (length <= RUST_HASH_LENGTH || name[length - 1] != 'E')
+		return false;
+	const char *digits = text_after(name + length - RUST_HASH_LENGTH, "17h");
+	return digits && strspn(digits, "0123456789abcdef") == 16;
 }
 
 bool name_is_full_lto_file(const char *file)

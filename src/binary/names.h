@@ -11,6 +11,18 @@ size_t name_family_length(const char *name);
 /* The same, also without `@VERSION`, `.localalias` and the bare `.5` of clang's full LTO. */
 size_t name_base_length(const char *name);
 
+/* The same, also without `.cold`. */
+size_t name_stem_length(const char *name, bool *is_fragment);
+
+/* Whether @name has a number that LTO deals out in link order: `f.lto_priv.0`, `f.5`. */
+bool name_has_link_number(const char *name);
+
+/* What ends a legacy Rust name: `17h`, sixteen digits and `E`. */
+#define RUST_HASH_LENGTH 20
+
+/* In the legacy or the v0 scheme, with or without suffixes. */
+bool name_is_rust(const char *name);
+
 /* The source file that clang's full LTO gives all statics. It numbers those that clash: `f.5`. */
 bool name_is_full_lto_file(const char *file);
 

@@ -1,0 +1,33 @@
+/* What stays of a function when it is linked at another address and under another name. */
+#ifndef BINARY_MATCH_FINGERPRINT_H
+#define BINARY_MATCH_FINGERPRINT_H
+
+#include "base/key_sort.h"
+#include "binary/match/code_scan.h"
+#include "binary/match/keys.h"
+
+#define FINGERPRINT_DEPTH 3
+
+struct fingerprint_memo {
+	uint64_t name;
+	uint64_t by_depth[FINGERPRINT_DEPTH + 1];
+};
+
+struct fingerprints {
+	const struct binary *binary;   /* the only member to set; see code_can_be_scanned() */
+	struct fingerprint_memo *memo; /* by function; 0 until it is asked for */
+	/* The pointers that the loader fills in: their addresses, sorted, and their values. */
+	ARRAY(struct keyed_index) pointers;
+	address_array pointer_values;
+	struct key_maker keys;
+};
+
+/*
+ * Depth 0 is the code alone. Each further depth adds the strings that the function uses, and the
+ * names and fingerprints of those that it calls.
+ */
+enum of_status fingerprint_of(struct fingerprints *prints, uint32_t function, unsigned depth,
+			      uint64_t *out, struct of_error *err);
+void fingerprints_deinit(struct fingerprints *prints);
+
+#endif

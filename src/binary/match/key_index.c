@@ -1,0 +1,150 @@
+#include "binary/match/key_index.h"
+
+#include <stdlib.h>
+
+#include "binary/names.h"
+
+static enum of_status file_key(struct key_index *index, enum match_rule rule, uint32_t use,
+			       struct of_error *err)
+{
+	const text_buffer *key = &index->keys.key;
+	return key->count ? groups_add(&index->by_rule[rule], key->items, key->count, use, err)
+			  : OF_OK;
+}
+
+static enum of_status file_name(struct key_index *index, enum match_rule rule, uint32_t use,
+				struct of_error *err)
+{
+	TRY(key_make(&index->keys, rule, index->binary->uses[use].name, err));
+	return file_key(index, rule, use, err);
+}
+
+static enum of_status file_demangled(struct key_index *index, uint32_t use, struct of_error *err)
+{
+	const char *name = index->binary->uses[use].name;
+	TRY(key_make_demangled(&index->keys, name, DEMANGLE_USUAL, err));
+	TRY(file_key(index, RULE_DEMANGLED, use, err));
+	if (name_is_rust(name))
+		return OF_OK;
+	TRY(key_make_demangled(&index->keys, name, DEMANGLE_BARE, err));
+	return file_key(index, RULE_DEMANGLED, use, err);
+}
+
+static enum of_status file_scope(struct key_index *index, uint32_t use, struct of_error *err)
+{
+	size_t length;
+	const char *scope = key_of_scope(index->binary->uses[use].name, &length);
+	return groups_add(&index->cpp_scopes, scope, length, use, err);
+}
+
+/* A name without a suffix is its own key, and the binary's index finds that. */
+static enum of_status file_use(struct key_index *index, enum match_rule rule, uint32_t use,
+			       struct of_error *err)
+{
+	const char *name = index->binary->uses[use].name;
+	switch (rule) {
+	case RULE_SUFFIX:
+		if (!strpbrk(name, ".@"))
+			return OF_OK;
+		TRY(key_make(&index->keys, rule, name, err));
+		return text_equals(index->keys.key.items, name) ? OF_OK
+								: file_key(index, rule, use, err);
+	case RULE_RUST_HASH:
+		return name_is_rust(name) ? file_name(index, rule, use, err) : OF_OK;
+	case RULE_PARAMETERS:
+		return text_after(name, "_Z") ? file_scope(index, use, err) : OF_OK;
+	case RULE_DEMANGLED:
+		return name_is_mangled(name) ? file_demangled(index, use, err) : OF_OK;
+	default:
+		return OF_OK;
+	}
+}
+
+static enum of_status build(struct key_index *index, enum match_rule rule, struct of_error *err)
+{
+	enum {
+		PREFETCH_DISTANCE = 16
+	};
+	if (index->is_built[rule] || rule == RULE_NONE)
+		return OF_OK;
+	const struct binary *binary = index->binary;
+	index->cpp_scopes.keys.borrows_keys = true;
+	for (uint32_t use = 0; use < binary->use_count; use++) {
+		if (use + PREFETCH_DISTANCE < binary->use_count)
+			__builtin_prefetch(binary->uses[use + PREFETCH_DISTANCE].name);
+		TRY(file_use(index, rule, use, err));
+	}
+	if (rule == RULE_PARAMETERS)
+		TRY(ALLOCATE(index->scope_is_expanded, index->cpp_scopes.keys.count, err));
+	index->is_built[rule] = true;
+	return OF_OK;
+}
+
+static enum of_status expand_scope(struct key_index *index, const char *name, struct of_error *err)
+{
+	size_t length;
+	const char *text = key_of_scope(name, &length);
+	uint32_t scope = groups_find(&index->cpp_scopes, text, length);
+	if (scope == NO_INDEX || index->scope_is_expanded[scope])
+		return OF_OK;
+	index->scope_is_expanded[scope] = true;
+	for (const struct group_link *link = groups_first(&index->cpp_scopes, scope); link;
+	     link = groups_next(&index->cpp_scopes, link))
+		TRY(file_name(index, RULE_PARAMETERS, link->value, err));
+	return OF_OK;
+}
+
+/* Leaves the key in index->keys. */
+static enum of_status find_group(struct key_index *index, enum match_rule rule, const char *name,
+				 uint32_t *group, struct of_error *err)
+{
+	TRY(build(index, rule, err));
+	if (rule == RULE_PARAMETERS)
+		TRY(expand_scope(index, name, err));
+	TRY(key_make(&index->keys, rule, name, err));
+	*group = groups_find(&index->by_rule[rule], index->keys.key.items, index->keys.key.count);
+	return OF_OK;
+}
+
+enum of_status key_index_collect(struct key_index *index, enum match_rule rule, const char *name,
+				 use_array *uses, struct of_error *err)
+{
+	const struct binary *binary = index->binary;
+	uint32_t group;
+	TRY(find_group(index, rule, name, &group, err));
+	for (const struct group_link *link = groups_first(&index->by_rule[rule], group); link;
+	     link = groups_next(&index->by_rule[rule], link))
+		TRY(ARRAY_PUSH(*uses, &binary->uses[link->value], err));
+	if (rule != RULE_NONE && rule != RULE_SUFFIX)
+		return OF_OK;
+	for (const struct name_use *use = binary_find_name(binary, index->keys.key.items); use;
+	     use = binary_next_use(binary, use))
+		TRY(ARRAY_PUSH(*uses, use, err));
+	return OF_OK;
+}
+
+enum of_status key_index_has_suffixed(struct key_index *index, const char *name, bool *out,
+				      struct of_error *err)
+{
+	uint32_t group;
+	TRY(find_group(index, RULE_SUFFIX, name, &group, err));
+	*out = group != NO_INDEX;
+	return OF_OK;
+}
+
+enum of_status key_index_has_family(struct key_index *index, const char *name, bool *out,
+				    struct of_error *err)
+{
+	TRY(key_index_has_suffixed(index, name, out, err));
+	*out = *out || binary_find_name(index->binary, index->keys.key.items);
+	return OF_OK;
+}
+
+void key_index_deinit(struct key_index *index)
+{
+	for (size_t i = 0; i < COUNT_OF(index->by_rule); i++)
+		groups_deinit(&index->by_rule[i]);
+	groups_deinit(&index->cpp_scopes);
+	free(index->scope_is_expanded);
+	key_maker_deinit(&index->keys);
+}

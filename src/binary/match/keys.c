@@ -1,0 +1,185 @@
+#include "binary/match/keys.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "binary/match/digest.h"
+#include "binary/names.h"
+
+void key_maker_deinit(struct key_maker *maker)
+{
+	free(maker->key.items);
+	free(maker->stem.items);
+	free(maker->expanded.items);
+}
+
+static enum of_status append(struct key_maker *maker, const char *text, struct of_error *err)
+{
+	return text_append(&maker->key, text, strlen(text), err);
+}
+
+/* Demanglers differ in their spaces, and ABI tags change with a return type or a library. */
+static enum of_status append_plainly(struct key_maker *maker, const char *text,
+				     struct of_error *err)
+{
+	while (*text) {
+		size_t length = text_after(text, "[abi:") ? 0 : 1 + strcspn(text + 1, " [");
+		if (length) {
+			size_t space = *text == ' ';
+			TRY(text_append(&maker->key, text + space, length - space, err));
+			text += length;
+		} else {
+			text += strcspn(text, "]");
+			text += *text != '\0';
+		}
+	}
+	return OF_OK;
+}
+
+static enum of_status append_expanded(struct key_maker *maker, const char *name,
+				      enum demangle_style style, struct of_error *err)
+{
+	bool expanded;
+	TRY(demangle_as(name, style, &maker->expanded, &expanded, err));
+	return expanded ? append_plainly(maker, maker->expanded.items, err) : OF_OK;
+}
+
+/* For v0 names that are newer than the demangler. Back-references move with a hash's length. */
+static enum of_status append_without_v0_hashes(struct key_maker *maker, const char *name,
+					       struct of_error *err)
+{
+	while (*name) {
+		size_t kept = text_after(name, "Cs") ? 2 : 1;
+		TRY(text_append(&maker->key, name, kept, err));
+		bool has_number = kept == 2 || *name == 'B';
+		for (name += kept; has_number && isalnum((unsigned char)*name);)
+			name++;
+	}
+	return OF_OK;
+}
+
+static enum of_status append_rust_path(struct key_maker *maker, const char *stem,
+				       struct of_error *err)
+{
+	if (!name_is_rust(stem))
+		return OF_OK;
+	TRY(append_expanded(maker, stem, DEMANGLE_USUAL, err));
+	if (maker->key.count)
+		return OF_OK;
+	return stem[1] == 'R'
+		       ? append_without_v0_hashes(maker, stem, err)
+		       : text_append(&maker->key, stem, strlen(stem) - RUST_HASH_LENGTH, err);
+}
+
+/* A deleting destructor demangles as the ordinary one does. */
+static enum of_status append_cpp_name(struct key_maker *maker, const char *stem,
+				      enum demangle_style style, struct of_error *err)
+{
+	TRY(append_expanded(maker, stem, style, err));
+	return maker->key.count && text_ends_with(stem, "D0Ev") ? append(maker, " deleting", err)
+								: OF_OK;
+}
+
+/* `core::fmt::write::h0123456789abcdef` names a hash that this build may not have. */
+static void drop_shown_hash(text_buffer *key)
+{
+	const size_t length = strlen("::h") + 16;
+	char *tail = key->count > length ? key->items + key->count - length : NULL;
+	if (tail && text_after(tail, "::h") && strspn(tail + 3, "0123456789abcdef") == 16) {
+		key->count -= length;
+		*tail = '\0';
+	}
+}
+
+static enum of_status begin(struct key_maker *maker, const char *name, bool *is_fragment,
+			    struct of_error *err)
+{
+	maker->key.count = maker->stem.count = 0;
+	return text_append(&maker->stem, name, name_stem_length(name, is_fragment), err);
+}
+
+static enum of_status end(struct key_maker *maker, bool is_fragment, struct of_error *err)
+{
+	return is_fragment && maker->key.count ? append(maker, ".cold", err) : OF_OK;
+}
+
+enum of_status key_make(struct key_maker *maker, enum match_rule rule, const char *name,
+			struct of_error *err)
+{
+	bool is_fragment;
+	TRY(begin(maker, name, &is_fragment, err));
+	const char *stem = maker->stem.items;
+	switch (rule) {
+	case RULE_NONE:
+		return append(maker, name, err);
+	case RULE_SUFFIX:
+	case RULE_VERSION:
+		TRY(append(maker, stem, err));
+		break;
+	case RULE_RUST_HASH:
+		TRY(append_rust_path(maker, stem, err));
+		break;
+	case RULE_PARAMETERS:
+		if (text_after(stem, "_Z") && !name_is_rust(stem))
+			TRY(append_cpp_name(maker, stem, DEMANGLE_BARE, err));
+		break;
+	case RULE_DEMANGLED:
+		TRY(append_plainly(maker, stem, err));
+		drop_shown_hash(&maker->key);
+		break;
+	}
+	return end(maker, is_fragment, err);
+}
+
+enum of_status key_make_demangled(struct key_maker *maker, const char *name,
+				  enum demangle_style style, struct of_error *err)
+{
+	bool is_fragment;
+	TRY(begin(maker, name, &is_fragment, err));
+	/* The usual form of C++ tells clones apart, as `f(int) [clone .part.0]`. */
+	if (style == DEMANGLE_USUAL && !name_is_rust(name) && !strchr(name, '@'))
+		return append_expanded(maker, name, style, err);
+	TRY(append_expanded(maker, maker->stem.items, style, err));
+	return end(maker, is_fragment, err);
+}
+
+enum of_status key_make_signature(struct key_maker *maker, const char *name, struct of_error *err)
+{
+	bool is_fragment;
+	TRY(begin(maker, name, &is_fragment, err));
+	return append_cpp_name(maker, maker->stem.items, DEMANGLE_USUAL, err);
+}
+
+const char *key_of_scope(const char *name, size_t *length)
+{
+	const char *start = name + strlen("_Z");
+	start += strspn(start, "ZNKVrROL");
+	const char *at = start[0] == 'S' && islower((unsigned char)start[1]) ? start + 2 : start;
+	for (uint64_t size; scan_decimal(&at, &size) && strnlen(at, size) == size;)
+		at += size;
+	*length = at - start;
+	return start;
+}
+
+static bool only_tells_statics_apart(const char *word, size_t length)
+{
+	static const char *const words[] = {"lto_priv", "llvm", "__uniq", "localalias", "cold"};
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		if (length == strlen(words[i]) && memcmp(word, words[i], length) == 0)
+			return true;
+	return isdigit((unsigned char)*word);
+}
+
+uint64_t key_of_clone_kind(const char *name)
+{
+	bool is_fragment;
+	const char *at = name + name_stem_length(name, &is_fragment);
+	uint64_t kind = 0;
+	for (size_t length; *at == '.'; at += length) {
+		length = strcspn(++at, ".@");
+		if (!only_tells_statics_apart(at, length))
+			kind = digest_add_bytes(kind, at, length);
+	}
+	/* `f@@V2` is what plain `f` means, and `f@V1` is not. */
+	return at[0] == '@' && at[1] != '@' ? digest_add_bytes(kind, at, strlen(at)) : kind;
+}

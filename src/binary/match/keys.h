@@ -1,0 +1,37 @@
+/* A rule's key is what is left of a name without the part that the rule lets change. */
+#ifndef BINARY_MATCH_KEYS_H
+#define BINARY_MATCH_KEYS_H
+
+#include "base/text.h"
+#include "binary/demangle.h"
+#include "binary/match.h"
+
+/* Zeroed, it is ready. */
+struct key_maker {
+	text_buffer key; /* the result; empty if the rule is not for such a name */
+	text_buffer stem, expanded;
+};
+
+void key_maker_deinit(struct key_maker *maker);
+
+/* RULE_NONE keeps the whole name. For RULE_DEMANGLED, @name is the demangled one. */
+enum of_status key_make(struct key_maker *maker, enum match_rule rule, const char *name,
+			struct of_error *err);
+
+/* The key under which RULE_DEMANGLED finds the mangled @name, were it shown in this @style. */
+enum of_status key_make_demangled(struct key_maker *maker, const char *name,
+				  enum demangle_style style, struct of_error *err);
+
+/* A key that the clones of a function share, and its overloads do not. */
+enum of_status key_make_signature(struct key_maker *maker, const char *name, struct of_error *err);
+
+/*
+ * A part of a C++ name that is quick to find and that a change of parameters leaves alone. It lets
+ * a search demangle a few names instead of all.
+ */
+const char *key_of_scope(const char *name, size_t *length);
+
+/* 0 for a function as it was written. Clones that were made in the same way have the same kind. */
+uint64_t key_of_clone_kind(const char *name);
+
+#endif
