@@ -28,7 +28,7 @@ void *arena_zeroed(struct arena *arena, size_t count, size_t size)
 			block_size = LARGEST_DOUBLED_SIZE;
 		if (block_size < bytes)
 			block_size = bytes;
-		struct arena_block *block = calloc(1, sizeof *block + block_size);
+		struct arena_block *block = memory_zeroed(1, sizeof *block + block_size);
 		if (!block)
 			return NULL;
 		block->older = arena->newest;

@@ -16,6 +16,9 @@ bool array_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
 	memory = realloc(memory, bytes);
 	if (!memory)
 		return false;
+	/* Not for an array that doubles: the advice splits its mapping, so realloc() would copy. */
+	if (*capacity == 0)
+		memory_expect_use(memory, bytes);
 	memcpy(items, &memory, sizeof memory);
 	*capacity = grown;
 	return true;

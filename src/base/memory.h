@@ -18,6 +18,8 @@
 	(((pointer) = memory_zeroed(count, sizeof *(pointer))) ? OF_OK : FAIL_NO_MEMORY(err))
 
 void *memory_zeroed(size_t count, size_t size);
+/* Asks for huge pages for a large block: page faults are a quarter of opening a large binary. */
+void memory_expect_use(void *memory, size_t size);
 
 /*
  * Variables that are released when their scope ends:

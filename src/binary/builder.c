@@ -6,6 +6,11 @@
 #include "base/text.h"
 #include "binary/names.h"
 
+/* Symbols and their names lie all over memory, so each is fetched this many symbols early. */
+enum {
+	PREFETCH_DISTANCE = 16
+};
+
 enum of_status binary_create(const char *path, struct binary **out, struct of_error *err)
 {
 	AUTO(binary) struct binary *binary = NULL;
@@ -103,6 +108,8 @@ static enum of_status group_by_address(struct binary *binary, const code_symbol_
 	AUTO_FREE code_symbol_array group = {0};
 	uint64_t sized_code_end = 0;
 	for (size_t next = 0; next < symbols->count;) {
+		if (next + PREFETCH_DISTANCE < symbols->count)
+			__builtin_prefetch(&symbols->items[sorted[next + PREFETCH_DISTANCE].index]);
 		bool has_fragment_name = false;
 		group.count = 0;
 		do {
@@ -207,6 +214,10 @@ enum of_status binary_build(struct binary *binary, code_symbol_array *symbols, s
 			    BINARY_SYMBOL_LIMIT);
 	/* Here, while the names come in the order of the string table, reading them is cheap. */
 	ARRAY_EACH (symbol, *symbols) {
+		if (symbol + PREFETCH_DISTANCE < symbols->items + symbols->count) {
+			__builtin_prefetch(symbol[PREFETCH_DISTANCE].name);
+			__builtin_prefetch(symbol[PREFETCH_DISTANCE].name + 64);
+		}
 		symbol->is_stub = name_is_linker_stub(symbol->name);
 		symbol->is_fragment = name_parent_length(symbol->name);
 	}

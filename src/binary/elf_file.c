@@ -218,6 +218,7 @@ enum of_status elf_file_read_symbols(struct binary *binary, Elf *elf, struct of_
 		elf_getdata(next_section_of_type(elf, NULL, SHT_SYMTAB_SHNDX, &unused), NULL);
 
 	AUTO_FREE code_symbol_array found = {0};
+	TRY(ARRAY_RESERVE(found, entries->d_size / gelf_fsize(elf, ELF_T_SYM, 1, EV_CURRENT), err));
 	struct symbol_walk walk = {.binary = binary, .elf = elf, .found = &found};
 	GElf_Sym raw;
 	Elf32_Word large_index = 0;
