@@ -43,3 +43,12 @@ const struct group_link *groups_next(const struct groups *groups, const struct g
 {
 	return link_at(groups, link->next);
 }
+
+uint32_t groups_take(struct groups *groups, uint32_t group)
+{
+	const struct group_link *link = groups_first(groups, group);
+	if (!link)
+		return NO_INDEX;
+	groups->newest.items[group] = link->next;
+	return link->value;
+}

@@ -20,6 +20,8 @@ enum of_status groups_add(struct groups *groups, const void *key, size_t length,
 			  struct of_error *err);
 /* The group of @key, or NO_INDEX. */
 uint32_t groups_find(const struct groups *groups, const void *key, size_t length);
+/* Removes the newest member of @group and returns it. NO_INDEX if there is none. */
+uint32_t groups_take(struct groups *groups, uint32_t group);
 void groups_deinit(struct groups *groups);
 
 /* The members of @group, newest first, and then NULL. NO_INDEX has none. */

@@ -7,8 +7,8 @@
 
 /* The names that exist, which settle what an entry means where its spelling does not. */
 struct known_names {
-	bool (*has)(const void *context, const char *name);
-	const void *context;
+	bool (*has)(void *context, const char *name);
+	void *context;
 };
 
 struct listed_name {

@@ -114,7 +114,7 @@ static enum of_status resolve_name(struct resolver *resolver, const struct liste
 	return ARRAY_PUSH(resolved->entries, entry, err);
 }
 
-static bool either_build_has(const void *context, const char *name)
+static bool either_build_has(void *context, const char *name)
 {
 	const struct binary *const *builds = context;
 	return binary_find_name(builds[0], name) ||

@@ -1,0 +1,165 @@
+#include "analysis/diff.h"
+
+#include <stdlib.h>
+
+#include "analysis/diff_steps.h"
+#include "base/text.h"
+#include "binary/names.h"
+
+/* The names that can settle how one file is read: the binaries', and the other file's. */
+struct witnesses {
+	const struct diff_options *options;
+	const struct order *other;
+	struct id_table other_names; /* filled on the first question, which few files raise */
+	bool has_other_names;
+	enum of_status status;
+};
+
+static void witnesses_deinit(struct witnesses *witnesses)
+{
+	id_table_deinit(&witnesses->other_names);
+}
+
+static enum of_status index_other_names(struct witnesses *witnesses)
+{
+	ARRAY_EACH (entry, witnesses->other->entries) {
+		uint32_t id;
+		bool is_in_doubt = name_looks_demangled(entry->name) ||
+				   (entry->is_section && order_name_without_prefix(entry->name));
+		if (!is_in_doubt)
+			TRY(id_table_add(&witnesses->other_names, entry->name, strlen(entry->name),
+					 &id, NULL));
+	}
+	return OF_OK;
+}
+
+static bool is_witnessed(void *context, const char *name)
+{
+	struct witnesses *witnesses = context;
+	const struct diff_options *options = witnesses->options;
+	if ((options->old_binary && binary_find_name(options->old_binary, name)) ||
+	    (options->new_binary && binary_find_name(options->new_binary, name)))
+		return true;
+	if (!witnesses->has_other_names)
+		witnesses->status = index_other_names(witnesses);
+	witnesses->has_other_names = true;
+	return id_table_find(&witnesses->other_names, name, strlen(name)) != NO_INDEX;
+}
+
+static enum of_status read_side(struct diff_side *side, const struct order *order,
+				const struct order *other, const struct diff_options *options,
+				struct of_error *err)
+{
+	side->path = order->path;
+	SCOPED(witnesses)
+	struct witnesses witnesses = {
+		.options = options, .other = other, .other_names.borrows_keys = true};
+	TRY(listed_names_init(&side->names, order, &(struct known_names){is_witnessed, &witnesses},
+			      err));
+	return witnesses.status == OF_OK ? OF_OK : FAIL_NO_MEMORY(err);
+}
+
+static void pairing_deinit(struct pairing *pairing)
+{
+	free(pairing->new_of_old);
+	free(pairing->old_of_new);
+	free(pairing->rules);
+}
+
+static enum of_status pair_equal_names(struct pairing *pairing, struct of_error *err)
+{
+	size_t old_count = pairing->old_names->list.count,
+	       new_count = pairing->new_names->list.count;
+	TRY(ALLOCATE(pairing->new_of_old, old_count, err));
+	TRY(ALLOCATE(pairing->old_of_new, new_count, err));
+	TRY(ALLOCATE(pairing->rules, new_count, err));
+	for (size_t old = 0; old < old_count; old++)
+		pairing->new_of_old[old] = NO_INDEX;
+	for (uint32_t new = 0; new < new_count; new ++) {
+		uint32_t old = listed_names_find(pairing->old_names,
+						 pairing->new_names->list.items[new].name);
+		pairing->old_of_new[new] = old;
+		if (old != NO_INDEX)
+			pairing->new_of_old[old] = new;
+	}
+	return OF_OK;
+}
+
+static enum of_status list_unpaired(const struct listed_names *names, const uint32_t *partners,
+				    diff_name_array *list, struct of_error *err)
+{
+	for (uint32_t i = 0; i < names->list.count; i++)
+		if (partners[i] == NO_INDEX)
+			TRY(ARRAY_PUSH(*list, ((struct diff_name){names->list.items[i].name, i, 0}),
+				       err));
+	return OF_OK;
+}
+
+static size_t names_in_either(const struct diff_result *result)
+{
+	return result->old.names.list.count + result->new.names.list.count - result->common;
+}
+
+static enum of_status list_changes(const struct pairing *pairing, struct diff_result *result,
+				   struct of_error *err)
+{
+	TRY(list_unpaired(pairing->old_names, pairing->new_of_old, &result->removed, err));
+	TRY(list_unpaired(pairing->new_names, pairing->old_of_new, &result->added, err));
+	for (uint32_t new = 0; new < pairing->new_names->list.count; new ++) {
+		if (pairing->rules[new] != RULE_NONE)
+			TRY(ARRAY_PUSH(result->renamed, pairing_describe(pairing, new), err));
+		else
+			result->common += pairing->old_of_new[new] != NO_INDEX;
+	}
+	size_t changed = result->added.count + result->removed.count;
+	result->churn = changed ? 100.0 * changed / names_in_either(result) : 0;
+	return OF_OK;
+}
+
+enum of_status diff_compare(const struct order *old_order, const struct order *new_order,
+			    const struct diff_options *options, struct diff_result *result,
+			    struct of_error *err)
+{
+	TRY(read_side(&result->old, old_order, new_order, options, err));
+	TRY(read_side(&result->new, new_order, old_order, options, err));
+	result->old.binary = options->old_binary ? options->old_binary : options->new_binary;
+	result->new.binary = options->new_binary ? options->new_binary : options->old_binary;
+
+	SCOPED(pairing)
+	struct pairing pairing = {.options = options,
+				  .old_names = &result->old.names,
+				  .new_names = &result->new.names};
+	TRY(pair_equal_names(&pairing, err));
+	TRY(diff_pair_renamed(&pairing, err));
+	TRY(list_changes(&pairing, result, err));
+	TRY(diff_measure_ranks(&pairing, result, err));
+	if (result->new.binary)
+		TRY(diff_measure_sizes(&pairing, result, err));
+	if (options->new_binary)
+		TRY(diff_measure_pages(old_order, new_order, options, &result->pages, err));
+	return OF_OK;
+}
+
+void diff_result_deinit(struct diff_result *result)
+{
+	listed_names_deinit(&result->old.names);
+	listed_names_deinit(&result->new.names);
+	free(result->added.items);
+	free(result->removed.items);
+	free(result->renamed.items);
+	free(result->moved.items);
+	free(result->resized.items);
+}
+
+enum of_status diff_check_churn(const struct diff_result *result, double max_percent,
+				struct of_error *err)
+{
+	if (result->churn <= max_percent)
+		return OF_OK;
+	return FAIL(
+		err, OF_E_CHECK,
+		"%s: the churn from %s is %.2f%% (%zu added and %zu removed, of %zu names), more "
+		"than the %g%% of --max-churn; check in the new file if the change is meant",
+		result->new.path, result->old.path, result->churn, result->added.count,
+		result->removed.count, names_in_either(result), max_percent);
+}

@@ -1,0 +1,123 @@
+/* How far the shared names are from being in the same order. All of it takes n log n. */
+#include "analysis/diff_steps.h"
+
+/* The number of earlier items that are greater, summed over all, by a Fenwick tree of ranks. */
+static enum of_status count_inversions(const index_array *ranks, uint64_t *inversions,
+				       struct of_error *err)
+{
+	AUTO_FREE uint32_t *tree = NULL;
+	TRY(ALLOCATE(tree, ranks->count + 1, err));
+	for (size_t i = 0; i < ranks->count; i++) {
+		*inversions += i;
+		for (size_t node = ranks->items[i]; node; node &= node - 1)
+			*inversions -= tree[node];
+		for (size_t node = ranks->items[i] + 1; node <= ranks->count; node += node & -node)
+			tree[node]++;
+	}
+	return OF_OK;
+}
+
+static bool is_common(const struct pairing *pairing, uint32_t new)
+{
+	return new != NO_INDEX && pairing->old_of_new[new] != NO_INDEX &&
+	       pairing->rules[new] == RULE_NONE;
+}
+
+static enum of_status measure_distance(const struct pairing *pairing, struct diff_result *result,
+				       struct of_error *err)
+{
+	AUTO_FREE uint32_t *new_ranks = NULL;
+	TRY(ALLOCATE(new_ranks, pairing->new_names->list.count, err));
+	for (uint32_t new = 0, rank = 0; new < pairing->new_names->list.count; new ++)
+		if (is_common(pairing, new))
+			new_ranks[new] = rank++;
+	AUTO_FREE index_array ranks = {0};
+	for (uint32_t old = 0; old < pairing->old_names->list.count; old++) {
+		uint32_t new = pairing->new_of_old[old];
+		if (!is_common(pairing, new))
+			continue;
+		uint64_t rank = new_ranks[new];
+		result->rank_difference +=
+			rank > ranks.count ? rank - ranks.count : ranks.count - rank;
+		TRY(ARRAY_PUSH(ranks, rank, err));
+	}
+	if (ranks.count)
+		result->distance = result->rank_difference / ((double)ranks.count * ranks.count);
+	return count_inversions(&ranks, &result->inverted_pairs, err);
+}
+
+static size_t count_below(const index_array *rising, uint32_t value)
+{
+	size_t low = 0, high = rising->count;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (rising->items[middle] < value)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/*
+ * The names that stayed are a longest rising subsequence of old positions. @lengths gets, by new
+ * position, the length of the longest that ends there.
+ */
+static enum of_status find_lengths(const struct pairing *pairing, uint32_t *lengths,
+				   uint32_t *longest, struct of_error *err)
+{
+	AUTO_FREE index_array lowest_ends = {0}; /* by length, less one */
+	for (uint32_t new = 0; new < pairing->new_names->list.count; new ++) {
+		uint32_t old = pairing->old_of_new[new];
+		if (old == NO_INDEX)
+			continue;
+		size_t shorter = count_below(&lowest_ends, old);
+		if (shorter < lowest_ends.count)
+			lowest_ends.items[shorter] = old;
+		else
+			TRY(ARRAY_PUSH(lowest_ends, old, err));
+		lengths[new] = shorter + 1;
+	}
+	*longest = lowest_ends.count;
+	return OF_OK;
+}
+
+/* Aliases move together, and that is one move. */
+static bool is_alias_of_last(const struct diff_result *result, const char *name)
+{
+	const struct binary *binary = result->new.binary;
+	if (!binary || !result->moved.count)
+		return false;
+	const struct name_use *use = binary_find_name(binary, name);
+	const struct name_use *last =
+		binary_find_name(binary, result->moved.items[result->moved.count - 1].new_name);
+	return use && last && use->function == last->function;
+}
+
+static enum of_status find_moves(const struct pairing *pairing, struct diff_result *result,
+				 struct of_error *err)
+{
+	size_t count = pairing->new_names->list.count;
+	AUTO_FREE uint32_t *lengths = NULL;
+	TRY(ALLOCATE(lengths, count, err));
+	uint32_t wanted;
+	TRY(find_lengths(pairing, lengths, &wanted, err));
+	for (size_t new = count; wanted &&new -- > 0;) {
+		if (lengths[new] == wanted) {
+			lengths[new] = 0;
+			wanted--;
+		}
+	}
+	for (uint32_t new = 0; new < count; new ++)
+		if (lengths[new] &&
+		    !is_alias_of_last(result, pairing->new_names->list.items[new].name))
+			TRY(ARRAY_PUSH(result->moved, pairing_describe(pairing, new), err));
+	return OF_OK;
+}
+
+enum of_status diff_measure_ranks(const struct pairing *pairing, struct diff_result *result,
+				  struct of_error *err)
+{
+	TRY(measure_distance(pairing, result, err));
+	return find_moves(pairing, result, err);
+}

@@ -1,0 +1,85 @@
+#include "report/diff.h"
+
+#include "cli/destination.h"
+#include "cli/inputs.h"
+#include "order/page_model.h"
+
+static const char *old_binary_path, *new_binary_path, *format = "text";
+static double max_churn = 100;
+static uint64_t page_size = DEFAULT_PAGE_SIZE;
+
+static const struct option_spec options[] = {
+	{"old-binary", 0, "FILE", "the build that OLD was made for: adds bytes and size changes",
+	 .text = &old_binary_path},
+	{"new-binary", 0, "FILE",
+	 "the build that NEW was made for: adds bytes, and the cost of keeping OLD in pages",
+	 .text = &new_binary_path},
+	{"max-churn", 0, "PERCENT",
+	 "fail if more than this share of the names in either file was added or removed",
+	 .percent = &max_churn},
+	{"page-size", 0, "BYTES", "the page size for that cost (default: 4096)",
+	 .bytes = &page_size},
+	{"format", 0, NULL,
+	 "the form of the report; markdown fits a review comment (default: text)", .text = &format,
+	 .choices = CHOICES("text", "json", "markdown")},
+	{0},
+};
+
+static enum of_status write_report(const struct diff_result *diff, struct of_error *err)
+{
+	SCOPED(destination) struct destination destination = {0};
+	TRY(destination_open(&destination, err));
+	if (text_equals(format, "json"))
+		report_diff_json(&destination.report, diff);
+	else if (text_equals(format, "markdown"))
+		report_diff_markdown(&destination.report, diff);
+	else
+		report_diff_text(&destination.report, diff);
+	return destination_commit(&destination, err);
+}
+
+static enum of_status run(struct invocation *call, struct of_error *err)
+{
+	TRY(page_size_check(page_size, err));
+	if (text_equals(call->operands[0], "-") && text_equals(call->operands[1], "-"))
+		return FAIL(err, OF_E_USAGE, "only one of OLD and NEW can be standard input");
+	AUTO(order) struct order *old_order = NULL;
+	TRY(order_read(call->operands[0], &old_order, err));
+	AUTO(order) struct order *new_order = NULL;
+	TRY(order_read(call->operands[1], &new_order, err));
+	AUTO(binary) struct binary *old_binary = NULL;
+	TRY(open_other_binary(old_binary_path, &old_binary, err));
+	AUTO(binary) struct binary *new_binary = NULL;
+	TRY(open_other_binary(new_binary_path, &new_binary, err));
+
+	SCOPED(diff_result) struct diff_result diff = {0};
+	TRY(diff_compare(old_order, new_order,
+			 &(struct diff_options){old_binary, new_binary, page_size}, &diff, err));
+	TRY(write_report(&diff, err));
+	return diff_check_churn(&diff, max_churn, err);
+}
+
+const struct command diff_command = {
+	.name = "diff",
+	.summary = "compare two order files",
+	.operands = "OLD NEW",
+	.description =
+		"Lists the functions that were added, removed, renamed and moved, and gives the "
+		"distance between the two orders: 0 if they are the same, about 33% for a shuffle, "
+		"50% "
+		"for a reversal. One function that went far is one move. The files may be in "
+		"different "
+		"spellings.\n"
+		"Differences alone do not fail the command; --max-churn does. A renamed function, "
+		"such "
+		"as one with a new Rust hash, is not churn.",
+	.examples = EXAMPLES("orderfile diff app.order fresh.order",
+			     "orderfile diff --new-binary app --max-churn 10 --format markdown "
+			     "app.order fresh.order"),
+	.options = OPTION_TABLES(options, output_options, demangle_options),
+	.group = GROUP_MAINTAINING,
+	.rank = 2,
+	.least_operands = 2,
+	.most_operands = 2,
+	.run = run,
+};
