@@ -155,6 +155,20 @@ static void warn_of_other_builds(const struct module_profile *view, const struct
 			     binary->path, view->unmatched, plural(view->unmatched));
 }
 
+/* So that a function which is gone is not repaired into one that ran beside it. */
+static enum of_status tell_old_functions(const struct module_profile *view,
+					 const struct profile *profile, bool only_chosen,
+					 struct matcher *matcher, struct of_error *err)
+{
+	ARRAY_EACH (sighting, profile->sightings) {
+		const struct symbol *symbol = &profile->catalog.symbols.items[sighting->symbol];
+		if ((!only_chosen || view->module_is_chosen[symbol->module]) &&
+		    !module_is_build(&profile->catalog.modules.items[symbol->module], view->binary))
+			TRY(matcher_add_old(matcher, &symbol->function, err));
+	}
+	return OF_OK;
+}
+
 enum of_status module_profile_init(struct module_profile *view, struct profile *profile,
 				   const struct trace_request *request,
 				   const struct module_choice *choice, struct of_error *err)
@@ -171,7 +185,9 @@ enum of_status module_profile_init(struct module_profile *view, struct profile *
 
 	AUTO(matcher) struct matcher *matcher = NULL;
 	TRY(matcher_create(view->binary, &choice->matching, &matcher, err));
-	if (!choice->modules && !picks_by_name)
+	bool is_picked = choice->modules || picks_by_name;
+	TRY(tell_old_functions(view, profile, is_picked, matcher, err));
+	if (!is_picked)
 		TRY(modules_pick_by_binary(profile, view->binary, matcher, view->module_is_chosen,
 					   err));
 	TRY(place_symbols(view, profile, matcher, err));
