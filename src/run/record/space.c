@@ -109,6 +109,17 @@ static size_t last_in_patch(const struct placement *placement, size_t first, siz
 	return last;
 }
 
+/* Code that has just been mapped is still the file's, and that is the faster to read. */
+static bool read_code(const struct space *space, const struct placement *placement, bool is_fresh,
+		      uint64_t start, uint8_t *code, size_t length)
+{
+	const uint8_t *in_file = is_fresh ? binary_bytes(placement->target->binary, start - placement->bias, length) : NULL;
+	if (!in_file)
+		return space_read(space, start, code, length);
+	memcpy(code, in_file, length);
+	return true;
+}
+
 /* Puts in or takes out the traps of a placement. Fails, with errno set, if the kernel refuses. */
 static bool patch(const struct space *space, const struct placement *placement, bool arm)
 {
@@ -125,7 +136,7 @@ static bool patch(const struct space *space, const struct placement *placement, 
 		uint8_t code[PATCH_SIZE];
 		/* The memory of a killed process reads as empty, without an error. */
 		errno = 0;
-		if (!space_read(space, start, code, length))
+		if (!read_code(space, placement, arm, start, code, length))
 			return errno == 0;
 		for (; next <= last; next++) {
 			uint8_t *byte = &code[address_of(placement, next) - start];

@@ -109,6 +109,9 @@ enum of_status tasks_collect(struct tasks *tasks, bool wait_for_one, struct of_e
 			return OF_OK;
 		}
 		TRY(ARRAY_PUSH(tasks->stops, stop, err));
+		/* The usual case: the only thread is at a trap, so no other stop can be ready. */
+		if (tasks->all.count == 1 && tasks->all.items[0]->id == stop.task && stop.status == W_STOPCODE(SIGTRAP))
+			return OF_OK;
 	}
 }
 

@@ -1,0 +1,52 @@
+#!/bin/sh
+# What `record` costs: at start-up on clang, in a long computation, and in system calls.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+gcc -O2 -o workload "$ROOT/tools/bench/record/workload.c"
+
+# compare LABEL LIMIT PAIRS ARGUMENT...: plain and recorded runs take turns, so that drift cancels.
+compare() {
+	label=$1 limit=$2 pairs=$3
+	shift 3
+	: >ratios
+	for _ in $(seq "$pairs"); do
+		timed 1 ./workload "$@"
+		plain_wall=$WALL plain_cpu=$CPU
+		timed 1 orderfile record ./workload "$@"
+		echo "$(ratio "$WALL" "$plain_wall") $(ratio "$CPU" "$plain_cpu")" >>ratios
+	done
+	figure "$label, recorded / plain: wall time" "$(cut -d ' ' -f 1 ratios | median)" '<=' "$limit"
+	figure "$label, recorded / plain: CPU time" "$(cut -d ' ' -f 2 ratios | median)" '<=' "$limit"
+}
+
+# Sets ROUNDS to what takes this many seconds: rounds_for SECONDS WORK TRIAL_ROUNDS
+rounds_for() {
+	timed 1 ./workload "$2" "$3"
+	ROUNDS=$(awk "BEGIN { printf \"%d\", $3 * $1 / $CPU }")
+}
+
+clang_hello() {
+	cd "$CLANG"
+	timed 5 nm -S -n cc1
+	nm_cpu=$CPU
+	# shellcheck disable=SC2046 # the file is a list of arguments
+	set -- ./cc1 $(cat hello.args)
+	timed 5 "$@"
+	plain_cpu=$CPU
+	timed 5 orderfile record -o "$scratch/hello.trace" -- "$@"
+	added=$(awk "BEGIN { print $CPU - $plain_cpu }")
+	figure 'clang hello: functions that ran' "$(orderfile functions "$scratch/hello.trace" | wc -l)"
+	figure 'clang hello: CPU seconds added' "$added"
+	# shellcheck disable=SC2016 # the backticks are Markdown
+	figure 'clang hello: time added / time of `nm -S -n`' "$(ratio "$added" "$nm_cpu")" '<=' 2
+	cd "$scratch"
+}
+
+need_clang
+table Recording
+clang_hello
+rounds_for 10 compute 2000
+compare '10 s of computation' 1.03 3 compute "$ROUNDS"
+rounds_for 1 copy 2000000
+compare 'One-byte reads and writes' 1.3 5 copy "$ROUNDS"
