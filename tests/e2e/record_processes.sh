@@ -89,6 +89,17 @@ test_reader_sees_the_program_close_its_output() {
 	expect_traced_steps stdout
 }
 
+test_child_that_the_recorder_inherits_is_not_waited_for() {
+	mkfifo log
+	expect_status 0 timeout -s KILL 60 sh -c \
+		"cat log >copy & exec orderfile record -o trace '$SUITE/processes' executed 2>log"
+	await grep -q 'functions ran' copy
+}
+
+test_sibling_made_with_clone_parent() {
+	expect_unchanged 0 "$SUITE/processes" clones_a_sibling
+}
+
 test_ordinary_user() {
 	set --
 	[ "$(id -u)" -ne 0 ] || set -- setpriv --reuid=65534 --regid=65534 --clear-groups
@@ -141,6 +152,14 @@ test_signals_to_the_recorder_reach_the_program() {
 	await has_ended "$recorder"
 	expect_server_status 140
 	expect_traced_steps stdout
+}
+
+test_signal_that_ends_a_wrapper_goes_on_to_the_program() {
+	start_server --module processes -- sh -c "'$SUITE/processes' serves; echo"
+	await grep -q step_first stdout
+	kill -TERM "$recorder"
+	await grep -q terminated stdout
+	expect_server_status 143
 }
 
 # Real-time signals queue, so a second copy would show.

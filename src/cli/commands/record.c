@@ -19,13 +19,17 @@ enum {
 
 static void print_summary(const struct record_summary *summary)
 {
-	char unarmed[64] = "";
+	char unarmed[64] = "", unsized[64] = "";
 	if (summary->unarmed)
 		snprintf(unarmed, sizeof unarmed, "; %zu could not be armed", summary->unarmed);
+	if (summary->unsized)
+		snprintf(unsized, sizeof unsized, "; %zu unsized symbol%s not armed",
+			 summary->unsized, plural(summary->unsized));
 	say("%s: %zu of %zu function%s ran, in %zu module%s%s%s", summary->trace, summary->called,
 	    summary->functions, plural(summary->functions), summary->modules,
-	    plural(summary->modules), unarmed,
-	    summary->runs_on ? "; the program runs on, and ends if the recorder is killed" : "");
+	    plural(summary->modules), unarmed, unsized);
+	if (summary->runs_on)
+		say("the program runs on; the recorder stays with it, and passes signals on");
 }
 
 static void print_waiting(const char *processes)
@@ -51,7 +55,8 @@ static const struct option_spec options[] = {
 	{"phase-after", 0, "SECONDS",
 	 "end the start-up phase after this long, as SIGUSR1 to the recorder does",
 	 .number = &request.phase_after},
-	{"debug-file", 0, "FILE", "take the symbols of a stripped module from FILE",
+	{"debug-file", 0, "FILE",
+	 "take the symbols of a stripped module from this debug file, or directory of them",
 	 .text = &request.debug_file},
 	{0},
 };

@@ -3,6 +3,7 @@
  * before any relocation, ifunc resolver or constructor, whichever loader it is.
  */
 #include <elf.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -105,10 +106,6 @@ static bool would_change_identity(const struct stat *program)
 
 enum of_status load_program(struct recorder *recorder, struct task *task, struct of_error *err)
 {
-	space_release(TAKE(task->space));
-	TRY(space_create(task->id, NULL, &task->space, err));
-	if (recorder->command_loaded && !recorder->recording)
-		return OF_OK;
 	char name[PATH_MAX];
 	bool has_name = space_read_text(task->space, proc_auxiliary_value(task->id, AT_EXECFN),
 					name, sizeof name);
@@ -150,9 +147,13 @@ enum of_status load_library(struct recorder *recorder, struct task *task,
 	/* A trap in a shared mapping would be written to the file. */
 	bool is_private_file = (call->arguments[3] & (MAP_TYPE | MAP_ANONYMOUS)) == MAP_PRIVATE;
 	struct open_file library;
-	if (!recorder->recording || !is_private_file || task->space->memory < 0 ||
-	    !describe(task, proc_descriptor_path(task->id, call->arguments[4]), task->last_opened,
-		      &library))
+	if (!recorder->recording || !is_private_file || task->space->memory < 0)
 		return OF_OK;
-	return place(recorder, task, &library.file, &mapping, true, err);
+	errno = 0;
+	if (describe(task, proc_descriptor_path(task->id, call->arguments[4]), task->last_opened,
+		     &library))
+		return place(recorder, task, &library.file, &mapping, true, err);
+	if (errno == EACCES)
+		recorder_warn_once(recorder, OBSTACLE_CLOSED_MEMORY, task, CLOSED_MEMORY_PROBLEM);
+	return OF_OK;
 }

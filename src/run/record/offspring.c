@@ -52,7 +52,7 @@ static enum of_status inherit(struct task *child, const struct task *parent, uin
 static bool is_still_traced(pid_t id)
 {
 	siginfo_t info;
-	return waitid(P_PID, id, &info, WEXITED | WSTOPPED | WNOHANG | WNOWAIT | __WALL) == 0;
+	return waitid(P_PID, id, &info, WEXITED | WSTOPPED | WNOHANG | WNOWAIT | TRACED_ONLY) == 0;
 }
 
 enum of_status adopt_child_of(struct recorder *recorder, const struct task *parent,
@@ -69,6 +69,15 @@ enum of_status adopt_child_of(struct recorder *recorder, const struct task *pare
 	return inherit(child, parent, read_clone_flags(parent->id, parent->space), err);
 }
 
+/* The parent that /proc names is not the creator if that was killed, or asked for a sibling. */
+static bool is_creator(const struct task *parent, const struct task *child, uint64_t flags)
+{
+	if (child->process != child->id)
+		return true;
+	uint64_t vdso = child->space->vdso;
+	return !(flags & CLONE_PARENT) && (!vdso || vdso == parent->space->vdso);
+}
+
 enum of_status adopt_stranger(struct recorder *recorder, pid_t id, struct task **out,
 			      struct of_error *err)
 {
@@ -82,10 +91,7 @@ enum of_status adopt_stranger(struct recorder *recorder, pid_t id, struct task *
 	struct task *child = *out;
 	TRY(space_create(id, NULL, &child->space, err));
 	uint64_t flags = read_clone_flags(id, child->space);
-	/* The parent by /proc is not the creator if that was killed, or asked for a sibling. */
-	if (parent && (status.process != id ||
-		       (!(flags & CLONE_PARENT) &&
-			(!child->space->vdso || child->space->vdso == parent->space->vdso)))) {
+	if (parent && is_creator(parent, child, flags)) {
 		space_release(TAKE(child->space));
 		return inherit(child, parent, flags, err);
 	}

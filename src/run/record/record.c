@@ -93,6 +93,7 @@ static enum of_status finish_trace(struct recorder *recorder, struct of_error *e
 		summary.modules++;
 		summary.functions += (*target)->functions;
 		summary.unarmed += (*target)->unarmed;
+		summary.unsized += (*target)->unsized;
 	}
 	request->on_trace_finished(&summary);
 	return OF_OK;
@@ -102,7 +103,8 @@ static void end_recording(struct recorder *recorder)
 {
 	if (!recorder->recording)
 		return;
-	remove_traps(recorder);
+	if (!recorder->tasks.none_left)
+		remove_traps(recorder);
 	struct of_error cause;
 	if (finish_trace(recorder, &cause) != OF_OK)
 		recorder_give_up(recorder, &cause);

@@ -1,8 +1,8 @@
 /*
  * Records the first calls of an unmodified program, as doc/recording.md describes.
  *
- * From recorder_start() to recorder_free() the recorder takes over the calling process's signals
- * and reaps all its children, so that process must have one thread and no other child.
+ * From recorder_start() to recorder_free() the recorder takes over the calling process's signals,
+ * so that process must have one thread.
  */
 #ifndef RUN_RECORD_RECORD_H
 #define RUN_RECORD_RECORD_H
@@ -14,6 +14,7 @@ struct record_summary {
 	size_t called;	  /* functions that ran */
 	size_t functions; /* all in the recorded modules */
 	size_t unarmed;	  /* those of them that could not take a trap */
+	size_t unsized;	  /* symbols in code that are not known to be functions */
 	size_t modules;
 	bool runs_on; /* the duration is over, and the program is not */
 };

@@ -13,7 +13,7 @@ enum obstacle {
 };
 
 #define CLOSED_MEMORY_PROBLEM                                                                      \
-	"is not recorded: its memory is closed to this user; record with CAP_SYS_PTRACE"
+	"is not fully recorded: its memory is closed to this user; record with CAP_SYS_PTRACE"
 
 struct recorder {
 	const struct record_request *request;
@@ -59,6 +59,7 @@ enum of_status settle_inherited_traps(struct recorder *recorder, struct task *ta
 
 /* loading.c */
 
+/* After execve(). The first program loaded starts the recording. */
 enum of_status load_program(struct recorder *recorder, struct task *task, struct of_error *err);
 /* Finds the targets in a process whose parent is gone, and which has its traps already. */
 enum of_status locate_targets(struct recorder *recorder, struct task *task, struct of_error *err);

@@ -1,5 +1,6 @@
 #include "run/record/relay.h"
 
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -126,8 +127,16 @@ void relay_forward(struct relay *relay, const struct tasks *tasks, const siginfo
 	bool was_delivered = last->time && last->sender == info->si_pid &&
 			     clock_now() - last->time < SAME_SIGNAL_WITHIN;
 	bool shares_terminal = is_from_terminal(info) && getpgid(relay->command) == getpgrp();
-	if (!was_delivered && !shares_terminal)
-		kill(relay->command, signal);
+	if (!was_delivered && !shares_terminal && kill(relay->command, signal) == 0)
+		relay->forwarded |= SIGNAL_BIT(signal);
+}
+
+/* A signal that was meant to end the recorder must not stop at a wrapper script. */
+void relay_note_end(struct relay *relay, const struct tasks *tasks, int wait_status)
+{
+	relay->command = 0;
+	if (WIFSIGNALED(wait_status) && relay->forwarded & SIGNAL_BIT(WTERMSIG(wait_status)))
+		forward_to_survivors(tasks, &(siginfo_t){.si_signo = WTERMSIG(wait_status)});
 }
 
 void relay_note_delivery(struct relay *relay, const struct task *task, const siginfo_t *info)

@@ -26,6 +26,7 @@ struct relay {
 	int stop_signal;		  /* a request to suspend the job, or 0 */
 	bool command_is_stopped;
 	uint64_t suspend_time;
+	uint64_t forwarded; /* a set of SIGNAL_BIT() */
 };
 
 /* From here on signals wait for relay_wait(). */
@@ -44,6 +45,7 @@ void relay_forward(struct relay *relay, const struct tasks *tasks, const siginfo
 		   bool is_known);
 
 void relay_note_delivery(struct relay *relay, const struct task *task, const siginfo_t *info);
+void relay_note_end(struct relay *relay, const struct tasks *tasks, int wait_status);
 void relay_note_pause(struct relay *relay, const struct task *task, bool is_job_stop);
 
 #endif

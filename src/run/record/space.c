@@ -113,7 +113,9 @@ static size_t last_in_patch(const struct placement *placement, size_t first, siz
 static bool read_code(const struct space *space, const struct placement *placement, bool is_fresh,
 		      uint64_t start, uint8_t *code, size_t length)
 {
-	const uint8_t *in_file = is_fresh ? binary_bytes(placement->target->binary, start - placement->bias, length) : NULL;
+	const uint8_t *in_file =
+		is_fresh ? binary_bytes(placement->target->binary, start - placement->bias, length)
+			 : NULL;
 	if (!in_file)
 		return space_read(space, start, code, length);
 	memcpy(code, in_file, length);

@@ -142,6 +142,8 @@ static enum of_status handle_exec(struct recorder *recorder, struct task *task,
 	if (ptrace(PTRACE_GETEVENTMSG, task->id, 0, &former_id) == 0 &&
 	    (pid_t)former_id != task->id)
 		tasks_remove(&recorder->tasks, former_id);
+	space_release(TAKE(task->space));
+	TRY(space_create(task->id, NULL, &task->space, err));
 	task->mask_is_unknown = true;
 	trap_signal_refresh_mask(task);
 	TRY(task_set_action(task, trap_action_without_handler(&task->action->wanted), err));
@@ -151,7 +153,11 @@ static enum of_status handle_exec(struct recorder *recorder, struct task *task,
 	} else {
 		trap_signal_note_ignored(task);
 	}
-	TRY(load_program(recorder, task, err));
+	struct of_error cause;
+	if (!recorder->command_loaded)
+		TRY(load_program(recorder, task, err));
+	else if (recorder->recording && load_program(recorder, task, &cause) != OF_OK)
+		recorder_give_up(recorder, &cause);
 	task_resume(task, 0);
 	return OF_OK;
 }
@@ -166,11 +172,8 @@ static enum of_status handle_pause(struct recorder *recorder, struct task *task,
 		ptrace(PTRACE_LISTEN, task->id, 0, 0);
 		return OF_OK;
 	}
-	if (task->has_inherited) {
-		bool will_pause_again = task->space->memory < 0 && task->space->placements.count;
+	if (task->has_inherited)
 		TRY(settle_inherited_traps(recorder, task, &alive, err));
-		task->action_is_unsure &= !will_pause_again;
-	}
 	if (!alive)
 		return OF_OK;
 	processor_retry_interrupted_call(task->id);
@@ -186,7 +189,7 @@ static void handle_end(struct recorder *recorder, const struct stop *stop)
 	if (stop->task != recorder->relay.command)
 		return;
 	recorder->wait_status = stop->status;
-	recorder->relay.command = 0;
+	relay_note_end(&recorder->relay, &recorder->tasks, stop->status);
 	recorder->waiting_time = clock_now() + 1000 * MILLISECONDS;
 }
 

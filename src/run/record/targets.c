@@ -41,6 +41,7 @@ static enum of_status find_sites(struct targets *targets, struct target *target,
 	TRY(ARENA_ALLOCATE(&targets->arena, target->sites, binary->functions.count, err));
 	for (size_t i = 0; i < binary->functions.count; i++) {
 		const struct function *function = &binary->functions.items[i];
+		target->unsized += function->kind == CODE_LABEL;
 		if (function->kind != CODE_FUNCTION)
 			continue;
 		target->functions++;
@@ -54,18 +55,17 @@ static enum of_status find_sites(struct targets *targets, struct target *target,
 	return OF_OK;
 }
 
-/* The debug file is for one module, which its build id picks out of several. */
+/* Of several modules, the debug file fits one. The others must do without. */
 static enum of_status open_binary(const struct record_request *request, const char *path,
 				  struct binary **out, struct of_error *err)
 {
-	struct binary_options options = {.warnings = request->warnings};
-	if (request->module_patterns.count) {
-		enum of_status status = binary_open(path, &options, out, err);
-		if (status != OF_E_NO_SYMBOLS || !request->debug_file)
-			return status;
-	}
-	options.debug_file = request->debug_file;
-	return binary_open(path, &options, out, err);
+	struct binary_options options = {.debug_file = request->debug_file,
+					 .warnings = request->warnings};
+	enum of_status status = binary_open(path, &options, out, err);
+	if (status == OF_OK || !request->debug_file || !request->module_patterns.count)
+		return status;
+	options.debug_file = NULL;
+	return binary_open(path, &options, out, NULL) == OF_OK ? OF_OK : status;
 }
 
 static enum of_status read_target(struct targets *targets, struct target *target,

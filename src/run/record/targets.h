@@ -25,7 +25,7 @@ struct target {
 	struct site *sites;    /* by function */
 	const char *path;
 	uint32_t module; /* in the trace's catalog, or NO_INDEX until it is armed */
-	size_t functions, unarmed;
+	size_t functions, unarmed, unsized;
 };
 
 /* A file that a process has just mapped. */

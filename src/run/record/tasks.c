@@ -75,7 +75,7 @@ static void kill_the_rest(struct tasks *tasks)
 	ARRAY_EACH (task, tasks->all)
 		kill((*task)->id, SIGKILL);
 	int status;
-	for (pid_t id; (id = waitpid(-1, &status, __WALL)) > 0;)
+	for (pid_t id; (id = waitpid(-1, &status, TRACED_ONLY)) > 0;)
 		if (WIFSTOPPED(status))
 			kill(id, SIGKILL);
 }
@@ -103,14 +103,15 @@ enum of_status tasks_collect(struct tasks *tasks, bool wait_for_one, struct of_e
 {
 	for (int flags = wait_for_one ? 0 : WNOHANG;; flags = WNOHANG) {
 		struct stop stop;
-		stop.task = waitpid(-1, &stop.status, __WALL | flags);
+		stop.task = waitpid(-1, &stop.status, TRACED_ONLY | flags);
 		if (stop.task <= 0) {
 			tasks->none_left = stop.task < 0 && errno == ECHILD;
 			return OF_OK;
 		}
 		TRY(ARRAY_PUSH(tasks->stops, stop, err));
 		/* The usual case: the only thread is at a trap, so no other stop can be ready. */
-		if (tasks->all.count == 1 && tasks->all.items[0]->id == stop.task && stop.status == W_STOPCODE(SIGTRAP))
+		if (tasks->all.count == 1 && tasks->all.items[0]->id == stop.task &&
+		    stop.status == W_STOPCODE(SIGTRAP))
 			return OF_OK;
 	}
 }

@@ -5,6 +5,12 @@
 #include "run/record/processor.h"
 #include "run/record/space.h"
 
+/*
+ * For waitpid(). Traced tasks always qualify, and ordinary children do not, such as those that a
+ * shell started before it executed the recorder.
+ */
+#define TRACED_ONLY __WCLONE
+
 /* What the program has asked SIGTRAP to do. Threads share one. */
 struct trap_action {
 	unsigned users;

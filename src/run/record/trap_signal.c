@@ -188,6 +188,13 @@ static enum of_status enter_trap_handler(struct tasks *tasks, struct task *task,
 	return tasks_await(tasks, task, &entered, err);
 }
 
+/* A 32-bit program, for one, sets its handlers unseen. */
+static bool kernel_has_handler(const struct task *task)
+{
+	struct proc_status status;
+	return proc_read_status(task->id, &status) && status.caught & TRAP_BIT;
+}
+
 enum of_status trap_signal_deliver(struct tasks *tasks, struct task *task, const siginfo_t *info,
 				   struct of_error *err)
 {
@@ -199,7 +206,7 @@ enum of_status trap_signal_deliver(struct tasks *tasks, struct task *task, const
 			(from_instruction && (task->blocks_trap || handler == HANDLER_IGNORE));
 	if (info->si_signo != SIGTRAP || is_fatal)
 		pass_on(task, info->si_signo);
-	else if (handler == HANDLER_IGNORE)
+	else if (handler == HANDLER_IGNORE && !kernel_has_handler(task))
 		task_resume(task, 0);
 	else
 		return enter_trap_handler(tasks, task, err);

@@ -2,6 +2,7 @@
 
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
+#include <sys/syscall.h>
 
 STEP(first)
 STEP(in_child)
@@ -62,6 +63,18 @@ static void forks_undumpable(void)
 {
 	prctl(PR_SET_DUMPABLE, 0);
 	forks();
+}
+
+static void clones_a_sibling(void)
+{
+	if (fork() == 0) {
+		if (syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0, 0, 0, 0) == 0)
+			step_in_child();
+		_exit(0);
+	}
+	require_success(-1);
+	require_success(-1);
+	step_last();
 }
 
 static void uses_ptrace(void)
@@ -135,6 +148,6 @@ static void closes_output(void)
 }
 
 SCENARIOS(SCENARIO(executed), SCENARIO(forks), SCENARIO(forks_twice), SCENARIO(vforks),
-	  SCENARIO(forks_undumpable), SCENARIO(uses_ptrace), SCENARIO(is_killed),
-	  SCENARIO(exits_at_once), SCENARIO(aborts), SCENARIO(crashes), SCENARIO(serves),
-	  SCENARIO(serves_as_daemon), SCENARIO(closes_output))
+	  SCENARIO(forks_undumpable), SCENARIO(clones_a_sibling), SCENARIO(uses_ptrace),
+	  SCENARIO(is_killed), SCENARIO(exits_at_once), SCENARIO(aborts), SCENARIO(crashes),
+	  SCENARIO(serves), SCENARIO(serves_as_daemon), SCENARIO(closes_output))

@@ -63,7 +63,7 @@ static inline void become(const char *scenario)
 static inline void require_success(pid_t child)
 {
 	int status;
-	REQUIRE(waitpid(child, &status, 0) == child && status == 0);
+	REQUIRE(waitpid(child, &status, 0) > 0 && status == 0);
 }
 
 static inline void handle(int number, void (*handler)(int), int flags)
