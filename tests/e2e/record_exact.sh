@@ -58,6 +58,14 @@ test_hand_written_code_and_data_in_text() {
 		passes_hidden_state takes_hidden_state
 }
 
+test_code_may_be_moved_in_place_and_a_copy_elsewhere_is_explained() {
+	build odd_code "$SOURCES/odd_code.S"
+	expect_unchanged 0 --module=odd_code ./odd_code moves_its_code
+	expect_text trace on_its_own_page
+	expect_status 133 record ./odd_code runs_a_copy
+	expect_text stderr 'copies its own code'
+}
+
 test_trace_names_the_command_and_the_build() {
 	mkdir 'my dir'
 	build processes -Wl,--build-id=0x1234abcd

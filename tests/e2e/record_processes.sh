@@ -58,6 +58,13 @@ test_program_rebuilt_during_the_run_is_read_again() {
 		"cat '$SUITE/processes' >app; chmod +x app; ./app executed; cat signals >app; ./app blocked"
 }
 
+test_command_is_still_recorded_after_it_is_replaced() {
+	cp "$SUITE/processes" app
+	cp app replacement
+	expect_status 0 record ./app replaces_itself
+	expect_traced_steps stdout
+}
+
 test_32_bit_child_runs_and_a_32_bit_command_is_refused() {
 	gcc -m32 -nostdlib -static -o narrow "$SOURCES/narrow.S"
 	expect_unchanged 0 --module=processes sh -c "./narrow; echo \$?; '$SUITE/processes' executed"

@@ -52,6 +52,7 @@ test_masks_from_sigreturn_and_sigsuspend() {
 
 test_ignored_signal_does_not_interrupt_a_wait() {
 	check 0 wait_is_not_interrupted
+	check 0 wait_times_out_among_ignored_signals
 }
 
 test_stopped_child_stays_stopped_until_continued() {

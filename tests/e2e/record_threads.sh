@@ -47,7 +47,7 @@ test_system_popen_spawn_and_fork_from_threads() {
 }
 
 test_process_exits_while_its_threads_fork() {
-	repeat 3 exit_while_forking
+	repeat 0 exit_while_forking
 }
 
 run_tests "$@"

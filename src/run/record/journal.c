@@ -103,7 +103,8 @@ static void close_file(struct journal *journal)
 
 enum of_status journal_finish(struct journal *journal, struct of_error *err)
 {
-	if (!native_writer_finish(&journal->writer))
+	/* A network file system reports a full disk only when a descriptor is closed. */
+	if (!native_writer_finish(&journal->writer) || close(dup(fileno(journal->file))) != 0)
 		return fail_to_write(journal, err);
 	if (journal->partial && rename(journal->partial, journal->target) != 0)
 		return FAIL_SYSTEM(err, "%s: cannot rename it to %s", journal->partial,

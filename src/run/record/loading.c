@@ -137,7 +137,8 @@ enum of_status note_opened_file(struct task *task, uint64_t name_address, struct
 enum of_status load_library(struct recorder *recorder, struct task *task,
 			    const struct registers *call, struct of_error *err)
 {
-	if (call->result < 0)
+	/* Anonymous memory over code is a move to huge pages, which keeps the traps. */
+	if (call->result < 0 || call->arguments[3] & MAP_ANONYMOUS)
 		return OF_OK;
 	uint64_t page = getpagesize(), length = (call->arguments[1] + page - 1) & -page;
 	struct code_mapping mapping = {.start = call->result,
@@ -145,9 +146,9 @@ enum of_status load_library(struct recorder *recorder, struct task *task,
 				       .file_offset = call->arguments[5]};
 	space_forget(task->space, mapping.start, mapping.end);
 	/* A trap in a shared mapping would be written to the file. */
-	bool is_private_file = (call->arguments[3] & (MAP_TYPE | MAP_ANONYMOUS)) == MAP_PRIVATE;
+	bool is_private = (call->arguments[3] & MAP_TYPE) == MAP_PRIVATE;
 	struct open_file library;
-	if (!recorder->recording || !is_private_file || task->space->memory < 0)
+	if (!recorder->recording || !is_private || task->space->memory < 0)
 		return OF_OK;
 	errno = 0;
 	if (describe(task, proc_descriptor_path(task->id, call->arguments[4]), task->last_opened,

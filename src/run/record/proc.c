@@ -99,6 +99,15 @@ bool proc_next_code_mapping(struct input *mappings, struct code_mapping *out)
 	return false;
 }
 
+bool proc_has_file_code_at(pid_t thread, uint64_t address)
+{
+	AUTO(input) struct input *mappings = proc_open_mappings(thread);
+	for (struct code_mapping mapping; proc_next_code_mapping(mappings, &mapping);)
+		if (mapping.start <= address && address < mapping.end)
+			return true;
+	return false;
+}
+
 bool proc_path_leads_to(pid_t thread, const char *path, const struct stat *file)
 {
 	char whole[PATH_MAX + sizeof(struct proc_path)];

@@ -43,6 +43,8 @@ struct input *proc_open_mappings(pid_t thread);
 /* @out->path is valid until the next call. */
 bool proc_next_code_mapping(struct input *mappings, struct code_mapping *out);
 
+bool proc_has_file_code_at(pid_t thread, uint64_t address);
+
 /* Whether @path, as the thread would resolve it, leads to @file. */
 bool proc_path_leads_to(pid_t thread, const char *path, const struct stat *file);
 

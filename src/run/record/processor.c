@@ -3,7 +3,6 @@
 #if defined(__x86_64__) && defined(__LP64__)
 
 #include <elf.h>
-#include <errno.h>
 #include <linux/audit.h>
 #include <string.h>
 #include <sys/ptrace.h>
@@ -13,7 +12,6 @@
 
 enum {
 	CODE_SEGMENT_64 = 0x33,
-	RESTART_UNLESS_HANDLED = 514, /* the kernel's ERESTARTNOHAND */
 };
 
 #define REGISTER(name) offsetof(struct user_regs_struct, name)
@@ -41,7 +39,9 @@ const struct processor processor = {
 			 [CALL_CLONE] = SYS_clone,
 			 [CALL_CLONE3] = SYS_clone3,
 			 [CALL_VFORK] = SYS_vfork,
-			 [CALL_CLOSE] = SYS_close},
+			 [CALL_CLOSE] = SYS_close,
+			 [CALL_EPOLL_WAIT] = SYS_epoll_wait,
+			 [CALL_EPOLL_PWAIT] = SYS_epoll_pwait},
 };
 
 static enum call_kind kind_of_call(uint64_t number)
@@ -49,7 +49,7 @@ static enum call_kind kind_of_call(uint64_t number)
 	for (enum call_kind kind = CALL_OTHER + 1; kind < CALL_KIND_COUNT; kind++)
 		if (processor.call_numbers[kind] == number)
 			return kind;
-	return CALL_OTHER;
+	return (int64_t)number < 0 ? CALL_NONE : CALL_OTHER;
 }
 
 bool processor_read(pid_t thread, struct registers *out)
@@ -62,7 +62,7 @@ bool processor_read(pid_t thread, struct registers *out)
 		.native = native,
 		.program_counter = raw.rip,
 		.stack_pointer = raw.rsp,
-		.call = native ? kind_of_call(raw.orig_rax) : CALL_OTHER,
+		.call = native ? kind_of_call(raw.orig_rax) : CALL_NONE,
 		.arguments = {raw.rdi, raw.rsi, raw.rdx, raw.r10, raw.r8, raw.r9},
 		.result = raw.rax,
 	};
@@ -99,17 +99,13 @@ bool processor_prepare_call(pid_t thread, uint64_t address, enum call_kind call,
 		processor_set_argument(thread, i, arguments[i]);
 	/* With no call in progress, the kernel restarts none on the way back. */
 	return set_register(thread, REGISTER(orig_rax), -1) &&
-	       set_register(thread, REGISTER(rax), processor.call_numbers[call]) &&
+	       processor_set_result(thread, processor.call_numbers[call]) &&
 	       processor_set_program_counter(thread, address);
 }
 
-void processor_retry_interrupted_call(pid_t thread)
+bool processor_set_result(pid_t thread, int64_t result)
 {
-	struct user_regs_struct raw;
-	/* close() has done its work even when it fails. */
-	if (ptrace(PTRACE_GETREGS, thread, 0, &raw) == 0 && (int64_t)raw.orig_rax >= 0 &&
-	    (int64_t)raw.rax == -EINTR && kind_of_call(raw.orig_rax) != CALL_CLOSE)
-		set_register(thread, REGISTER(rax), -RESTART_UNLESS_HANDLED);
+	return set_register(thread, REGISTER(rax), result);
 }
 
 bool processor_is_whole_instruction(uint8_t first_byte)
@@ -154,8 +150,9 @@ bool processor_prepare_call(pid_t thread, uint64_t address, enum call_kind call,
 	return false;
 }
 
-void processor_retry_interrupted_call(pid_t thread)
+bool processor_set_result(pid_t thread, int64_t result)
 {
+	return false;
 }
 
 bool processor_is_whole_instruction(uint8_t first_byte)

@@ -8,6 +8,7 @@
 #include <sys/types.h>
 
 enum call_kind {
+	CALL_NONE,
 	CALL_OTHER,
 	CALL_SIGACTION,
 	CALL_SIGPROCMASK,
@@ -23,6 +24,8 @@ enum call_kind {
 	CALL_CLONE3,
 	CALL_VFORK,
 	CALL_CLOSE,
+	CALL_EPOLL_WAIT,
+	CALL_EPOLL_PWAIT,
 	CALL_KIND_COUNT
 };
 
@@ -63,8 +66,7 @@ bool processor_set_argument(pid_t thread, unsigned index, uint64_t value);
 /* Makes the thread's next instruction the system call instruction at @address. */
 bool processor_prepare_call(pid_t thread, uint64_t address, enum call_kind call,
 			    const uint64_t arguments[4]);
-/* If a system call has just failed with EINTR, has it start again unless a handler runs. */
-void processor_retry_interrupted_call(pid_t thread);
+bool processor_set_result(pid_t thread, int64_t result);
 
 /* Whether a thread can be one byte past @first_byte by having executed it. */
 bool processor_is_whole_instruction(uint8_t first_byte);

@@ -33,7 +33,7 @@ void recorder_give_up(struct recorder *recorder, const struct of_error *cause)
 {
 	if (recorder->failure.status == OF_OK)
 		recorder->failure = *cause;
-	recorder->waiting_time = clock_now() + 1000 * MILLISECONDS;
+	recorder->waiting_time = clock_now() + SECOND;
 	remove_traps(recorder);
 }
 

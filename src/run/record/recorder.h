@@ -10,6 +10,7 @@ enum obstacle {
 	OBSTACLE_PTRACE = 1 << 0,
 	OBSTACLE_SET_ID = 1 << 1,
 	OBSTACLE_CLOSED_MEMORY = 1 << 2,
+	OBSTACLE_COPIED_CODE = 1 << 3,
 };
 
 #define CLOSED_MEMORY_PROBLEM                                                                      \

@@ -1,21 +1,12 @@
 #include "run/record/relay.h"
 
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-#define SECOND (1000 * MILLISECONDS)
 /* A signal that one sender gave the command this recently was sent to the whole group. */
 #define SAME_SIGNAL_WITHIN (500 * MILLISECONDS)
 /* The other processes of a job get this long to react to a stop, which they need us for. */
 #define TIME_TO_SUSPEND (100 * MILLISECONDS)
-
-uint64_t clock_now(void)
-{
-	struct timespec now;
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * SECOND + now.tv_nsec;
-}
 
 void relay_init(struct relay *relay)
 {

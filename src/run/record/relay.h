@@ -4,13 +4,8 @@
 
 #include <signal.h>
 
+#include "run/record/clock.h"
 #include "run/record/tasks.h"
-
-#define NEVER UINT64_MAX
-#define MILLISECONDS ((uint64_t)1000000)
-
-/* Nanoseconds since some fixed moment. */
-uint64_t clock_now(void);
 
 struct delivery {
 	pid_t sender;

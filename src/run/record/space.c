@@ -59,9 +59,10 @@ void space_forget(struct space *space, uint64_t start, uint64_t end)
 {
 	size_t kept = 0;
 	ARRAY_EACH (placement, space->placements) {
-		if (start <= placement->start && placement->start < end)
+		bool can_go = placement->is_library;
+		if (can_go && start <= placement->start && placement->start < end)
 			placement->start = end;
-		else if (start < placement->end && placement->end <= end)
+		else if (can_go && start < placement->end && placement->end <= end)
 			placement->end = start;
 		if (placement->start < placement->end)
 			space->placements.items[kept++] = *placement;
@@ -186,22 +187,13 @@ enum of_status space_place(struct space *space, struct target *target,
 	return OF_OK;
 }
 
-static bool is_still_mapped(const struct placement *placement, pid_t thread)
-{
-	AUTO(input) struct input *mappings = proc_open_mappings(thread);
-	for (struct code_mapping mapping; proc_next_code_mapping(mappings, &mapping);)
-		if (mapping.start <= placement->start && placement->start < mapping.end)
-			return true;
-	return false;
-}
-
 bool space_disarm(const struct space *space, pid_t thread)
 {
 	/* A leader that has ended before its threads shows no mappings. */
 	if (access(proc_path(thread, "exe").text, F_OK) != 0 && errno == ENOENT)
 		return false;
 	ARRAY_EACH (placement, space->placements)
-		if (!placement->is_library || is_still_mapped(placement, thread))
+		if (!placement->is_library || proc_has_file_code_at(thread, placement->start))
 			patch(space, placement, false);
 	return true;
 }

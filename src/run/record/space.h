@@ -29,7 +29,7 @@ bool space_write(const struct space *space, uint64_t address, const void *bytes,
 /* A string that does not fit or cannot be read gives false. */
 bool space_read_text(const struct space *space, uint64_t address, char *text, size_t size);
 
-/* Drops what was known about a range that has been mapped anew. */
+/* Drops the libraries that were in a range where a file has been mapped. */
 void space_forget(struct space *space, uint64_t start, uint64_t end);
 /* Notes that @mapping holds code of @target. With @arm, traps the functions that have not run. */
 enum of_status space_place(struct space *space, struct target *target,

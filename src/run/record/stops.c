@@ -1,8 +1,10 @@
 /* What to do at each kind of stop. A request to a task fails only if it has just been killed. */
+#include <errno.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "run/record/interruption.h"
 #include "run/record/recorder.h"
 #include "run/record/trap_signal.h"
 
@@ -23,10 +25,16 @@ static void note_call(struct recorder *recorder, const struct task *task,
 		recorder_give_up(recorder, &cause);
 }
 
-static void take_trap(struct recorder *recorder, const struct task *task,
-		      const struct site_address *site)
+static enum of_status take_trap(struct recorder *recorder, const struct task *task,
+				const struct site_address *site, struct of_error *err)
 {
-	space_clear_site(task->space, site);
+	/* Writing to a killed process fails without an error. */
+	errno = 0;
+	if (!space_clear_site(task->space, site) && errno)
+		return FAIL(err, OF_E_SYSTEM,
+			    "%s: process %d was killed, as a trap could not be removed (%s); stop "
+			    "it from remapping its own code, or use the instrumentation runtime",
+			    site->target->path, task->process, strerror(errno));
 	processor_set_program_counter(task->id, site->address);
 	uint8_t *state = &site->target->sites[site->function].state;
 	if (*state == SITE_WAITING && recorder->recording) {
@@ -39,6 +47,7 @@ static void take_trap(struct recorder *recorder, const struct task *task,
 			if ((*other)->id == (*other)->process && (*other)->space != task->space)
 				space_clear_function((*other)->space, site);
 	}
+	return OF_OK;
 }
 
 /* A SIGTRAP that was sent to the thread absorbs the one from a trap, as only one can be pending. */
@@ -66,6 +75,20 @@ static void restore_absorbed_signal(const struct task *task, siginfo_t *info)
 	ptrace(PTRACE_SETSIGINFO, task->id, 0, info);
 }
 
+/* A copy of armed code has the traps too, at addresses that the recorder cannot know. */
+static void warn_of_copied_code(struct recorder *recorder, const struct task *task,
+				const siginfo_t *info)
+{
+	struct registers registers;
+	if (info->si_signo == SIGTRAP && info->si_code == SI_KERNEL &&
+	    !task->action->wanted.handler && task->space->placements.count &&
+	    processor_read(task->id, &registers) &&
+	    !proc_has_file_code_at(task->id, registers.program_counter - 1))
+		recorder_warn_once(recorder, OBSTACLE_COPIED_CODE, task,
+				   "met a trap in code that no file holds; if it copies its own "
+				   "code, turn that off, or use the instrumentation runtime");
+}
+
 static enum of_status handle_signal(struct recorder *recorder, struct task *task,
 				    struct of_error *err)
 {
@@ -79,17 +102,19 @@ static enum of_status handle_signal(struct recorder *recorder, struct task *task
 	if (info.si_signo == SIGTRAP)
 		task->absorbed_sender = 0;
 	if (at_trap) {
-		take_trap(recorder, task, &site);
+		TRY(take_trap(recorder, task, &site, err));
 		bool was_sent = info.si_code <= 0;
 		if (!was_sent || task->blocks_trap)
 			return trap_signal_undo(&recorder->tasks, task, was_sent, err);
 	}
+	warn_of_copied_code(recorder, task, &info);
 	relay_note_delivery(&recorder->relay, task, &info);
+	interruption_undo(task);
 	return trap_signal_deliver(&recorder->tasks, task, &info, err);
 }
 
-static enum of_status handle_call_entry(struct recorder *recorder, struct task *task,
-					struct of_error *err)
+static enum of_status handle_filtered_call(struct recorder *recorder, struct task *task,
+					   struct of_error *err)
 {
 	struct registers call;
 	if (!processor_read(task->id, &call))
@@ -124,12 +149,14 @@ static enum of_status handle_call_entry(struct recorder *recorder, struct task *
 	return OF_OK;
 }
 
-static void handle_call_exit(struct recorder *recorder, struct task *task)
+static void handle_call_boundary(struct recorder *recorder, struct task *task)
 {
 	struct registers call;
 	struct of_error cause;
-	if (processor_read(task->id, &call) && call.call == CALL_MMAP &&
-	    load_library(recorder, task, &call, &cause) != OF_OK)
+	if (!processor_read(task->id, &call))
+		return;
+	interruption_note_call(task, &call);
+	if (call.call == CALL_MMAP && load_library(recorder, task, &call, &cause) != OF_OK)
 		recorder_give_up(recorder, &cause);
 	task_resume(task, 0);
 }
@@ -176,7 +203,7 @@ static enum of_status handle_pause(struct recorder *recorder, struct task *task,
 		TRY(settle_inherited_traps(recorder, task, &alive, err));
 	if (!alive)
 		return OF_OK;
-	processor_retry_interrupted_call(task->id);
+	interruption_undo(task);
 	if (task->action_is_unsure)
 		return trap_signal_check_action(&recorder->tasks, task, err);
 	task_resume(task, 0);
@@ -190,7 +217,7 @@ static void handle_end(struct recorder *recorder, const struct stop *stop)
 		return;
 	recorder->wait_status = stop->status;
 	relay_note_end(&recorder->relay, &recorder->tasks, stop->status);
-	recorder->waiting_time = clock_now() + 1000 * MILLISECONDS;
+	recorder->waiting_time = clock_now() + SECOND;
 }
 
 enum of_status handle_stop(struct recorder *recorder, const struct stop *stop, struct of_error *err)
@@ -209,10 +236,10 @@ enum of_status handle_stop(struct recorder *recorder, const struct stop *stop, s
 	case 0:
 		if (!stop_is_call_boundary(stop))
 			return handle_signal(recorder, task, err);
-		handle_call_exit(recorder, task);
+		handle_call_boundary(recorder, task);
 		return OF_OK;
 	case PTRACE_EVENT_SECCOMP:
-		return handle_call_entry(recorder, task, err);
+		return handle_filtered_call(recorder, task, err);
 	case PTRACE_EVENT_EXEC:
 		return handle_exec(recorder, task, err);
 	case PTRACE_EVENT_STOP:

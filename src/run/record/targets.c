@@ -130,6 +130,8 @@ enum of_status targets_add_command(struct targets *targets, const struct loaded_
 		return OF_OK;
 	struct target *target;
 	enum of_status status = add_target(targets, file, &target, err);
+	if (status == OF_OK)
+		targets->command_path = target->path;
 	if (status == OF_OK || status == OF_E_NO_MEMORY)
 		return status;
 	if (has_patterns)
@@ -151,7 +153,8 @@ enum of_status targets_find(struct targets *targets, const struct loaded_file *f
 			    struct target **out, struct of_error *err)
 {
 	*out = NULL;
-	bool wanted = match_patterns(targets, file);
+	bool wanted =
+		match_patterns(targets, file) || text_equals(file->path, targets->command_path);
 	struct file_key key = key_of(&file->identity);
 	uint32_t id = id_table_find(&targets->files, &key, sizeof key);
 	if (id != NO_INDEX && targets->all.items[id]->binary)

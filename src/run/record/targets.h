@@ -41,6 +41,7 @@ struct targets {
 	ARRAY(struct target *) all; /* by id in `files` */
 	struct id_table files;
 	bool *pattern_matched;
+	const char *command_path; /* its executable is recorded even if it is replaced */
 	struct arena arena;
 };
 

@@ -152,7 +152,7 @@ bool stop_is_call_boundary(const struct stop *stop)
 
 void task_resume(const struct task *task, int signal)
 {
-	ptrace(PTRACE_CONT, task->id, 0, (long)signal);
+	ptrace(task->wait_deadline ? PTRACE_SYSCALL : PTRACE_CONT, task->id, 0, (long)signal);
 }
 
 void task_resume_to_call_boundary(const struct task *task, int signal)

@@ -21,12 +21,13 @@ struct task {
 	pid_t id, process;
 	struct space *space;
 	struct trap_action *action;
-	bool blocks_trap;      /* as the program has it; a trap makes the kernel forget */
-	bool mask_is_unknown;  /* read it at the next stop, which comes before any instruction */
-	bool action_is_unsure; /* the kernel's may differ from `action`: check at the next pause */
-	bool has_inherited;    /* it is a new process, and has not paused yet */
-	pid_t absorbed_sender; /* of a SIGTRAP that was lost because a trap's was pending */
-	char *last_opened;     /* the name that a library may have been asked for by */
+	bool blocks_trap;	/* as the program has it; a trap makes the kernel forget */
+	bool mask_is_unknown;	/* read it at the next stop, which comes before any instruction */
+	bool action_is_unsure;	/* the kernel's may differ from `action`: check at the next pause */
+	bool has_inherited;	/* it is a new process, and has not paused yet */
+	uint64_t wait_deadline; /* of a restarted wait, whose end must be seen; or 0 */
+	pid_t absorbed_sender;	/* of a SIGTRAP that was lost because a trap's was pending */
+	char *last_opened;	/* the name that a library may have been asked for by */
 };
 
 struct stop {

@@ -198,8 +198,6 @@ static bool kernel_has_handler(const struct task *task)
 enum of_status trap_signal_deliver(struct tasks *tasks, struct task *task, const siginfo_t *info,
 				   struct of_error *err)
 {
-	/* A traced thread is woken even by the signals that it ignores. */
-	processor_retry_interrupted_call(task->id);
 	uint64_t handler = task->action->wanted.handler;
 	bool from_instruction = info->si_code > 0;
 	bool is_fatal = handler == HANDLER_DEFAULT ||

@@ -46,6 +46,12 @@ FUNCTION(starts_with_a_trap)
 	ret
 END(starts_with_a_trap)
 
+	.balign 4096
+FUNCTION(on_its_own_page)
+	ret
+END(on_its_own_page)
+	.balign 4096
+
 	.globl sized_table, bare_table
 	.type sized_table, @object
 sized_table:

@@ -1,10 +1,17 @@
 #include "scenario.h"
 
-void one_byte(void), one_byte_neighbour(void), starts_with_a_trap(void);
+#include <sys/mman.h>
+
+enum {
+	PAGE = 4096
+};
+
+void on_its_own_page(void), one_byte(void), one_byte_neighbour(void), starts_with_a_trap(void);
 int loops_to_its_start(int rounds, int sum), outer_entry(int number), passes_hidden_state(void);
 extern const int sized_table, bare_table, unsized_table;
 
 STEP(in_handler)
+STEP(after_move)
 
 static void on_trap(int number)
 {
@@ -25,4 +32,26 @@ static void calls_it_all(void)
 	REQUIRE(passes_hidden_state() == 42);
 }
 
-SCENARIOS(SCENARIO(calls_it_all))
+static void *map_code(void *place, int flags)
+{
+	void *code = mmap(place, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC,
+			  MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+	REQUIRE(code != MAP_FAILED);
+	return code;
+}
+
+/* As programs do to get huge pages. */
+static void moves_its_code(void)
+{
+	void *copy = memcpy(map_code(NULL, 0), on_its_own_page, PAGE);
+	memcpy(map_code(on_its_own_page, MAP_FIXED), copy, PAGE);
+	on_its_own_page();
+	step_after_move();
+}
+
+static void runs_a_copy(void)
+{
+	((void (*)(void))memcpy(map_code(NULL, 0), on_its_own_page, PAGE))();
+}
+
+SCENARIOS(SCENARIO(calls_it_all), SCENARIO(moves_its_code), SCENARIO(runs_a_copy))

@@ -77,6 +77,12 @@ static void clones_a_sibling(void)
 	step_last();
 }
 
+static void replaces_itself(void)
+{
+	REQUIRE(rename("replacement", program_path) == 0);
+	become("executed");
+}
+
 static void uses_ptrace(void)
 {
 	step_first();
@@ -148,6 +154,6 @@ static void closes_output(void)
 }
 
 SCENARIOS(SCENARIO(executed), SCENARIO(forks), SCENARIO(forks_twice), SCENARIO(vforks),
-	  SCENARIO(forks_undumpable), SCENARIO(clones_a_sibling), SCENARIO(uses_ptrace),
-	  SCENARIO(is_killed), SCENARIO(exits_at_once), SCENARIO(aborts), SCENARIO(crashes),
-	  SCENARIO(serves), SCENARIO(serves_as_daemon), SCENARIO(closes_output))
+	  SCENARIO(forks_undumpable), SCENARIO(clones_a_sibling), SCENARIO(replaces_itself),
+	  SCENARIO(uses_ptrace), SCENARIO(is_killed), SCENARIO(exits_at_once), SCENARIO(aborts),
+	  SCENARIO(crashes), SCENARIO(serves), SCENARIO(serves_as_daemon), SCENARIO(closes_output))

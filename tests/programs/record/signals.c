@@ -168,6 +168,11 @@ static void masks_set_by_the_kernel(void)
 	require_working_handler();
 }
 
+static void count_quietly(int number)
+{
+	handled += number == SIGALRM;
+}
+
 /* Only a traced process is woken by the SIGCHLD that it ignores. */
 static void wait_is_not_interrupted(void)
 {
@@ -183,10 +188,22 @@ static void wait_is_not_interrupted(void)
 	REQUIRE(epoll_wait(poller, &event, 1, -1) == 1);
 	step_one();
 
-	handle(SIGALRM, on_signal, 0);
+	handle(SIGALRM, count_quietly, 0);
 	ualarm(10000, 10000);
 	REQUIRE(epoll_wait(epoll_create1(0), &event, 1, -1) < 0 && handled);
 	mask_everything(SIG_BLOCK);
+}
+
+static void wait_times_out_among_ignored_signals(void)
+{
+	pid_t parent = getpid(), child = fork();
+	while (child == 0 && kill(parent, SIGURG) == 0)
+		usleep(5000);
+	struct epoll_event event;
+	for (int i = 0; i < 2; i++)
+		REQUIRE(epoll_wait(epoll_create1(0), &event, 1, 100) == 0);
+	kill(child, SIGKILL);
+	step_one();
 }
 
 static void child_stops_and_continues(void)
@@ -210,4 +227,4 @@ SCENARIOS(SCENARIO(own_trap_handler), SCENARIO(own_trap_unhandled),
 	  SCENARIO(pending_while_blocked), SCENARIO(still_ignored_and_blocked),
 	  SCENARIO(ignored_across_exec), SCENARIO(faults_on_an_alternate_stack),
 	  SCENARIO(masks_set_by_the_kernel), SCENARIO(wait_is_not_interrupted),
-	  SCENARIO(child_stops_and_continues))
+	  SCENARIO(wait_times_out_among_ignored_signals), SCENARIO(child_stops_and_continues))

@@ -2,6 +2,7 @@
 
 #include <spawn.h>
 #include <stdatomic.h>
+#include <sys/prctl.h>
 
 enum {
 	THREADS = 6
@@ -198,11 +199,16 @@ static void *fork_without_end(void *unused)
 /* Some child is likely to lose its parent before the parent can report it. */
 static void exit_while_forking(void)
 {
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	if (fork() == 0) {
+		start_threads(fork_without_end);
+		while (finished < THREADS)
+			usleep(100);
+		_exit(0);
+	}
+	for (int status; wait(&status) > 0;)
+		REQUIRE(status == 0);
 	step_after_main();
-	start_threads(fork_without_end);
-	while (finished < THREADS)
-		usleep(100);
-	_exit(3);
 }
 
 SCENARIOS(SCENARIO(race), SCENARIO(race_blocked_beside_a_handler), SCENARIO(race_while_ignoring),
