@@ -103,6 +103,14 @@ static enum of_status refuse(const struct trace_head *head, struct of_error *err
 		    head->path, formats.items);
 }
 
+/* A reader would take such a file for one long line, and might find sense in it. */
+static bool has_only_carriage_returns(const struct trace_head *head)
+{
+	const char *end = strchr(head->text, '\r');
+	return end && end[strspn(end, "\r")] && !strchr("{[", *head->text) &&
+	       !strchr(head->text, '\n') && strlen(head->text) == head->length;
+}
+
 static const struct trace_reader *recognize(const struct trace_head *head)
 {
 	for (const struct trace_reader *const *reader = trace_readers; *reader; reader++)
@@ -152,6 +160,10 @@ static enum of_status plan_file(struct plan *plan, const char *path, size_t oper
 	const char *text = skip_byte_order_mark(bytes);
 	struct trace_head head = {input->name, text, length - (text - bytes), in_directory};
 	const struct trace_reader *reader = plan->forced ? plan->forced : recognize(&head);
+	if ((reader || !in_directory) && has_only_carriage_returns(&head))
+		return FAIL(err, OF_E_INPUT,
+			    "%s: the lines end in CR alone; convert them with `tr '\\r' '\\n'`",
+			    head.path);
 	if (!reader && !in_directory)
 		return refuse(&head, err);
 	if (!reader) {

@@ -219,6 +219,8 @@ test_files_one_step_from_a_trace_get_that_step() {
 	expect_refusal 'llvm-profdata merge --text' default.profraw
 	printf '\377\376m\000a\000' >wide
 	expect_refusal UTF-16 wide
+	tr '\n' '\r' <"$SEEDS/folded/stacks.folded" >returns
+	expect_refusal 'CR alone' returns
 }
 
 test_directory_gives_its_traces_and_skips_the_rest() {

@@ -11,7 +11,7 @@ extern long rounds;
 /* Gives a sampling profiler something to see. */
 #define WORK()                                                                                     \
 	for (volatile long done = 0; done < rounds; done = done + 1)                               \
-		continue
+	continue
 
 void render(void);
 void use_tables(void);
