@@ -82,6 +82,15 @@ test_relative_source_paths_are_made_whole() {
 	done
 }
 
+test_paths_of_a_reproducible_build_stay_relative() {
+	cp -R "$SOURCES" src
+	for compiler in gcc clang; do
+		(cd src && $compiler -O2 -g -ffile-prefix-map="${PWD%/*}=." app.c lib/parse.c -o ../app)
+		coverage_json app | jq -r '.functions[].file | values' | sort -u >files
+		expect_lines files src/app.c src/lib/parse.c src/shapes.h
+	done
+}
+
 # These builds have no definitions in the linked file, so the line table has to serve, in which
 # libdwarf 20210528 mistakes some files. A function's first row is at its name or its brace.
 test_line_table_alone_gives_the_right_files() {

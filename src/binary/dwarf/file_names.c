@@ -19,7 +19,8 @@ void file_names_deinit(struct file_names *names)
 	free(names->by_unit.items);
 }
 
-void path_simplify(char *path)
+/* Removes `.`, `DIRECTORY/..` and doubled slashes, so that one file has one spelling. */
+static void path_simplify(char *path)
 {
 	char *start = path + (*path == '/'), *end = start;
 	size_t removable = 0;
@@ -40,6 +41,15 @@ void path_simplify(char *path)
 		part += length + (part[length] == '/');
 	}
 	*end = '\0';
+}
+
+/* DWARF 5 repeats the unit's @directory as directory 0. If it is relative, libdwarf joins the two.
+ */
+static char *without_doubled_directory(char *path, const char *directory)
+{
+	const char *second = directory && *directory != '/' ? text_after(path, directory) : NULL;
+	const char *rest = second && *second == '/' ? text_after(second + 1, directory) : NULL;
+	return rest && *rest == '/' ? path + strlen(directory) + 1 : path;
 }
 
 static enum of_status add_path(struct file_names *names, char *path, struct of_error *err)
@@ -77,15 +87,18 @@ static enum of_status read_unit(struct file_names *names, Dwarf_Off offset,
 			      dwarf_offdie_b(info->dwarf, offset, true, &unit, &info->error)) ||
 	    !debug_info_found(info, dwarf_srcfiles(unit, &paths, &count, &info->error)))
 		return OF_OK;
+	files->first_number = first_file_number(info, unit);
+	const char *directory =
+		files->first_number == 0 ? entry_text(info, unit, DW_AT_comp_dir) : NULL;
 	enum of_status status = OF_OK;
 	for (Dwarf_Signed i = 0; i < count; i++) {
 		if (status == OF_OK)
-			status = add_path(names, paths[i], err);
+			status = add_path(names, without_doubled_directory(paths[i], directory),
+					  err);
 		dwarf_dealloc(info->dwarf, paths[i], DW_DLA_STRING);
 	}
 	dwarf_dealloc(info->dwarf, paths, DW_DLA_LIST);
 	files->count = names->by_unit.count - files->first;
-	files->first_number = first_file_number(info, unit);
 	return status;
 }
 

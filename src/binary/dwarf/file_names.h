@@ -21,7 +21,4 @@ void file_names_deinit(struct file_names *names);
 enum of_status file_names_find(struct file_names *names, Dwarf_Die entry, uint64_t number,
 			       const char **out, struct of_error *err);
 
-/* Removes `.`, `DIRECTORY/..` and doubled slashes, in place, without looking at any disk. */
-void path_simplify(char *path);
-
 #endif
