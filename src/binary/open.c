@@ -20,11 +20,10 @@ static enum of_status read_elf(struct binary *binary, const struct binary_option
 	else if (elf_file_has_symbols(binary->elf))
 		TRY(elf_file_read_symbols(binary, binary->elf, err));
 	if (binary->functions.count == 0)
-		return FAIL(
-			err, OF_E_NO_SYMBOLS,
-			"%s: stripped: it has no function symbols, and no debug file was found; "
-			"name that with --debug-file, or use the binary from before strip",
-			binary->path);
+		return FAIL(err, OF_E_NO_SYMBOLS,
+			    "%s: stripped, and no debug file was found; name that with "
+			    "--debug-file, or use the binary from before strip",
+			    binary->path);
 	return OF_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "binary/builder.h"
 #include "binary/match.h"
 #include "binary/names.h"
 
@@ -80,6 +81,16 @@ static const struct coverage_module *find_successor(const struct coverage *cover
 	return best;
 }
 
+/* The matcher tells a renamed function from a new one by the names and sizes of the old build. */
+static enum of_status make_old_binary(const struct old_module *old, struct binary **out,
+				      struct of_error *err)
+{
+	TRY(binary_create(old->module->path, out, err));
+	for (const struct baseline_function *function = old->first; function < old->end; function++)
+		TRY(ARRAY_PUSH((*out)->functions, function->function, err));
+	return binary_index(*out, err);
+}
+
 static enum of_status note_removed(struct comparison *comparison, const struct module *module,
 				   const struct coverage_function *old, struct of_error *err)
 {
@@ -111,10 +122,11 @@ static void note_match(struct comparison *comparison, const struct coverage_modu
 static enum of_status compare_module(struct comparison *comparison, const struct old_module *old,
 				     const struct coverage_module *module, struct of_error *err)
 {
+	AUTO(binary) struct binary *old_binary = NULL;
+	TRY(make_old_binary(old, &old_binary, err));
 	AUTO(matcher) struct matcher *matcher = NULL;
-	TRY(matcher_create(module->module.binary, &(struct match_options){0}, &matcher, err));
-	for (const struct baseline_function *function = old->first; function < old->end; function++)
-		TRY(matcher_add_old(matcher, &function->function, err));
+	TRY(matcher_create(module->module.binary, &(struct match_options){.old_binary = old_binary},
+			   &matcher, err));
 	for (const struct baseline_function *function = old->first; function < old->end;
 	     function++) {
 		struct match match;

@@ -169,7 +169,10 @@ static enum of_status add_group(struct module_groups *groups, uint32_t group, bo
 	if (status == OF_E_NO_MEMORY)
 		return FAIL_NO_MEMORY(err);
 	if (status != OF_OK && (groups->count == 1 || (is_needed && ran)))
-		return FAIL(err, status, "%s; name the binary to cover with -b", cause.message);
+		return FAIL(err, status, "%s%s", cause.message,
+			    status == OF_E_NO_SYMBOLS && groups->count == 1
+				    ? ""
+				    : "; name the binary to cover with -b");
 	if (status != OF_OK) {
 		warnings_add(request.warnings, "left out of the coverage: %s", cause.message);
 		return OF_OK;
