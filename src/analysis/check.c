@@ -3,7 +3,7 @@
 #include <elf.h>
 #include <stdlib.h>
 
-#include "analysis/check_layout.h"
+#include "analysis/check_ranks.h"
 #include "analysis/check_runtime.h"
 #include "base/text.h"
 #include "linker/origin.h"
@@ -19,10 +19,10 @@ struct checker {
 	const struct binary *binary;
 	struct check_options options;
 	enum linker linker;
-	uint64_t libc_address;
+	uint64_t libraries_address;
 	const struct section *main_section; /* the output section with most of the list */
 	struct layout layout;
-	bool *has_two_places; /* by function: more than one entry has a claim on it */
+
 	size_t judged, judged_in_place;
 	bool looks_ordered;
 };
@@ -30,7 +30,6 @@ struct checker {
 static void checker_deinit(struct checker *checker)
 {
 	free(checker->layout.slots);
-	free(checker->has_two_places);
 }
 
 static const struct function *function_at(const struct checker *checker, uint32_t index)
@@ -97,7 +96,7 @@ static enum problem_kind find_excuse(const struct checker *checker, const struct
 	enum runtime_part part = runtime_part_of(function);
 	if (part != RUNTIME_NONE)
 		return part == RUNTIME_INITIALISER ? PROBLEM_INITIALISER : PROBLEM_TOOLCHAIN;
-	if (function->kind == CODE_STUB || function->address >= checker->libc_address)
+	if (function->kind == CODE_STUB || function->address >= checker->libraries_address)
 		return PROBLEM_TOOLCHAIN;
 	if (is_in_other_section(checker, function))
 		return PROBLEM_OTHER_SECTION;
@@ -110,71 +109,19 @@ static enum problem_kind find_excuse(const struct checker *checker, const struct
 	return NO_PROBLEM;
 }
 
-/* A name moves every function that has it, whether or not the entry meant them all. */
-static void mark_namesakes(struct checker *checker, const char *name, uint32_t rank)
-{
-	for (const struct name_use *use = binary_find_name(checker->binary, name); use;
-	     use = binary_next_use(checker->binary, use)) {
-		struct layout_slot *slot = &checker->layout.slots[use->function];
-		if (slot->role == ROLE_FOREIGN)
-			slot->role = ROLE_COMPANION;
-		else if (slot->role >= ROLE_JUDGED && slot->rank != rank)
-			checker->has_two_places[use->function] = true;
-	}
-}
-
-static void mark_frame_functions(struct checker *checker)
-{
-	for (uint32_t i = 0; i < checker->binary->functions.count; i++)
-		if (checker->layout.slots[i].role == ROLE_FOREIGN &&
-		    runtime_part_of(function_at(checker, i)) == RUNTIME_FRAME)
-			checker->layout.slots[i].role = ROLE_COMPANION;
-}
-
 static const uint32_t *functions_of(const struct checker *checker,
 				    const struct resolved_entry *entry)
 {
 	return entry->count ? checker->resolved->functions.items + entry->first : NULL;
 }
 
-/* An entry that only repeats a function under another name shares the rank of the one before. */
 static void assign_roles(struct checker *checker)
 {
-	uint32_t rank = 0;
-	bool lists_frame_function = false;
-	ARRAY_EACH (entry, checker->resolved->entries) {
-		rank += entry->count > 0;
-		for (uint32_t i = 0; i < entry->count; i++) {
-			uint32_t index = functions_of(checker, entry)[i];
-			const struct function *function = function_at(checker, index);
-			bool judged = find_excuse(checker, function) == NO_PROBLEM;
-			checker->layout.slots[index] = (struct layout_slot){
-				.rank = rank, .role = judged ? ROLE_JUDGED : ROLE_EXCUSED};
-			checker->judged += judged;
-			lists_frame_function |=
-				!judged && runtime_part_of(function) == RUNTIME_FRAME;
-		}
-		if (!entry->count)
-			mark_namesakes(checker, entry->name, rank);
-	}
-	if (lists_frame_function)
-		mark_frame_functions(checker);
-}
-
-static enum of_status mark_namesakes_of_aliases(struct checker *checker, struct of_error *err)
-{
-	SCOPED(id_table) struct id_table seen = {.borrows_keys = true};
 	ARRAY_EACH (index, checker->resolved->functions) {
-		const struct function *function = function_at(checker, *index);
-		for (uint32_t i = 0; function->alias_count > 1 && i < function->alias_count; i++) {
-			const char *name = function->aliases[i];
-			uint32_t before = seen.count, id;
-			TRY(id_table_add(&seen, name, strlen(name), &id, err));
-			if (id == before)
-				mark_namesakes(checker, name, checker->layout.slots[*index].rank);
-		}
+		bool judged = find_excuse(checker, function_at(checker, *index)) == NO_PROBLEM;
+		checker->layout.slots[*index].role = judged ? ROLE_JUDGED : ROLE_EXCUSED;
+		checker->judged += judged;
 	}
-	return OF_OK;
 }
 
 /* Whether only listed code lies between the region and one end of its output section. */
@@ -184,7 +131,7 @@ static bool reaches_edge(const struct checker *checker, uint32_t index, int step
 	       section_holds(checker->main_section, function_at(checker, index));
 	     index += step)
 		if (checker->layout.slots[index].role == ROLE_FOREIGN &&
-		    runtime_part_of(function_at(checker, index)) != RUNTIME_ENTRY)
+		    !comes_unlisted(function_at(checker, index)))
 			return false;
 	return true;
 }
@@ -207,6 +154,15 @@ static enum of_status judge_layout(struct checker *checker, struct check_result 
 				   struct of_error *err)
 {
 	struct layout *layout = &checker->layout;
+	free(layout->slots);
+	*layout = (struct layout){.binary = checker->binary};
+	checker->judged = checker->judged_in_place = 0;
+	TRY(ALLOCATE(layout->slots, checker->binary->functions.count, err));
+	assign_roles(checker);
+	TRY(layout_assign_ranks(layout, checker->resolved, checker->linker, err));
+	if (!checker->judged)
+		return OF_OK;
+
 	TRY(layout_judge(layout, err));
 	ARRAY_EACH (index, checker->resolved->functions)
 		checker->judged_in_place += layout->slots[*index].role == ROLE_JUDGED &&
@@ -283,12 +239,9 @@ static enum of_status list_problems_of(const struct checker *checker,
 		struct check_problem problem = {.kind = find_excuse(checker, function),
 						.function = function,
 						.origin = origin.section};
-		bool in_region = functions[i] >= layout->first && functions[i] < layout->end;
-		bool namesake_decided = standing == STANDING_OUTSIDE && !in_region
-						? in_place > 0
-						: checker->has_two_places[functions[i]];
+		bool has_namesake_in_place = standing == STANDING_OUTSIDE && in_place;
 		if (problem.kind == NO_PROBLEM)
-			problem.kind = namesake_decided && checker->looks_ordered
+			problem.kind = has_namesake_in_place && checker->looks_ordered
 					       ? PROBLEM_NAMESAKE
 					       : explain_misplaced(checker, entry, standing,
 								   origin.mobility);
@@ -299,7 +252,7 @@ static enum of_status list_problems_of(const struct checker *checker,
 
 static bool is_missing(const struct resolved_entry *entry)
 {
-	return entry->outcome == MATCH_GONE;
+	return entry->function == NO_INDEX;
 }
 
 static enum of_status list_problems(const struct checker *checker, struct check_result *result,
@@ -355,21 +308,22 @@ enum of_status check_order(const struct resolved_order *resolved,
 		.options =
 			options ? *options : (struct check_options){.limits = CHECK_DEFAULT_LIMITS},
 		.linker = options && options->map ? options->map->linker : linker_of_binary(binary),
-		.libc_address = static_libc_address(binary),
-		.layout.binary = binary,
+		.libraries_address =
+			options && options->map ? NO_ADDRESS : static_libraries_address(binary),
+
 	};
 	result->order_path = resolved->order->path;
 	result->binary_path = binary->path;
 	result->names = resolved->entries.count;
 	result->max_missing = checker.options.limits.max_missing;
 
-	TRY(ALLOCATE(checker.layout.slots, binary->functions.count, err));
-	TRY(ALLOCATE(checker.has_two_places, binary->functions.count, err));
 	checker.main_section = find_main_section(&checker);
-	assign_roles(&checker);
-	TRY(mark_namesakes_of_aliases(&checker, err));
-	if (checker.judged)
+	TRY(judge_layout(&checker, result, err));
+	/* A guess must not excuse a binary that shows no sign of an order. */
+	if (!checker.looks_ordered && checker.libraries_address != NO_ADDRESS) {
+		checker.libraries_address = NO_ADDRESS;
 		TRY(judge_layout(&checker, result, err));
+	}
 	TRY(list_problems(&checker, result, err));
 	result->verdict = find_verdict(&checker, result);
 	return OF_OK;

@@ -18,8 +18,7 @@ static bool is_foreign(const struct layout *layout, uint32_t index)
 		return false;
 	if (function->kind == CODE_FRAGMENT)
 		return layout->slots[function->parent].role < ROLE_JUDGED;
-	enum runtime_part part = runtime_part_of(function);
-	return part != RUNTIME_ENTRY && part != RUNTIME_INITIALISER;
+	return !comes_unlisted(function);
 }
 
 /* Code without symbols lies before the function: more room than its alignment explains. */
@@ -56,6 +55,11 @@ static struct span densest_span(const struct layout *layout, struct span within,
 	return best;
 }
 
+static bool has_several_places(const struct layout_slot *slot)
+{
+	return slot->earliest != slot->latest;
+}
+
 /* Marks a longest sequence of rising ranks, so that one function moved far is one miss. */
 static enum of_status mark_longest_sequence(struct layout *layout, struct span region,
 					    struct of_error *err)
@@ -67,7 +71,7 @@ static enum of_status mark_longest_sequence(struct layout *layout, struct span r
 	TRY(ALLOCATE(previous, region.end - region.first, err));
 	uint32_t length = 0;
 	for (uint32_t i = region.first; i < region.end; i++) {
-		if (slots[i].role != ROLE_JUDGED)
+		if (slots[i].role != ROLE_JUDGED || has_several_places(&slots[i]))
 			continue;
 		uint32_t low = 0, high = length;
 		while (low < high) {
@@ -85,6 +89,30 @@ static enum of_status mark_longest_sequence(struct layout *layout, struct span r
 	     i = previous[i - region.first])
 		slots[i].standing = STANDING_IN_PLACE;
 	return OF_OK;
+}
+
+static bool is_in_sequence(const struct layout_slot *slot)
+{
+	return slot->standing == STANDING_IN_PLACE || slot->standing == STANDING_AFTER_GAP;
+}
+
+/* Adds to the sequence each function of @role that fits between its neighbours there. */
+static void fit_into_sequence(struct layout *layout, struct span span, enum role role)
+{
+	struct layout_slot *slots = layout->slots;
+	uint32_t last_rank = 0;
+	for (uint32_t i = span.first, next = i; i < span.end; i++) {
+		while (next < span.end && (next <= i || !is_in_sequence(&slots[next])))
+			next++;
+		struct layout_slot *slot = &slots[i];
+		if (slot->role == role && !is_in_sequence(slot) && slot->latest >= last_rank &&
+		    (next == span.end || slot->earliest <= slots[next].rank)) {
+			slot->standing = STANDING_IN_PLACE;
+			slot->rank = slot->earliest > last_rank ? slot->earliest : last_rank;
+		}
+		if (is_in_sequence(slot))
+			last_rank = slot->rank;
+	}
 }
 
 static void mark_gaps_and_disorder(struct layout *layout, struct span region)
@@ -110,11 +138,6 @@ static void mark_gaps_and_disorder(struct layout *layout, struct span region)
 	}
 }
 
-static bool is_in_sequence(const struct layout_slot *slot)
-{
-	return slot->standing == STANDING_IN_PLACE || slot->standing == STANDING_AFTER_GAP;
-}
-
 /* Whether the function at @index, just outside the region, could be a part of it. */
 static bool adjoins(const struct layout *layout, uint32_t index, uint32_t later_of_the_two)
 {
@@ -131,17 +154,10 @@ static void place_excused(struct layout *layout, struct span region)
 	while (wide.end < layout->binary->functions.count && adjoins(layout, wide.end, wide.end))
 		wide.end++;
 
-	struct layout_slot *slots = layout->slots;
-	uint32_t last_rank = 0;
-	for (uint32_t i = wide.first, next = i; i < wide.end; i++) {
-		while (next < wide.end && (next <= i || !is_in_sequence(&slots[next])))
-			next++;
-		if (slots[i].role == ROLE_EXCUSED && slots[i].rank >= last_rank &&
-		    (next == wide.end || slots[i].rank <= slots[next].rank))
-			slots[i].standing = STANDING_IN_PLACE;
-		if (!is_in_sequence(&slots[i]))
+	fit_into_sequence(layout, wide, ROLE_EXCUSED);
+	for (uint32_t i = wide.first; i < wide.end; i++) {
+		if (!is_in_sequence(&layout->slots[i]))
 			continue;
-		last_rank = slots[i].rank;
 		layout->first = i < layout->first ? i : layout->first;
 		layout->end = i >= layout->end ? i + 1 : layout->end;
 	}
@@ -154,6 +170,7 @@ enum of_status layout_judge(struct layout *layout, struct of_error *err)
 	layout->first = region.first;
 	layout->end = region.end;
 	TRY(mark_longest_sequence(layout, region, err));
+	fit_into_sequence(layout, region, ROLE_JUDGED);
 	mark_gaps_and_disorder(layout, region);
 	place_excused(layout, region);
 	return OF_OK;

@@ -20,7 +20,9 @@ enum standing {
 };
 
 struct layout_slot {
-	uint32_t rank;	  /* for a listed function; equal ranks may come in any order */
+	uint32_t rank; /* for a listed function; equal ranks may come in any order */
+	/* Folded code and namesakes have several claims on them, and may be at any. */
+	uint32_t earliest, latest;
 	uint8_t role;	  /* enum role */
 	uint8_t standing; /* enum standing: the result */
 };

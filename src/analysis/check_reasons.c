@@ -66,9 +66,8 @@ const struct problem_description problem_descriptions[PROBLEM_KIND_COUNT] = {
 				   "to order it, remove its section attribute or the linker option "
 				   "that splits .text"},
 	[PROBLEM_NAMESAKE] = {"namesake", CLASS_IMMOVABLE,
-			      "its name or its code is shared with another listed function, which "
-			      "decided the place",
-			      "nothing to do"},
+			      "left out, but another function of the same name is in place",
+			      "if both run, " RELINK},
 };
 
 static const struct problem_description *commonest(const struct check_result *result,

@@ -2,8 +2,6 @@
 
 #include <fnmatch.h>
 
-#include "base/text.h"
-
 static const struct {
 	const char *pattern;
 	enum runtime_part part;
@@ -45,24 +43,44 @@ enum runtime_part runtime_part_of(const struct function *function)
 	return RUNTIME_NONE;
 }
 
+bool comes_unlisted(const struct function *function)
+{
+	enum runtime_part part = runtime_part_of(function);
+	return part == RUNTIME_ENTRY || part == RUNTIME_INITIALISER;
+}
+
 static const struct function *find_function(const struct binary *binary, const char *name)
 {
 	const struct name_use *use = binary_find_name(binary, name);
 	return use ? &binary->functions.items[use->function] : NULL;
 }
 
+/* A static, or a function with a name that C reserves, other than a mangled one. */
+static bool may_be_library_code(const struct function *function)
+{
+	for (uint32_t i = 0; i < function->alias_count; i++) {
+		const char *name = function->aliases[i];
+		if (name[0] == '_' && name[1] != 'Z' && name[1] != 'R')
+			return true;
+	}
+	return function->file != NULL;
+}
+
 /*
- * The C library is last on a link line, and its first member to be taken is the one that crt1.o
- * asks for. That tells nothing if the member has moved, or if LTO put the program after it.
+ * libm, libgcc and libc are last on a link line. That tells nothing if the member that we look for
+ * has moved, or if LTO put the program after it.
  */
-uint64_t static_libc_address(const struct binary *binary)
+uint64_t static_libraries_address(const struct binary *binary)
 {
 	const struct function *first = find_function(binary, "__libc_start_main");
+	const struct function *unwinder = find_function(binary, "_Unwind_RaiseException");
+	if (!first || (unwinder && unwinder < first))
+		first = unwinder;
 	const struct function *program = find_function(binary, "main");
 	const struct function *frame = find_function(binary, "frame_dummy");
-	if (!first || !program || !frame || first < program || first < frame)
+	if (!first || !frame || first <= frame || (program && first <= program))
 		return NO_ADDRESS;
-	while (first > binary->functions.items && text_equals(first[-1].file, "libc-start.o"))
+	while (first - 1 != program && first - 1 != frame && may_be_library_code(first - 1))
 		first--;
 	return first->address;
 }

@@ -14,7 +14,13 @@ enum runtime_part {
 
 enum runtime_part runtime_part_of(const struct function *function);
 
-/* In a static program, the address from which all code is the C library's; or NO_ADDRESS. */
-uint64_t static_libc_address(const struct binary *binary);
+/* Whether ordering `_start` or a static initialiser can bring @function along. */
+bool comes_unlisted(const struct function *function);
+
+/*
+ * Where the compiler's static libraries start, or NO_ADDRESS. It is a guess that can take in the
+ * program's last statics.
+ */
+uint64_t static_libraries_address(const struct binary *binary);
 
 #endif

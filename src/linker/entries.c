@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "binary/names.h"
 #include "linker/origin.h"
+#include "linker/thunk.h"
 
 const char entry_point_section[] = "crt1.o";
 
@@ -63,6 +64,21 @@ static enum of_status guess_sections(const struct binary *binary, const char *na
 	return OF_OK;
 }
 
+/* A thunk may be in its function's section. If that is listed too, it will bring the thunk. */
+static enum of_status guess_sections_of_target(const struct binary *binary, const char *thunk,
+					       struct entries *entries, struct of_error *err)
+{
+	const char *name;
+	TRY(arena_format(&entries->arena, &name, err, "_Z%s", thunk_target(thunk)));
+	const struct name_use *use = binary_find_name(binary, name);
+	if (!use)
+		return add_section(entries, "", name, strlen(name), err);
+	const struct function *target = &binary->functions.items[use->function];
+	for (uint32_t i = 0; !entries->is_listed[use->function] && i < target->alias_count; i++)
+		TRY(guess_sections(binary, target->aliases[i], entries, err));
+	return OF_OK;
+}
+
 static struct origin find_origin(const struct entry_source *source, const struct function *function)
 {
 	return source->map ? origin_of(source->map, source->binary, function) : (struct origin){0};
@@ -73,23 +89,54 @@ static bool is_entry_point(const struct function *function)
 	return text_equals(function->name, "_start");
 }
 
+/*
+ * A function that is unreachable has no code, and its name falls on whatever comes next. Unless its
+ * section comes along, the name will mean another function after the move.
+ */
+static enum of_status add_empty_sections(const struct link_map *map,
+					 const struct function *function, struct entries *entries,
+					 struct of_error *err)
+{
+	for (uint32_t i = 0; function->alias_count > 1 && i < function->alias_count; i++) {
+		for (size_t j = 0; map->empty.count && j < COUNT_OF(section_prefixes); j++) {
+			const char *section;
+			TRY(arena_format(&entries->arena, &section, err, ".text.%s%s",
+					 section_prefixes[j], function->aliases[i]));
+			if (id_table_find(&map->empty, section, strlen(section)) != NO_INDEX)
+				TRY(add(entries, section, err));
+		}
+	}
+	return OF_OK;
+}
+
 static enum of_status add_sections_of(const struct entry_source *source,
 				      const struct function *function, struct entries *entries,
 				      struct of_error *err)
 {
 	struct origin origin = find_origin(source, function);
-	if (origin.mobility == MOBILITY_FREE || origin.mobility == MOBILITY_INITIALISER)
+	if (origin.mobility == MOBILITY_FREE || origin.mobility == MOBILITY_INITIALISER) {
+		TRY(add_empty_sections(source->map, function, entries, err));
 		return add(entries, origin.section->name, err);
+	}
 	if (is_entry_point(function))
 		TRY(add(entries, entry_point_section, err));
-	for (uint32_t i = 0; !origin.section && i < function->alias_count; i++)
+	if (origin.section)
+		return OF_OK;
+	if (thunk_target(function->name))
+		TRY(guess_sections_of_target(source->binary, function->name, entries, err));
+	for (uint32_t i = 0; i < function->alias_count; i++)
 		TRY(guess_sections(source->binary, function->aliases[i], entries, err));
+
 	return OF_OK;
 }
 
 enum of_status entries_of_sections(const struct entry_source *source, struct entries *entries,
 				   struct of_error *err)
 {
+	TRY(ARENA_ALLOCATE(&entries->arena, entries->is_listed, source->binary->functions.count,
+			   err));
+	ARRAY_EACH (index, *source->functions)
+		entries->is_listed[*index] = true;
 	ARRAY_EACH (index, *source->functions)
 		TRY(add_sections_of(source, &source->binary->functions.items[*index], entries,
 				    err));

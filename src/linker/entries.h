@@ -14,6 +14,7 @@ struct entry_source {
 struct entries {
 	text_array names;
 	struct id_table seen;
+	bool *is_listed; /* by function */
 	struct arena arena;
 };
 

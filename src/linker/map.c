@@ -54,6 +54,9 @@ static enum of_status add_section(struct map_reader *reader, struct input_sectio
 	struct link_map *map = reader->map;
 	if (!reader->past_discarded)
 		return add_discarded(map, section.name, err);
+	uint32_t id;
+	if (!section.size && text_after(section.name, ".text."))
+		return id_table_add(&map->empty, section.name, strlen(section.name), &id, err);
 	if (!reader->in_loaded_section || !section.size || is_data(section.name))
 		return OF_OK;
 	if (!text_equals(reader->last_object, section.object))
@@ -213,6 +216,7 @@ void link_map_free(struct link_map *map)
 	free(map->name_counts.items);
 	id_table_deinit(&map->names);
 	id_table_deinit(&map->discarded);
+	id_table_deinit(&map->empty);
 	arena_deinit(&map->arena);
 	free(map);
 }

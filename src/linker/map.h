@@ -21,6 +21,7 @@ struct link_map {
 	index_array name_counts; /* by name id: how many sections have it */
 	/* What follows `.text.` and its prefix, for dropped sections. lld and mold list none. */
 	struct id_table discarded;
+	struct id_table empty; /* the full names of function sections with no code */
 	struct arena arena;
 };
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "binary/names.h"
+#include "linker/thunk.h"
 
 /* A trace can hold a few functions of other builds, and assembly can mislead. */
 #define STRANGERS_PERCENT 2
@@ -54,7 +55,8 @@ static enum mobility mobility_in(const struct link_map *map, const struct input_
 {
 	if (!text_equals(section->name, ".text") && !text_after(section->name, ".text."))
 		return MOBILITY_PINNED;
-	if (is_named_after(section, function))
+	if (is_named_after(section, function) ||
+	    (thunk_target(function->name) && strstr(section->name, "._Z")))
 		return MOBILITY_FREE;
 	if (text_equals(section->name, ".text.startup"))
 		return MOBILITY_INITIALISER;

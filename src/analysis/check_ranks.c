@@ -1,0 +1,115 @@
+#include "analysis/check_ranks.h"
+
+#include "analysis/check_runtime.h"
+#include "base/text.h"
+#include "linker/thunk.h"
+
+/* Says that the entry of @rank may have moved this function, listed or not. */
+static void claim(struct layout_slot *slot, uint32_t rank)
+{
+	if (slot->role == ROLE_FOREIGN)
+		slot->role = ROLE_COMPANION;
+	else if (rank < slot->earliest)
+		slot->earliest = rank;
+	else if (rank > slot->latest)
+		slot->latest = rank;
+}
+
+/* A name moves every function that has it, whether or not the entry meant them all. */
+static void claim_namesakes(struct layout *layout, const char *name, uint32_t rank)
+{
+	for (const struct name_use *use = binary_find_name(layout->binary, name); use;
+	     use = binary_next_use(layout->binary, use))
+		claim(&layout->slots[use->function], rank);
+}
+
+/* An entry that only repeats a function under another name shares the rank of the one before. */
+static void rank_entries(struct layout *layout, const struct resolved_order *resolved,
+			 enum linker linker)
+{
+	uint32_t rank = 0;
+	ARRAY_EACH (entry, resolved->entries) {
+		rank += entry->count > 0;
+		/* gold takes the last mention of a name, and a name of two functions has two. */
+		bool may_be_later =
+			linker == LINKER_GOLD && entry->count > 1 && entry->mentions > 1;
+		for (uint32_t i = entry->first; i < entry->first + entry->count; i++) {
+			struct layout_slot *slot = &layout->slots[resolved->functions.items[i]];
+			slot->rank = slot->earliest = rank;
+			slot->latest = may_be_later ? UINT32_MAX : rank;
+		}
+		if (!entry->count)
+			claim_namesakes(layout, entry->name, rank);
+	}
+}
+
+static enum of_status claim_namesakes_of_aliases(struct layout *layout, const index_array *listed,
+						 struct of_error *err)
+{
+	SCOPED(id_table) struct id_table seen = {.borrows_keys = true};
+	ARRAY_EACH (index, *listed) {
+		const struct function *function = &layout->binary->functions.items[*index];
+		for (uint32_t i = 0; function->alias_count > 1 && i < function->alias_count; i++) {
+			const char *name = function->aliases[i];
+			uint32_t before = seen.count, id;
+			TRY(id_table_add(&seen, name, strlen(name), &id, err));
+			if (id == before)
+				claim_namesakes(layout, name, layout->slots[*index].rank);
+		}
+	}
+	return OF_OK;
+}
+
+static bool is_thunk_of(const struct function *thunk, const struct function *function)
+{
+	const char *target = thunk_target(thunk->name);
+	for (uint32_t i = 0; target && i < function->alias_count; i++)
+		if (text_equals(text_after(function->aliases[i], "_Z"), target))
+			return true;
+	return false;
+}
+
+/* Functions that move as one may do so at a mention of any. */
+static void claim_together(struct layout *layout, uint32_t first, uint32_t end)
+{
+	uint32_t earliest = UINT32_MAX, latest = 0;
+	for (const struct layout_slot *slot = &layout->slots[first]; slot < &layout->slots[end];
+	     slot++) {
+		if (slot->role < ROLE_JUDGED)
+			continue;
+		earliest = slot->rank < earliest ? slot->rank : earliest;
+		latest = slot->rank > latest ? slot->rank : latest;
+	}
+	for (uint32_t i = first; earliest <= latest && i < end; i++) {
+		claim(&layout->slots[i], earliest);
+		claim(&layout->slots[i], latest);
+	}
+}
+
+static bool is_frame_function(const struct function *function)
+{
+	return runtime_part_of(function) == RUNTIME_FRAME;
+}
+
+/* Those are a function and its thunks, and the functions of crtbegin.o. */
+static void claim_section_mates(struct layout *layout)
+{
+	const struct function *functions = layout->binary->functions.items;
+	size_t count = layout->binary->functions.count;
+	for (uint32_t first = 0, end; first < count; first = end) {
+		bool is_frame = is_frame_function(&functions[first]);
+		end = first + 1;
+		while (end < count && (is_frame ? is_frame_function(&functions[end])
+						: is_thunk_of(&functions[end], &functions[first])))
+			end++;
+		claim_together(layout, first, end);
+	}
+}
+
+enum of_status layout_assign_ranks(struct layout *layout, const struct resolved_order *resolved,
+				   enum linker linker, struct of_error *err)
+{
+	rank_entries(layout, resolved, linker);
+	claim_section_mates(layout);
+	return claim_namesakes_of_aliases(layout, &resolved->functions, err);
+}

@@ -1,0 +1,10 @@
+/* C++ thunks, which adjust `this` for a virtual function. gcc puts those of an inline one in its
+ * section.
+ */
+#ifndef LINKER_THUNK_H
+#define LINKER_THUNK_H
+
+/* For a thunk, the name of its function less the leading `_Z`; for any other name, NULL. */
+const char *thunk_target(const char *name);
+
+#endif
