@@ -19,6 +19,7 @@ enum meaning {
 	MEANS_NAMES_OUTPUT,
 	MEANS_DEPENDENCY_FILE,
 	MEANS_ORDERING,
+	MEANS_LTO,
 };
 
 enum option_value {
@@ -40,6 +41,7 @@ static const struct known_option driver_options[] = {
 		  "dumpversion", "dumpfullversion", "dumpmachine", "dumpspecs", "###"),
 	 NO_VALUE, MEANS_NO_LINK},
 	{PATTERNS("s"), NO_VALUE, MEANS_STRIP},
+	{PATTERNS("flto", "flto=*"), NO_VALUE, MEANS_LTO},
 	{PATTERNS("MD", "MMD"), NO_VALUE, MEANS_NAMES_OUTPUT},
 	{PATTERNS("output"), VALUE, MEANS_OUTPUT},
 	{PATTERNS("L", "I", "B", "D", "U", "u", "z", "e", "MF", "MT", "MQ", "include", "imacros",
@@ -258,6 +260,9 @@ static enum of_status take_option(struct parser *parser, enum meaning meaning,
 		break;
 	case MEANS_NAMES_OUTPUT:
 		command->writes_output_name = true;
+		break;
+	case MEANS_LTO:
+		command->asks_for_lto = true;
 		break;
 	case MEANS_ORDERING:
 		command->ordering_option = first->text;

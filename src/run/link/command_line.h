@@ -43,6 +43,7 @@ struct link_command {
 	const char *ordering_option; /* one that the command has already, or NULL */
 	ARRAY(struct user_script) scripts;
 	bool strips; /* some function symbols, or all */
+	bool asks_for_lto;
 	bool reads_standard_input;
 	bool writes_output_name; /* into a map or a dependency file */
 	struct arena arena;
@@ -56,6 +57,7 @@ void link_command_deinit(struct link_command *command);
 struct link_changes {
 	const char *output; /* NULL keeps the command's own */
 	bool keeps_symbols;
+	bool splits_functions;		    /* adds -ffunction-sections */
 	const char *script;		    /* to go before the user's scripts; or NULL */
 	const struct user_script *replaced; /* if set, `script` takes this one's place */
 	text_array flags;		    /* for the linker, after all others */

@@ -104,10 +104,16 @@ enum of_status link_command_render(const struct link_command *command,
 			inline_arguments = arguments->count;
 		if (changes->script && i == script_position(command, changes))
 			TRY(add_script(&renderer, changes, err));
-		if (i < command->words.count && !is_dropped(command, changes, i))
-			TRY(add(&renderer, command->words.items[i].text,
-				command->words.items[i].route, err));
+		if (i == command->words.count)
+			break;
+		const struct link_word *word = &command->words.items[i];
+		if (!is_dropped(command, changes, i))
+			TRY(add(&renderer, word->text, word->route, err));
+		else if (word->route != ROUTE_WL_CONTINUED)
+			TRY(finish_comma_list(&renderer, err));
 	}
+	if (changes->splits_functions)
+		TRY(add(&renderer, "-ffunction-sections", ROUTE_BARE, err));
 	ARRAY_EACH (flag, changes->flags)
 		TRY(add(&renderer, *flag, ROUTE_XLINKER, err));
 	TRY(finish_comma_list(&renderer, err));

@@ -29,6 +29,8 @@ struct driver {
 	struct link_outcome *outcome;
 	const char *input_path, *map_path;
 	bool needs_real_path;
+	/* gcc's LTO compiles during the link, and forgets the objects' -ffunction-sections. */
+	bool splits_functions;
 };
 
 static void announce(const struct driver *driver, const char *step)
@@ -96,6 +98,7 @@ static enum of_status run_preliminary_link(struct driver *driver, const struct l
 	changes.flags = flags;
 	changes.output = driver->stage->staged_output;
 	changes.keeps_symbols = true;
+	changes.splits_functions = driver->splits_functions;
 	return run_link(driver, &changes, log_path, err);
 }
 
@@ -140,6 +143,16 @@ static enum of_status read_map(struct driver *driver, struct of_error *err)
 							   : OF_OK;
 }
 
+/* gcc needs no -flto on the link line to compile LTO objects. */
+static bool has_unsplit_lto_code(const struct link_map *map)
+{
+	ARRAY_EACH (section, map->sections)
+		if (text_equals(section->name, ".text") &&
+		    text_ends_with(section->object, ".ltrans.o"))
+			return true;
+	return false;
+}
+
 static enum of_status survey(struct driver *driver, struct of_error *err)
 {
 	announce(driver, "linking once to find the functions");
@@ -149,6 +162,13 @@ static enum of_status survey(struct driver *driver, struct of_error *err)
 	TRY(stage_file(driver->stage, "map", &driver->map_path, err));
 	TRY(run_preliminary_link(driver, &directions.changes, err));
 	TRY(read_map(driver, err));
+	if (!driver->splits_functions && !driver->command->runs_linker &&
+	    has_unsplit_lto_code(driver->outcome->map)) {
+		driver->splits_functions = true;
+		link_map_free(TAKE(driver->outcome->map));
+		TRY(run_preliminary_link(driver, &directions.changes, err));
+		TRY(read_map(driver, err));
+	}
 	TRY(open_output(driver, driver->stage->staged_output, &driver->outcome->survey, err));
 	size_t size = 0;
 	const char *bytes = elf_rawfile(driver->outcome->survey->elf, &size);
@@ -276,6 +296,7 @@ static enum of_status run_final_link(struct driver *driver, const struct directi
 	announce(driver, NULL);
 	struct stage *stage = driver->stage;
 	struct link_changes changes = directions->changes;
+	changes.splits_functions = driver->splits_functions;
 	if (driver->needs_real_path)
 		TRY(stage_link_in_place(stage, err));
 	else
@@ -322,7 +343,8 @@ enum of_status link_with_order(const struct link_request *request, struct link_o
 				.command = command,
 				.interrupts = &interrupts,
 				.stage = &stage,
-				.outcome = outcome};
+				.outcome = outcome,
+				.splits_functions = command->asks_for_lto};
 	if (source.items)
 		TRY(keep_standard_input(&driver, source.items, err));
 	TRY(survey(&driver, err));
