@@ -1,0 +1,29 @@
+/* The syntax of response files, and the words of one as a link command. */
+#include "support.h"
+
+#include <stdlib.h>
+
+#include "run/link/command_line.h"
+#include "run/link/response_file.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	AUTO_FREE char *text = strndup((const char *)data, size);
+	SCOPED(arena) struct arena arena = {0};
+	AUTO_FREE text_array words = {0};
+	/* An `@` would open whatever file the input names. */
+	if (!text || strchr(text, '@') ||
+	    response_file_split(text, &arena, &words, NULL) != OF_OK || !words.count ||
+	    ARRAY_PUSH(words, NULL, NULL) != OF_OK)
+		return 0;
+	SCOPED(link_command) struct link_command command = {0};
+	if (link_command_parse(words.items, &command, NULL) != OF_OK || !command.is_link)
+		return 0;
+	struct link_changes changes = {.output = "staged",
+				       .keeps_symbols = true,
+				       .script = "order.ld",
+				       .replaced = command.scripts.items};
+	AUTO_FREE text_array arguments = {0};
+	link_command_render(&command, &changes, "/dev/null", &arena, &arguments, NULL);
+	return 0;
+}

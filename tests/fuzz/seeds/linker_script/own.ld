@@ -1,0 +1,2 @@
+SECTIONS { .text : { a = .; /* c */ KEEP(*(.text.boot*)) b.o(.text*)
+*(SORT(".text.hot.*")) *(.text .text.*) } } INSERT AFTER .init;
