@@ -45,10 +45,10 @@ test_order_and_times_of_first_execution_are_true() {
 	each_trace check_order
 }
 
-# The truth counts every block at a first address, so a loop or a return to there adds to it.
+# The truth counts every block at a first address, and ret_fast_syscall is returned to.
 check_calls() {
 	orderfile profile --format json -r "$1/root" "$2" "$1/vmlinux" | jq -r "$PLACE"'.functions[] |
-		select(.name | test("^(_exit$|count_words$|ret_fast_syscall$|[(]vector)|[.]plt$|/") | not) |
+		select(.name | test("^(ret_fast_syscall$|[(]vector)|[.]plt$|/") | not) |
 		"\(place) \(.calls)"' | sort >actual
 	true_column "$1" 4 | sort | comm -23 actual - >untrue
 	[ "$(wc -l <actual)" -gt 50 ] || fail "too few functions"

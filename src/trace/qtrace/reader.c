@@ -7,6 +7,8 @@
 
 /* The layout of a block whose place is the same in every process. */
 #define EVERY_LAYOUT UINT32_MAX
+/* A system has more blocks than fit in the cache, so each is fetched this many events early. */
+#define PREFETCH_DISTANCE 8
 
 /* qtrace.exc: the next block that an exception may have cut short. */
 struct next_exception {
@@ -146,6 +148,10 @@ static enum of_status run_window(struct replay *replay, const struct timeline *t
 		uint64_t time = timeline->window_start + timeline->starts[i].delay;
 		uint32_t number = timeline->starts[i].block;
 		struct block *block = &replay->blocks.items[number];
+		if (i + PREFETCH_DISTANCE < timeline->count)
+			__builtin_prefetch(
+				&replay->blocks
+					 .items[timeline->starts[i + PREFETCH_DISTANCE].block]);
 		if (time >= replay->next_record_time)
 			TRY(apply_records(replay, time, err));
 		/* Block 0 marks the time at which the recording stopped. */

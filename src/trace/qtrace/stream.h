@@ -5,6 +5,8 @@
 #ifndef TRACE_QTRACE_STREAM_H
 #define TRACE_QTRACE_STREAM_H
 
+#include <endian.h>
+
 #include "base/text.h"
 #include "trace/qtrace/directory.h"
 
@@ -42,25 +44,30 @@ static inline enum of_status stream_end_record(struct stream *stream, struct of_
 	return stream->is_cut || stream->is_damaged ? stream_report_fault(stream, err) : OF_OK;
 }
 
-static inline uint64_t stream_take_bits(struct stream *stream, unsigned *bits)
-{
-	*bits = 7;
-	if (stream->cursor < stream->end && *stream->cursor < 0x80)
-		return *stream->cursor++;
-	return stream_take_long(stream, bits);
-}
-
 static inline uint64_t stream_take_unsigned(struct stream *stream)
 {
 	unsigned bits;
-	return stream_take_bits(stream, &bits);
+	if (stream->cursor < stream->end && *stream->cursor < 0x80)
+		return *stream->cursor++;
+	return stream_take_long(stream, &bits);
 }
 
 /* A signed difference, to be added modulo 2^32: the emulator does not extend a wider sign. */
 static inline uint32_t stream_take_difference(struct stream *stream)
 {
-	unsigned bits;
-	uint32_t value = stream_take_bits(stream, &bits);
+	uint32_t value;
+	unsigned bits = 32;
+	/* Their lengths vary at random, so the usual ones are read without a branch on that. */
+	if (stream->end - stream->cursor >= 4 && *stream->cursor < 0xf0) {
+		memcpy(&value, stream->cursor, sizeof value);
+		value = be32toh(value);
+		unsigned length = __builtin_clz(~value) + 1;
+		stream->cursor += length;
+		bits = 7 * length;
+		value = value << length >> (32 - bits);
+	} else {
+		value = stream_take_long(stream, &bits);
+	}
 	uint32_t sign = bits < 32 ? 1u << (bits - 1) : 0;
 	return (value ^ sign) - sign;
 }
