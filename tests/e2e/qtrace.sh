@@ -293,7 +293,7 @@ test_raw_trace_that_is_cut_is_read_as_far_as_it_is_whole() {
 		run finish 8 b
 		end
 	EOF
-	truncate -s -8 trace/qtrace.bb
+	truncate -s -4 trace/qtrace.bb
 	costs
 	expect_lines costs 'step 4' 'parse 2' 'main 1'
 	expect_text stderr qtrace.bb partial
