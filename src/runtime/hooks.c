@@ -21,35 +21,48 @@ void __cyg_profile_func_enter_bare(void);
 #define SLOW_PATH __attribute__((noinline))
 
 /* It is logged before it is marked, so no thread runs a function that the log lacks. */
-SLOW_PATH static void first_call(uintptr_t address)
+SLOW_PATH static void first_call(uintptr_t site)
 {
-	if (of_rt_has_seen(address))
+	if (of_rt_has_seen(site))
 		return;
 	if (of_rt_start() != MODE_OFF)
-		of_rt_record(RECORD_FIRST_CALL, address);
-	of_rt_add_seen(address);
+		of_rt_record(RECORD_FIRST_CALL, site, site);
+	of_rt_add_seen(site);
 }
 
-/* Full mode marks no function as seen, so that every entry comes here. */
-SLOW_PATH static void enter(uintptr_t address)
+/*
+ * Full mode marks no function as seen, so that every entry comes here.
+ *
+ * @function may be in another module than the running code at @site: it was inlined from a
+ * library's header, or it is a PLT entry. What runs then is the function that holds @site.
+ */
+SLOW_PATH static void enter(uintptr_t function, uintptr_t site)
 {
-	if (of_rt_start() == MODE_FULL)
-		of_rt_record(RECORD_ENTER, address);
-	else
-		first_call(address);
+	if (seen_at_once(site))
+		return;
+	enum mode mode = of_rt_start();
+	if (mode == MODE_FULL) {
+		if (!of_rt_record(RECORD_ENTER, function, site))
+			first_call(site);
+	} else if (!of_rt_has_seen(function)) {
+		if (mode == MODE_OFF || of_rt_record(RECORD_FIRST_CALL, function, site))
+			of_rt_add_seen(function);
+		else
+			first_call(site);
+	}
 }
 
 SLOW_PATH static void leave(uintptr_t address)
 {
 	if (of_rt_start() == MODE_FULL)
-		of_rt_record(RECORD_EXIT, address);
+		of_rt_record(RECORD_EXIT, address, address);
 }
 
 HOOK void __cyg_profile_func_enter(void *function, void *call_site)
 {
 	(void)call_site;
 	if (__builtin_expect(!seen_at_once((uintptr_t)function), 0))
-		enter((uintptr_t)function);
+		enter((uintptr_t)function, (uintptr_t)__builtin_return_address(0));
 }
 
 HOOK void __cyg_profile_func_exit(void *function, void *call_site)

@@ -17,6 +17,11 @@ static struct module *find(uintptr_t address)
 	return NULL;
 }
 
+bool of_rt_knows_module(uintptr_t address)
+{
+	return find(address);
+}
+
 static struct module *free_entry(void)
 {
 	for (size_t i = 0; i < module_count; i++)

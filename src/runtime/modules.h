@@ -25,6 +25,8 @@ static inline bool module_holds(const struct module *module, uintptr_t address)
 /* The module of @address, logged for @process; or NULL if the log has stopped. */
 const struct module *of_rt_use_module(uintptr_t address, uint32_t process, uintptr_t entry_point);
 
+bool of_rt_knows_module(uintptr_t address);
+
 /* Forgets the modules that are no longer mapped, as another may take their addresses. */
 void of_rt_forget_unloaded_modules(void);
 

@@ -10,7 +10,7 @@
 struct thread {
 	struct block *block;
 	const struct module *module; /* of its last record */
-	uint32_t process;	     /* in which `id` and `module` hold */
+	uint32_t process;	     /* in which `id` and `block` hold */
 	uint32_t id;
 };
 
@@ -127,25 +127,37 @@ static bool append(struct thread *thread, enum record_kind kind, uintptr_t addre
 	}
 }
 
-void of_rt_record(enum record_kind kind, uintptr_t address)
+static struct thread *identify_thread(void)
 {
 	struct thread *thread = current_thread();
 	uint32_t process = current_process();
 	if (LOAD(thread->process) != process) {
 		thread->block = NULL;
-		thread->module = NULL;
 		thread->id = SYSTEM_CALL(gettid, 0);
 		STORE(thread->process, process);
 	}
+	return thread;
+}
+
+bool of_rt_record(enum record_kind kind, uintptr_t address, uintptr_t site)
+{
+	struct thread *thread = identify_thread();
 	const struct module *module = LOAD(thread->module);
-	if (!module || !module_holds(module, address) || LOAD(module->process) != process) {
-		module = of_rt_use_module(address, process, settings.entry_point);
+	if (!module || !module_holds(module, site) || LOAD(module->process) != thread->process) {
+		/* An exit hook may be a tail call, so it has no site that could vouch for a module.
+		 */
+		if (kind == RECORD_EXIT && !of_rt_knows_module(address))
+			return false;
+		module = of_rt_use_module(site, thread->process, settings.entry_point);
 		STORE(thread->module, module);
 	}
+	if (module && !module_holds(module, address))
+		return false;
 	if (kind == RECORD_ENTER && !LOAD(has_calls)) {
 		of_rt_note_calls();
 		STORE(has_calls, true);
 	}
 	if (!module || !append(thread, kind, address))
 		STORE(of_rt_mode, MODE_OFF);
+	return true;
 }

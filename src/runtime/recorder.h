@@ -11,8 +11,11 @@ extern enum mode of_rt_mode;
 
 /* The mode, after reading the settings and creating the log if this is the first call. */
 enum mode of_rt_start(void);
-/* Call it only after of_rt_start() has given a mode that records. */
-void of_rt_record(enum record_kind kind, uintptr_t address);
+/*
+ * Call it only after of_rt_start() has given a mode that records. @site is code that called a hook.
+ * It returns false, and logs nothing, if @address is in another module than that.
+ */
+bool of_rt_record(enum record_kind kind, uintptr_t address, uintptr_t site);
 void of_rt_end_phase(void);
 
 #pragma GCC visibility pop

@@ -154,6 +154,27 @@ test_library_loaded_after_the_main_thread_has_ended() {
 	expect_functions main before outlive_main plugin_entry in_one
 }
 
+test_code_inlined_from_a_library_does_not_count_as_that_library() {
+	printf '%s\n' '#include <string>' \
+		'int main(int, char **words) { return std::string(words[0]).empty(); }' >app.cc
+	g++ -O2 -finstrument-functions -o app app.cc "$ARCHIVE"
+	for mode in first full; do
+		ORDERFILE_LOG_MODE=$mode ./app
+		expect_status 0 orderfile functions --format json orderfile-logs
+		expect_json stdout "[.functions[].module] | unique == [\"$PWD/app\"]"
+		expect_no_text stderr warning
+		rm -r orderfile-logs
+	done
+}
+
+test_library_function_whose_address_is_a_plt_entry() {
+	echo 'void plugin_entry(void), (*volatile call)(void);
+		int main(void) { call = plugin_entry; call(); }' >app.c
+	gcc -finstrument-functions -fno-pie -no-pie -o app app.c "$SUITE/one.so" "$ARCHIVE"
+	./app
+	expect_functions main plugin_entry in_one
+}
+
 test_code_that_runs_before_constructors() {
 	for link in "$ARCHIVE" "-static $ARCHIVE" "$SHARED -Wl,-rpath,$BUILD/lib"; do
 		# shellcheck disable=SC2086

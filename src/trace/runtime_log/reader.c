@@ -84,9 +84,10 @@ static void settle_first(struct merge *merge)
 
 static void drop_first(struct merge *merge)
 {
-	AUTO_FREE struct log_block *finished = merge->heap.items[0].block;
-	merge->heap.items[0] = merge->heap.items[--merge->heap.count];
+	struct source *last = &merge->heap.items[--merge->heap.count];
+	swap(merge->heap.items, last);
 	settle_first(merge);
+	free(TAKE(last->block));
 }
 
 static enum of_status emit(struct merge *merge, const struct log_block *block, enum event_kind kind,
