@@ -1,0 +1,37 @@
+#include "cli/notes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/messages.h"
+
+static enum of_status keep(struct notes *notes, const char *message)
+{
+	const char *copy;
+	uint32_t id;
+	TRY(arena_string(&notes->arena, message, &copy, NULL));
+	TRY(id_table_add(&notes->known, copy, strlen(copy), &id, NULL));
+	return ARRAY_PUSH(notes->list, copy, NULL);
+}
+
+static void receive(void *context, const char *message)
+{
+	struct notes *notes = context;
+	if (id_table_find(&notes->known, message, strlen(message)) != NO_INDEX)
+		return;
+	printed_warnings.receive(printed_warnings.context, message);
+	notes->lost_one |= keep(notes, message) != OF_OK;
+}
+
+void notes_init(struct notes *notes)
+{
+	notes->warnings = (struct warnings){receive, notes};
+	notes->known.borrows_keys = true;
+}
+
+void notes_deinit(struct notes *notes)
+{
+	free(notes->list.items);
+	id_table_deinit(&notes->known);
+	arena_deinit(&notes->arena);
+}

@@ -1,0 +1,60 @@
+// The difference from the last release: in what ran, and in the order file.
+
+/** @typedef {{name: string, demangled?: string, size: number, file: string | null, line: number | null}} ChangedFunction */
+
+/** @typedef {{summary: Totals, no_longer_covered: ChangedFunction[], new_and_never_run: ChangedFunction[], newly_covered: ChangedFunction[], removed: ChangedFunction[]}} CoverageChanges */
+
+/**
+ * Nothing, if there are no functions.
+ * @param {ChangedFunction[]} functions
+ * @param {string} what
+ * @param {boolean} isOpen
+ */
+function changedFunctions(functions, what, isOpen)
+{
+	/** @type {Column<ChangedFunction>[]} */
+	const columns = [
+		nameColumn("Function", shownName),
+		...(functions.some(item => item.file) ? [sourceColumn()] : []),
+		numberColumn("Bytes", item => item.size),
+	];
+	return functions.length > 0 &&
+		disclosure(
+			[element("strong", "", counted(functions.length, "function")), ` ${what}`],
+			() => [searchableTable(
+				columns, functions.sort((a, b) => b.size - a.size), shownName)],
+			isOpen);
+}
+
+/**
+ * @param {CoverageChanges} changes
+ * @param {Totals} now
+ * @param {string} baseline
+ */
+function coverageChanges(changes, now, baseline)
+{
+	/** @param {Totals} totals */
+	const percent = totals => formatPercent(shareOf(totals.covered, totals.functions));
+	return element("div", "stack", element("h3", "", `Coverage against ${fileName(baseline)}`),
+		figures([
+			{
+				label: "Functions that ran",
+				value: percent(now),
+				note: `was ${percent(changes.summary)}`
+			},
+			{
+				label: "No longer run",
+				value: formatCount(changes.no_longer_covered.length)
+			},
+			{
+				label: "New and never run",
+				value: formatCount(changes.new_and_never_run.length)
+			},
+			{label: "Newly run", value: formatCount(changes.newly_covered.length)},
+			{label: "Removed", value: formatCount(changes.removed.length)},
+		]),
+		changedFunctions(changes.no_longer_covered, "ran then, and not now", true),
+		changedFunctions(changes.new_and_never_run, "came in, and never ran", false),
+		changedFunctions(changes.newly_covered, "ran now, and not then", false),
+		changedFunctions(changes.removed, "left the binary", false));
+}
