@@ -85,6 +85,16 @@ test_grouping_gives_each_process_and_thread_its_functions_together() {
 	expect_lines stdout main finish worker in_child setup
 }
 
+test_thread_filter_keeps_what_another_thread_reached_first() {
+	log cyglog.1 '1 1 7:7 main' '1 2 7:7 setup'
+	log cyglog.2 '1 3 7:8 worker' '1 4 7:8 setup'
+	orderfile merge -b "$SUITE/app" -o all.trace cyglog.*
+	list_functions -b "$SUITE/app" --include 8 cyglog.*
+	expect_lines stdout worker setup
+	list_functions --include 8 all.trace
+	expect_lines stdout worker setup
+}
+
 test_microseconds_are_numbers_and_ties_go_by_file_name_then_line() {
 	log cyglog.b '52 7 1:2 render' '52 100 1:2 worker'
 	log cyglog.a '52 7 1:1 setup' '52 7 1:1 main' '52 99 1:1 finish'

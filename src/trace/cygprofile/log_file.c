@@ -39,8 +39,10 @@ static int compare_places(const struct log_record *a, const struct log_record *b
 {
 	if (a->mapping != b->mapping)
 		return COMPARE(a->mapping, b->mapping);
-	return a->offset != b->offset ? COMPARE(a->offset, b->offset)
-				      : COMPARE(a->process, b->process);
+	if (a->offset != b->offset)
+		return COMPARE(a->offset, b->offset);
+	return a->process != b->process ? COMPARE(a->process, b->process)
+					: COMPARE(a->thread, b->thread);
 }
 
 static int by_place_then_time(const void *a, const void *b)

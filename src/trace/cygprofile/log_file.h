@@ -35,7 +35,7 @@ bool log_is_header(const char *line);
 enum of_status log_set_read(struct log_set *set, struct trace_reading *reading, size_t file,
 			    struct of_error *err);
 
-/* Keeps each process's first record of each address, in order of mapping and then address. */
+/* Keeps each thread's first record of each address, in order of mapping and then address. */
 void log_set_compact(struct log_set *set);
 
 /* For ARRAY_SORT(). */

@@ -61,7 +61,7 @@ stream() {
 		if (format == "trace-event") print "["
 		for (i = 0; i < events; i++) {
 			f = i % 1000
-			if (format == "cyglog") printf "%d 0 1:%d 0x%x\n", i, i / 1000, 268439552 + 64 * f
+			if (format == "cyglog") printf "%d 0 1:%d 0x%x\n", i, i / 1000 % 8, 268439552 + 64 * f
 			else if (format == "callgrind") printf "fn=function_%d\n1 5\n", f
 			else if (format == "folded") printf "function_0;function_%d 1\n", f
 			else if (format == "perf") printf "app 1 %d.000000: cycles: 1000 function_%d (/gone/app)\n", i, f
