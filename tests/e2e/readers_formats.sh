@@ -167,6 +167,12 @@ test_folded_stacks() {
 	expect_refusal 'cut.folded:3' cut.folded
 }
 
+test_aliases_are_one_function_in_a_profile() {
+	printf 'main;setup 1\nmain;setup_alias 2\n' >aliases.folded
+	orderfile profile -b "$SUITE/app" --format json aliases.folded >profile.json
+	expect_json profile.json '.functions[0] | .self == 3 and .aliases == ["setup", "setup_alias"]'
+}
+
 test_order_files_and_reports_are_lists_of_names() {
 	printf '%s\n' main _ZN5Table4findEPKc _Z3mixIlET_S0_ setup_alias >names
 	list_functions -b "$SUITE/app" names

@@ -36,6 +36,39 @@ test_merged_file_lists_the_same_functions() {
 	expect_same_file actual expected
 }
 
+# Which of the commands each format has the content for.
+test_every_command_treats_a_merged_file_as_it_treats_the_original() {
+	while read -r trace allowed; do
+		orderfile merge -o merged.trace "$SUITE/$trace"
+		for command in functions profile tree calls; do
+			case " $allowed " in *" $command "*) status=0 ;; *) status=2 ;; esac
+			for filter in --no-demangle --exclude=walk --lump=:kernel; do
+				expect_status $status orderfile "$command" "$filter" "$SUITE/$trace"
+				mv stdout expected
+				expect_status $status orderfile "$command" "$filter" merged.trace
+				expect_same_file stdout expected
+			done
+		done
+	done <<-END
+		profile.cpu.dat functions profile tree
+		two.proftext functions
+		small.out functions profile
+		chains.txt functions profile tree
+		mixed.json functions profile tree calls
+		stacks.folded functions profile tree
+		llvm.order functions
+	END
+}
+
+test_trees_that_we_write_are_read_back() {
+	orderfile tree --no-demangle --format folded "$SUITE/mixed.json" >expected
+	for format in gem5 folded; do
+		orderfile tree --no-demangle --format $format "$SUITE/mixed.json" >written
+		orderfile tree --no-demangle --format folded written >actual
+		expect_same_file actual expected
+	done
+}
+
 test_bad_input_leaves_the_old_output() {
 	echo old >all.trace
 	head -c 300 "$SUITE/format-1.trace" >cut.trace

@@ -34,6 +34,7 @@ struct resolver_name {
 	const struct binary *binary;
 	uint32_t first_candidate, candidate_count;
 	bool addresses_hold;
+	bool is_in_chosen_build;
 	uint32_t symbol; /* where the address does not decide; NO_INDEX until needed */
 };
 
@@ -111,6 +112,13 @@ static enum of_status add_candidate(struct resolver *resolver, const char *name,
 	return ARRAY_PUSH(resolver->candidates, ((struct resolver_candidate){name, function}), err);
 }
 
+/* Whether the user gave this binary for this object. */
+static bool is_chosen(const struct resolver *resolver, const struct build *build)
+{
+	return build->is_named && build->binary &&
+	       build->binary == resolver->reading->request->binary;
+}
+
 static enum of_status gather_candidates(struct resolver *resolver, const struct build *build,
 					const char *name, struct of_error *err)
 {
@@ -118,8 +126,8 @@ static enum of_status gather_candidates(struct resolver *resolver, const struct 
 	bool is_exact = use != NULL;
 	for (; use; use = binary_next_use(build->binary, use))
 		TRY(add_candidate(resolver, NULL, use->function, err));
-	bool is_meant = build->is_named && build->binary == resolver->reading->request->binary;
-	if (is_exact || text_after(name, "_Z") || !(is_meant || looks_demangled(name)))
+	if (is_exact || text_after(name, "_Z") ||
+	    !(is_chosen(resolver, build) || looks_demangled(name)))
 		return OF_OK;
 	const struct readable_names *names;
 	TRY(catalog_readable_names(resolver->reading->catalog, build->binary, &names, err));
@@ -174,6 +182,7 @@ static enum of_status look_up(struct resolver *resolver, const struct mention *m
 					      .symbol = NO_INDEX};
 		TRY(gather_candidates(resolver, build, mention->name, err));
 		found.candidate_count = resolver->candidates.count - found.first_candidate;
+		found.is_in_chosen_build = is_chosen(resolver, build) && !build->has_other_id;
 		found.addresses_hold =
 			!build->has_other_id && pick_by_address(resolver, &found, mention);
 		if (found.addresses_hold) {
@@ -247,6 +256,10 @@ static enum of_status add_overloads(struct resolver *resolver, struct resolver_n
 static enum of_status add_without_address(struct resolver *resolver, struct resolver_name *name,
 					  const struct mention *mention, struct of_error *err)
 {
+	/* This joins aliases. The number of a clone may mean another clone in another build. */
+	if (name->is_in_chosen_build && name->candidate_count == 1 && !strchr(mention->name, '.'))
+		return add_function(resolver, mention->object, name->binary,
+				    candidate_function(resolver, name, 0), &name->symbol, err);
 	if (name->candidate_count && resolver->candidates.items[name->first_candidate].name)
 		return add_overloads(resolver, name, mention, err);
 	TRY(add_bare_name(resolver, mention->object, mention->name, NULL, &name->symbol, err));
@@ -349,9 +362,8 @@ static const struct build *trusted_build(const struct resolver *resolver, uint32
 		if (is_proven(&builds[i]))
 			return &builds[i];
 	/* The traced file was stripped, and the user says that this is the same with symbols. */
-	bool is_vouched_for = builds->binary &&
-			      builds->binary == resolver->reading->request->binary &&
-			      builds->is_named && !builds->has_other_id && !builds->disagreed;
+	bool is_vouched_for =
+		is_chosen(resolver, builds) && !builds->has_other_id && !builds->disagreed;
 	return is_vouched_for ? builds : NULL;
 }
 

@@ -1,7 +1,8 @@
 /*
- * Turns the names that other tools print into symbols. A name stays a bare name, to be matched to
- * the user's binary later, unless a binary has that name at the address that the tool gave. So a
- * wrong build can cost detail, but cannot put another function in its place.
+ * Turns the names that other tools print into symbols. A name becomes a function of a binary if the
+ * binary has it at the address that the tool gave, or is the user's and has it only once. Otherwise
+ * it stays a bare name, to be matched later. So a wrong build can cost detail, but cannot put
+ * another function in its place.
  */
 #ifndef TRACE_FOREIGN_RESOLVER_H
 #define TRACE_FOREIGN_RESOLVER_H
