@@ -1,12 +1,13 @@
 # make check [ONLY=WORD]            tests that build their own inputs; ONLY picks files by name
 # make check-samples SAMPLES=DIR    tests against a directory of reference samples
+# make check-release CONDA_TOOLS=DIR   installing, and newer versions of the linker and of libdwarf
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*_test.c)))
 UNIT_SUPPORT := $(call objects,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
 only = $(if $(ONLY),$(foreach test,$(1),$(if $(findstring $(ONLY),$(test)),$(test))),$(1))
 RUN_TESTS = BUILD='$(abspath $(BUILD))' SANITIZE='$(SANITIZE)' tests/run
 
-.PHONY: check check-samples
+.PHONY: check check-samples check-release
 
 $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(INTERNAL_LIBRARY)
 	@mkdir -p $(@D)
@@ -18,3 +19,8 @@ check: all $(call only,$(UNIT_TESTS))
 check-samples: all
 	@test -d '$(SAMPLES)' || { echo 'Name the samples: make check-samples SAMPLES=DIR' >&2; exit 2; }
 	@SAMPLES='$(abspath $(SAMPLES))' $(RUN_TESTS) $(call only,$(sort $(wildcard tests/samples/*.sh)))
+
+check-release: all
+	@test -d '$(CONDA_TOOLS)' || { echo 'Name the newer tools: see CONDA_TOOLS in .ci/run' >&2; exit 2; }
+	@CONDA_TOOLS='$(abspath $(CONDA_TOOLS))' $(RUN_TESTS) \
+		$(call only,$(sort $(wildcard tests/release/*.sh tests/conda/*.sh)))
