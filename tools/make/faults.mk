@@ -1,0 +1,11 @@
+# A copy of the program in which any one allocation can be made to fail, for the tests.
+
+FAILING_PROGRAM := $(BUILD)/tests/orderfile-failing
+WRAPPED := malloc calloc realloc strdup strndup vasprintf
+
+$(FAILING_PROGRAM): $(call objects,tests/faults/failing_allocator.c $(CLI_SOURCES)) \
+		$(INTERNAL_LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(OF_LIBS) $(LDLIBS)
+
+check: $(FAILING_PROGRAM)
