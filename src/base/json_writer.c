@@ -9,14 +9,20 @@ enum {
 	LEVELS_WITH_LINES = 2
 };
 
-static size_t unescaped_length(const char *text)
+static const bool is_plain_ascii[UINT8_MAX + 1] = {
+	[' ' ... '!'] = true, ['#' ... ';'] = true, ['=' ... '['] = true, [']' ... '~'] = true};
+
+/* The first byte of @text that needs an escape, or its end. */
+static const char *skip_plain(const char *text)
 {
-	unsigned char first = text[0];
-	if (first < 0x80)
-		return first >= ' ' && first != '"' && first != '\\' && first != '<' &&
-		       first != 0x7f;
-	bool c1_control = first == 0xc2 && (unsigned char)text[1] < 0xa0;
-	return c1_control ? 0 : utf8_length(text);
+	for (;;) {
+		while (is_plain_ascii[(unsigned char)*text])
+			text++;
+		size_t length = (unsigned char)*text < 0x80 ? 0 : printable_length(text);
+		if (!length)
+			return text;
+		text += length;
+	}
 }
 
 /* Writes the character at @text as an escape, and returns its length. */
@@ -25,6 +31,8 @@ static size_t write_escape(FILE *file, const char *text)
 	size_t length = utf8_length(text);
 	if (*text == '"' || *text == '\\')
 		fprintf(file, "\\%c", *text);
+	else if (*text == '<') /* common in C++, and fprintf() is slow */
+		fputs_unlocked("\\u003c", file);
 	else if (length)
 		fprintf(file, "\\u%04x", (unsigned char)text[length - 1]);
 	else
@@ -36,9 +44,7 @@ static void write_string(FILE *file, const char *text)
 {
 	putc_unlocked('"', file);
 	while (*text) {
-		const char *end = text;
-		for (size_t length; (length = unescaped_length(end));)
-			end += length;
+		const char *end = skip_plain(text);
 		fwrite_unlocked(text, 1, end - text, file);
 		text = *end ? end + write_escape(file, end) : end;
 	}

@@ -99,8 +99,7 @@ size_t utf8_length(const char *text)
 	return code < smallest[length] || code > 0x10ffff || surrogate ? 0 : length;
 }
 
-/* The length of the character at @text, or 0 if a terminal could take it for a command. */
-static size_t printable_length(const char *text)
+size_t printable_length(const char *text)
 {
 	unsigned char first = text[0];
 	if (first < 0x80)

@@ -52,6 +52,9 @@ bool scan_hex(const char **cursor, uint64_t *out);
 /* The length of the well-formed UTF-8 character at @text, or 0 if there is none. */
 size_t utf8_length(const char *text);
 
+/* The length of the character at @text, or 0 if a terminal could take it for a command. */
+size_t printable_length(const char *text);
+
 /* Prints users' text for a terminal: control characters and stray bytes become \xNN. */
 void print_safely(FILE *file, const char *text);
 
