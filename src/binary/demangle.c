@@ -33,7 +33,8 @@ static bool expand(const char *name, struct expansion *expansion)
 		return false;
 	/* Rust goes first, because its legacy names are valid C++ names too. */
 	expansion->buffer->count = 0;
-	if (rust_demangle_callback(name, 0, append, expansion))
+	bool may_be_rust = name[1] == 'R' || strstr(name, "17h");
+	if (may_be_rust && rust_demangle_callback(name, 0, append, expansion))
 		return true;
 	expansion->buffer->count = 0;
 	return cplus_demangle_v3_callback(name, expansion->cpp_options, append, expansion);

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "binary/match/chooser.h"
+#include "binary/match/twins.h"
 #include "binary/names.h"
 
 /* What one alias of one old function gave. */
@@ -18,6 +18,7 @@ struct matcher {
 	const struct binary *binary;
 	struct match_options options;
 	struct chooser chooser;
+	struct twins twins;
 	struct id_table source_files; /* filled when it is first needed */
 	ARRAY(struct finding) findings;
 	index_array found;
@@ -39,6 +40,7 @@ void matcher_free(struct matcher *matcher)
 	if (!matcher)
 		return;
 	chooser_deinit(&matcher->chooser);
+	twins_deinit(&matcher->twins);
 	id_table_deinit(&matcher->source_files);
 	free(matcher->findings.items);
 	free(matcher->found.items);
@@ -55,14 +57,14 @@ enum of_status matcher_add_old(struct matcher *matcher, const struct function *f
 	return OF_OK;
 }
 
-static int by_index(const void *a, const void *b)
+int compare_indexes(const void *a, const void *b)
 {
 	return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
 void indexes_sort_distinct(index_array *indexes)
 {
-	ARRAY_SORT(*indexes, by_index);
+	ARRAY_SORT(*indexes, compare_indexes);
 	size_t kept = 0;
 	ARRAY_EACH (index, *indexes)
 		if (!kept || indexes->items[kept - 1] != *index)
@@ -78,6 +80,12 @@ static enum of_status ask(struct matcher *matcher, struct question question, enu
 	TRY(chooser_ask(&matcher->chooser, &question, &choice, err));
 	if (!choice)
 		return OF_OK;
+	if (choice->count > 1 && choice->by_code) {
+		uint32_t counterpart;
+		TRY(twins_find(&matcher->twins, &matcher->chooser, question.old_index, &counterpart,
+			       err));
+		TRY(chooser_narrow(&matcher->chooser, &choice, counterpart, err));
+	}
 	*finding = (struct finding){choice->originals > 1 ? MATCH_AMBIGUOUS : MATCH_REPAIRED, rule,
 				    choice, NULL};
 	if (rule == RULE_SUFFIX && (choice->has_versions || strchr(question.name, '@')))
@@ -123,7 +131,7 @@ static enum of_status check_number(struct matcher *matcher, struct question ques
 	bool is_numbered =
 		name_has_link_number(question.name) || name_is_full_lto_file(question.old->file);
 	bool is_better;
-	if (bsearch(&holder, choice->functions, choice->count, sizeof holder, by_index))
+	if (choice_find(choice, holder))
 		is_better = choice->count > 1 && is_numbered &&
 			    old_build_has_other_numbers(&matcher->chooser.old, matcher->binary);
 	else
@@ -333,7 +341,7 @@ static enum of_status find_alias(struct matcher *matcher, const struct function 
 	return answer(matcher, &question, means_all, err);
 }
 
-static uintptr_t source_of(const struct finding *finding)
+static uint64_t source_of(const struct finding *finding)
 {
 	return finding->choice ? finding->choice->number : 0;
 }

@@ -334,3 +334,25 @@ enum of_status chooser_ask(struct chooser *chooser, const struct question *quest
 	TRY(select_at(chooser, rule, &traits, OTHER_KIND, out, err));
 	return traits.values[KIND] ? select_at(chooser, rule, &traits, WHOLE_SET, out, err) : OF_OK;
 }
+
+const uint32_t *choice_find(const struct choice *choice, uint32_t function)
+{
+	return bsearch(&function, choice->functions, choice->count, sizeof function,
+		       compare_indexes);
+}
+
+enum of_status chooser_narrow(struct chooser *chooser, const struct choice **choice,
+			      uint32_t function, struct of_error *err)
+{
+	const uint32_t *member = choice_find(*choice, function);
+	if (!member)
+		return OF_OK;
+	struct choice *single;
+	TRY(ARENA_ALLOCATE(&chooser->arena, single, 1, err));
+	*single = (struct choice){.functions = member,
+				  .count = 1,
+				  .number = (uint64_t)NO_INDEX + 1 + function,
+				  .by_code = true};
+	*choice = single;
+	return OF_OK;
+}

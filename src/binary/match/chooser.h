@@ -13,7 +13,7 @@
 struct choice {
 	const uint32_t *functions; /* rising */
 	uint32_t count;
-	uint32_t number;    /* no other choice has it; never 0 */
+	uint64_t number;    /* no other choice has it; never 0 */
 	uint32_t originals; /* how many of them are no clones */
 	bool by_code;
 	bool has_versions;
@@ -50,5 +50,12 @@ void chooser_deinit(struct chooser *chooser);
 /* *@out is NULL if no function can be the one. */
 enum of_status chooser_ask(struct chooser *chooser, const struct question *question,
 			   const struct choice **out, struct of_error *err);
+
+/* A choice of just @function, if that is one of @choice. Otherwise *@choice stays as it is. */
+enum of_status chooser_narrow(struct chooser *chooser, const struct choice **choice,
+			      uint32_t function, struct of_error *err);
+
+/* Where @choice holds @function, or NULL. */
+const uint32_t *choice_find(const struct choice *choice, uint32_t function);
 
 #endif

@@ -54,6 +54,11 @@ static uint64_t follow_pointer(const struct fingerprints *prints, uint64_t addre
 	return pointer ? prints->pointer_values.items[pointer->index] : address;
 }
 
+uint32_t fingerprints_callee(const struct fingerprints *prints, uint64_t target)
+{
+	return binary_find_address(prints->binary, follow_pointer(prints, target));
+}
+
 /* Other data can hold addresses, so only text counts. */
 static uint64_t digest_of_string(const struct binary *binary, uint64_t address)
 {
@@ -83,10 +88,10 @@ static enum of_status digest_of_name(struct fingerprints *prints, uint32_t funct
 static enum of_status add_target(struct fingerprints *prints, uint64_t target, unsigned depth,
 				 uint64_t *digest, struct of_error *err)
 {
-	target = follow_pointer(prints, target);
-	uint32_t callee = binary_find_address(prints->binary, target);
+	uint32_t callee = fingerprints_callee(prints, target);
 	if (callee == NO_INDEX) {
-		*digest = digest_add(*digest, digest_of_string(prints->binary, target));
+		*digest = digest_add(
+			*digest, digest_of_string(prints->binary, follow_pointer(prints, target)));
 		return OF_OK;
 	}
 	uint64_t name, code = 0;
