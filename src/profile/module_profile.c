@@ -71,6 +71,7 @@ static enum of_status place_symbol(struct module_profile *view, const struct mod
 	struct match match;
 	TRY(matcher_find(matcher, function, &match, err));
 	view->unmatched += match.count == 0;
+	view->has_guesses |= match.rule != RULE_NONE;
 	for (size_t i = 0; i < match.count; i++)
 		TRY(add_target(view, match.functions[i], err));
 	return OF_OK;
@@ -169,6 +170,34 @@ static enum of_status tell_old_functions(const struct module_profile *view,
 	return OF_OK;
 }
 
+/* Code tells like-named functions apart better than the sizes in a trace, if it is still there. */
+static enum of_status place_with_recorded_binary(struct module_profile *view,
+						 struct profile *profile,
+						 const struct trace_request *request,
+						 struct of_error *err)
+{
+	struct catalog *catalog = &profile->catalog;
+	struct module module =
+		catalog->modules.items[leading_module(catalog, view->module_is_chosen)];
+	struct trace_request quiet = {.root = request->root};
+	const struct binary *recorded = NULL;
+	if (!module.build_id || module_is_build(&module, view->binary))
+		return OF_OK;
+	if (trace_open_module(&quiet, catalog, module.path, &recorded, NULL) == OF_E_NO_MEMORY)
+		return FAIL_NO_MEMORY(err);
+	if (!recorded || !text_equals(recorded->build_id, module.build_id))
+		return OF_OK;
+	warnings_add(request->warnings, "names have changed, so code is compared with %s",
+		     recorded->path);
+	AUTO(matcher) struct matcher *matcher = NULL;
+	TRY(matcher_create(view->binary, &(struct match_options){.old_binary = recorded}, &matcher,
+			   err));
+	TRY(tell_old_functions(view, profile, true, matcher, err));
+	free(TAKE(view->symbol_spans));
+	view->targets.count = view->unmatched = 0;
+	return place_symbols(view, profile, matcher, err);
+}
+
 enum of_status module_profile_init(struct module_profile *view, struct profile *profile,
 				   const struct trace_request *request,
 				   const struct module_choice *choice, struct of_error *err)
@@ -191,6 +220,8 @@ enum of_status module_profile_init(struct module_profile *view, struct profile *
 		TRY(modules_pick_by_binary(profile, view->binary, matcher, view->module_is_chosen,
 					   err));
 	TRY(place_symbols(view, profile, matcher, err));
+	if (view->has_guesses && !choice->matching.old_binary)
+		TRY(place_with_recorded_binary(view, profile, request, err));
 	if (view->targets.count == 0 && !choice->modules)
 		return FAIL(err, OF_E_INPUT,
 			    "%s: %s shows no function of this binary running; name a build of what "

@@ -23,6 +23,7 @@ struct module_profile {
 	ARRAY(struct module_run) runs; /* one for each run of the profile; some may be empty */
 	size_t unmatched; /* functions of the module that ran, and that the binary lacks */
 
+	bool has_guesses;		 /* some name was repaired, or ambiguous */
 	bool *module_is_chosen;		 /* by module of the catalog */
 	struct index_span *symbol_spans; /* by symbol: its functions, in `targets` */
 	index_array targets;
