@@ -215,7 +215,12 @@ test_difference_from_the_last_release() {
 	part added 2 >added.c
 	compile app main.c added.c "$SUITE/src/net/socket.c" "$SUITE/src/ui/view.c"
 	orderfile record -o new.trace -- ./app
-	show --baseline 1.0.json new.trace
+	printf '%s\n' main view_9 net_1 net_9 _ZN3boxIiE4openEv net_17 view_1 >old.order
+	printf '%s\n' view_1 main view_9 net_1 net_2 net_17 >new.order
+	show --baseline 1.0.json --order new.order --old-order old.order --old-binary "$SUITE/app" new.trace
+	expect_section changes 'new.order against old.order' 'Names 6 was 7' 'Churn 37.5%' \
+		'1 name added Function net_2' '2 names removed Function net_9 box<int>::open()' \
+		'1 name moved Function From To view_1 7 1'
 	expect_section changes 'No longer run 1' 'New and never run 2' 'Newly run 1' 'Removed 8' \
 		'net_9 socket.c:9'
 	browser_eval 'press("#changes summary", "left the binary")'
@@ -306,6 +311,8 @@ test_failure_leaves_the_old_report() {
 		expect_text stderr absent
 	done
 	expect_status 2 orderfile report --page-size 1000 -o report.html "$SUITE/start.trace"
+	expect_status 2 orderfile report --old-order "$SUITE/app.order" -o report.html "$SUITE/start.trace"
+	expect_text stderr 'add --order'
 	expect_lines report.html old
 }
 

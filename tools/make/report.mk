@@ -4,7 +4,7 @@ REPORT_PAGE := src/report/html/page
 REPORT_SCRIPTS := $(sort $(wildcard $(REPORT_PAGE)/*.js))
 REPORT_BYTES := $(BUILD)/generated/report_page.inc
 
-OF_LIBS += -lz
+OF_LIBS += $(filter-out $(OF_LIBS),-lz)
 
 $(BUILD)/generated/report_page.html: $(REPORT_PAGE)/page.html $(REPORT_PAGE)/style.css $(REPORT_SCRIPTS)
 	@mkdir -p $(@D)

@@ -12,6 +12,7 @@
 #include "report/html/html.h"
 
 static const char *order_path, *map_path, *before_path, *baseline_path;
+static const char *old_order_path, *old_binary_path;
 static uint64_t page_size = DEFAULT_PAGE_SIZE;
 
 static const struct option_spec options[] = {
@@ -25,6 +26,12 @@ static const struct option_spec options[] = {
 	{"baseline", 0, "JSON",
 	 "show what has changed since this report of `coverage --format json`",
 	 .text = &baseline_path},
+	{"old-order", 0, "ORDER",
+	 "show how --order differs from this order file of the last release",
+	 .text = &old_order_path},
+	{"old-binary", 0, "FILE",
+	 "the last release's build, to follow renamed functions and show changes in size",
+	 .text = &old_binary_path},
 	{"page-size", 0, "BYTES", "the size of a page (default: 4096)", .bytes = &page_size},
 	{0},
 };
@@ -34,15 +41,16 @@ struct findings {
 	struct notes notes;
 	struct trace_inputs inputs;
 	struct filter_rules filter;
-	struct binary *before;
+	struct binary *before, *old_binary;
 	struct profile profile;
 	struct flat_costs costs;
 	struct flat_profile flat;
 	struct module_profile view, before_view;
 	struct link_map *map;
-	struct order *order;
+	struct order *order, *old_order;
 	struct resolved_order resolved;
 	struct check_result check;
+	struct diff_result diff;
 	struct layout linked, before_linked;
 	struct prediction prediction;
 	struct coverage coverage;
@@ -59,8 +67,10 @@ static void findings_deinit(struct findings *found)
 	prediction_deinit(&found->prediction);
 	layout_deinit(&found->before_linked);
 	layout_deinit(&found->linked);
+	diff_result_deinit(&found->diff);
 	check_result_deinit(&found->check);
 	resolved_order_deinit(&found->resolved);
+	order_free(found->old_order);
 	order_free(found->order);
 	link_map_free(found->map);
 	module_profile_deinit(&found->before_view);
@@ -68,6 +78,7 @@ static void findings_deinit(struct findings *found)
 	flat_profile_deinit(&found->flat);
 	flat_costs_deinit(&found->costs);
 	profile_deinit(&found->profile);
+	binary_free(found->old_binary);
 	binary_free(found->before);
 	filter_rules_deinit(&found->filter);
 	trace_inputs_deinit(&found->inputs);
@@ -93,12 +104,21 @@ static enum of_status read_traces(struct findings *found, const struct invocatio
 static enum of_status check_the_order(struct findings *found, struct of_error *err)
 {
 	TRY(order_read(order_path, &found->order, err));
-	TRY(order_resolve(found->order, found->view.binary, &(struct resolve_options){0},
-			  &found->resolved, err));
+	TRY(open_other_binary(old_binary_path, &found->old_binary, err));
+	struct resolve_options resolving = {.matching.old_binary = found->old_binary};
+	TRY(order_resolve(found->order, found->view.binary, &resolving, &found->resolved, err));
 	struct check_options checking = {.limits = CHECK_DEFAULT_LIMITS, .map = found->map};
 	found->page.order_path = found->order->path;
 	found->page.check = &found->check;
 	return check_order(&found->resolved, &checking, &found->check, err);
+}
+
+static enum of_status compare_orders(struct findings *found, struct of_error *err)
+{
+	TRY(order_read(old_order_path, &found->old_order, err));
+	struct diff_options comparing = {found->old_binary, found->view.binary, page_size};
+	found->page.diff = &found->diff;
+	return diff_compare(found->old_order, found->order, &comparing, &found->diff, err);
 }
 
 static void show_layout(struct findings *found, struct html_layout layout)
@@ -175,6 +195,10 @@ static enum of_status make_profile(struct findings *found, struct of_error *err)
 static enum of_status run(struct invocation *call, struct of_error *err)
 {
 	TRY(page_size_check(page_size, err));
+	if ((old_order_path || old_binary_path) && !order_path)
+		return FAIL(err, OF_E_USAGE,
+			    "%s needs this release's order file; add --order ORDER",
+			    old_order_path ? "--old-order" : "--old-binary");
 	if (!destination_path() && isatty(STDOUT_FILENO))
 		return FAIL(err, OF_E_USAGE,
 			    "the report is a web page; name a file: -o report.html");
@@ -186,6 +210,8 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	progress("laying out pages");
 	if (order_path)
 		TRY(check_the_order(&found, err));
+	if (old_order_path)
+		TRY(compare_orders(&found, err));
 	TRY(show_layouts(&found, err));
 	progress("counting functions");
 	TRY(count_coverage(&found, err));
@@ -221,7 +247,8 @@ const struct command report_command = {
 	.examples = EXAMPLES("orderfile report -o report.html start.trace",
 			     "orderfile report -b app.ordered --before app --order app.order -o "
 			     "report.html *.trace",
-			     "orderfile report --baseline 1.0.json -o report.html *.trace"),
+			     "orderfile report --order app.order --old-order 1.0.order --baseline "
+			     "1.0.json -o report.html *.trace"),
 	.options = OPTION_TABLES(options, output_options, demangle_options, trace_options,
 				 debug_file_options),
 	.group = GROUP_MAINTAINING,

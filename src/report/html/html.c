@@ -59,6 +59,8 @@ enum of_status report_html(struct report *report, const struct html_report *what
 	TRY(html_write_coverage(report, what, err));
 	if (what->check)
 		TRY(write_check(report, what->check, err));
+	if (what->diff)
+		TRY(html_write_diff(report, what->diff, err));
 	if (what->profile)
 		TRY(write_profile(report, what->profile, err));
 	fputs("<div id=\"end\" hidden></div>\n</body>\n</html>\n", report->file);

@@ -3,6 +3,7 @@
 #define REPORT_HTML_HTML_H
 
 #include "analysis/check.h"
+#include "analysis/diff.h"
 #include "analysis/flat_profile.h"
 #include "order/layout.h"
 #include "profile/module_profile.h"
@@ -26,6 +27,7 @@ struct html_report {
 	/* Each of these may be NULL. */
 	const struct coverage_changes *changes;
 	const struct check_result *check;
+	const struct diff_result *diff;
 	const struct flat_profile *profile;
 };
 

@@ -1,8 +1,22 @@
-// The difference from the last release: in what ran, and in the order file.
+// What runs now against what ran in the last release.
 
-/** @typedef {{name: string, demangled?: string, size: number, file: string | null, line: number | null}} ChangedFunction */
+/**
+ * @typedef {object} ChangedFunction
+ * @property {string} name
+ * @property {string} [demangled]
+ * @property {number} size
+ * @property {string | null} file
+ * @property {number | null} line
+ */
 
-/** @typedef {{summary: Totals, no_longer_covered: ChangedFunction[], new_and_never_run: ChangedFunction[], newly_covered: ChangedFunction[], removed: ChangedFunction[]}} CoverageChanges */
+/**
+ * @typedef {object} CoverageChanges
+ * @property {Totals} summary
+ * @property {ChangedFunction[]} no_longer_covered
+ * @property {ChangedFunction[]} new_and_never_run
+ * @property {ChangedFunction[]} newly_covered
+ * @property {ChangedFunction[]} removed
+ */
 
 /**
  * Nothing, if there are no functions.

@@ -1,10 +1,28 @@
 // Whether the binary follows the order file, and the problems by reason.
 
-/** @typedef {{name: string, demangled?: string, line: number, state: string, kind: string, reason: string, advice: string, address?: string, object?: string}} Problem */
+/**
+ * @typedef {object} Problem
+ * @property {string} name
+ * @property {string} [demangled]
+ * @property {number} line
+ * @property {string} state
+ * @property {string} kind
+ * @property {string} reason
+ * @property {string} advice
+ * @property {string} [address]
+ * @property {string} [object]
+ */
 
 /**
  * What `check --format json` writes.
- * @typedef {{passed: boolean, listed: number, placed: number, misplaced: number, missing: number, immovable: number, problems: Problem[]}} CheckData
+ * @typedef {object} CheckData
+ * @property {boolean} passed
+ * @property {number} listed
+ * @property {number} placed
+ * @property {number} misplaced
+ * @property {number} missing
+ * @property {number} immovable
+ * @property {Problem[]} problems
  */
 
 /** @param {Problem[]} problems of one kind */
@@ -54,7 +72,8 @@ function addCheck(check, about, isPredicted)
 		section.append(element("p", "notice", about.check_failure));
 	if (isPredicted && check.misplaced)
 		section.append(element("p", "quiet",
-			"Misplaced functions are to be expected if the binary has not been linked with this order yet."));
+			"Misplaced functions are to be expected " +
+				"if the binary has not been linked with this order yet."));
 	section.append(figures([
 		{
 			label: "In place",

@@ -130,7 +130,8 @@ async function addCoverage(coverage, runCount)
 			element("span", "quiet", `all ${formatCount(runCount)} runs together`));
 	if (!coverage.complete)
 		section.append(element("p", "notice",
-			"These traces do not show every call, so a function that was not seen may have run."));
+			"These traces do not show every call, " +
+				"so a function that was not seen may have run."));
 	section.append(figures([
 		{
 			label: "Functions that ran",
@@ -154,6 +155,7 @@ async function addCoverage(coverage, runCount)
 	const hasSources = files.some(file => file.path);
 	if (!hasSources)
 		section.append(element("p", "quiet",
-			"The binary has no debug information, so there is no view by directory and file."));
+			"The binary has no debug information, " +
+				"so there is no view by directory and file."));
 	section.append(new SourceBrowser(makeSourceTree(files, table), hasSources, unseen).element);
 }

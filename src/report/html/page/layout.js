@@ -10,6 +10,15 @@
  */
 
 /**
+ * @typedef {object} Usage
+ * @property {number} pages
+ * @property {number} floor
+ * @property {number} functions
+ * @property {number} bytes
+ * @property {Replay} [replay]
+ */
+
+/**
  * @typedef {object} Layout
  * @property {string} binary
  * @property {boolean} predicted
@@ -17,7 +26,7 @@
  * @property {{page: number, address: string}[]} stretches where adjacent pages begin
  * @property {string} functions the name of its FunctionTable
  * @property {string} spans the name of the block that has each function's pages
- * @property {{pages: number, floor: number, functions: number, bytes: number, replay?: Replay}[]} runs
+ * @property {Usage[]} runs
  */
 
 /**
@@ -27,6 +36,11 @@
  * @property {{source: string, label: string, has_order: boolean, is_complete: boolean}[]} runs
  * @property {Layout[]} layouts before and after, or only the binary as linked
  */
+
+const INCOMPLETE_RUN = "This trace does not show every function that ran, " +
+	"so the real run may have touched more pages.";
+const UNORDERED_RUN = "This trace does not say in which order functions first ran, " +
+	"so the colours and the curve follow the order of the file.";
 
 /**
  * @param {number} before
@@ -181,13 +195,8 @@ class LayoutSection
 		this.menu.selectedIndex = this.drawnRuns.indexOf(run);
 		const {label, source, has_order, is_complete} = this.data.runs[run];
 		fill(this.summary, label !== source && element("p", "quiet", code(label)),
-			!is_complete &&
-				element("p", "notice",
-					"This trace does not show every function that ran, so the real run touched more pages."),
-			!has_order &&
-				element("p", "notice",
-					"This trace does not say in which order functions first ran, so the colours and the curve follow the order of the file."),
-			this.runFigures());
+			!is_complete && element("p", "notice", INCOMPLETE_RUN),
+			!has_order && element("p", "notice", UNORDERED_RUN), this.runFigures());
 		this.chosenPage.hidden = true;
 		const shownRows = this.runTable.body.rows.length;
 		fill(this.runTable.body);
@@ -200,16 +209,16 @@ class LayoutSection
 		const scaleCount = Math.max(...this.layouts.map(layout => layout.code_pages));
 		this.maps.forEach((map, index) => {
 			map.fit(scaleCount);
+			const touched = `${this.replay(index).pages.length} of ${map.pageCount}`;
 			map.canvas.setAttribute("aria-label",
-				`${this.names[index]}: ${this.replay(index).pages.length} of ${
-					map.pageCount} pages are touched. Use the arrow keys and Enter to list a page's functions.`);
+				`${this.names[index]}: ${touched} pages are touched. ` +
+					"Use the arrow keys and Enter to list a page's functions.");
 		});
 		this.paint(Infinity);
+		const size = formatBytes(this.data.page_size);
 		fill(this.legend, ...mapLegend(),
-			`A square is a page of ${
-				formatBytes(
-					this.data
-						.page_size)}, in order of address. Point at one to see its functions.`);
+			`A square is a page of ${size}, in order of address. `,
+			"Point at one to see its functions.");
 
 		const final = this.replay(this.layouts.length - 1);
 		const series = this.layouts.map((layout, index) => ({

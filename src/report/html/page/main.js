@@ -21,10 +21,9 @@ function addHeader(about, runCount)
 	fill(byId("title"), fileName(about.binary));
 	fill(byId("facts"), about.binary, about.build_id && ` · build id ${about.build_id}`,
 		` · ${counted(runCount, "run")}`);
-	fill(byId("footer"),
-		`Made by orderfile ${
-			about.version}. Pages are counted by a model: a function that runs touches every page it lies in. `,
-		code("orderfile measure"), " times real starts.");
+	fill(byId("footer"), `Made by orderfile ${about.version}. Pages are counted by a model: `,
+		"a function that runs touches every page it lies in. ", code("orderfile measure"),
+		" times real starts.");
 }
 
 /** @param {string[]} notes */
@@ -46,13 +45,18 @@ async function buildPage()
 	new LayoutSection(layout).add();
 	const listsAreShown = addCoverage(coverage, layout.runs.length);
 
-	const [check, profile] = await Promise.all(["check", "profile"].map(readData));
+	const [check, diff, diffNames, profile] =
+		await Promise.all(["check", "diff", "diff-names", "profile"].map(readData));
 	if (check)
 		addCheck(check, about, layout.layouts.some(shown => shown.predicted));
+	const changes = [];
 	if (coverage.baseline)
-		addSection("changes", "Since the last release")
-			.append(coverageChanges(
-				coverage.baseline, coverage.summary, about.baseline ?? ""));
+		changes.push(
+			coverageChanges(coverage.baseline, coverage.summary, about.baseline ?? ""));
+	if (diff)
+		changes.push(orderChanges(diff, new Map(diffNames)));
+	if (changes.length)
+		addSection("changes", "Since the last release").append(...changes);
 	if (profile)
 		addProfile(profile);
 	if (about.notes.length)
@@ -70,10 +74,9 @@ addEventListener("DOMContentLoaded", async () => {
 		await buildPage();
 		document.body.dataset.state = "ready";
 	} catch (error) {
-		byId("sections")
-			.prepend(element("p", "notice",
-				`This report cannot be shown in full (${
-					error}). The file may be cut short, or the browser older than 2023.`));
+		const text = `This report cannot be shown in full (${error}). ` +
+			"The file may be cut short, or the browser older than 2023.";
+		byId("sections").prepend(element("p", "notice", text));
 		document.body.dataset.state = "failed";
 	}
 });

@@ -1,6 +1,12 @@
 // The functions of one page, for the tooltip and the table under the maps.
 
-/** @typedef {{name: string, size: number, call: number}} PageFunction `call` is 0 if it did not run */
+/**
+ * `call` is 0 if it did not run.
+ * @typedef {object} PageFunction
+ * @property {string} name
+ * @property {number} size
+ * @property {number} call
+ */
 
 const TOOLTIP_FUNCTIONS = 12;
 

@@ -1,6 +1,13 @@
 // The functions that coverage counts, in a tree of source directories and files.
 
-/** @typedef {{name: string, size: number, covered: boolean, file: string | null, line: number}} SourceFunction */
+/**
+ * @typedef {object} SourceFunction
+ * @property {string} name
+ * @property {number} size
+ * @property {boolean} covered
+ * @property {string | null} file
+ * @property {number} line
+ */
 
 /**
  * Each function is four numbers: its index in the FunctionTable less that of the one before, the
@@ -57,7 +64,7 @@ class SourceNode
 		return found;
 	}
 
-	/** Lists the contents of a directory in its place, for as long as one holds most of the code. */
+	/** Replaces a directory by its contents, while one holds most of the code. */
 	unfoldLargest()
 	{
 		for (;;) {
