@@ -5,6 +5,9 @@
 
 static bool can_move(const struct function *function, enum mobility mobility, enum linker linker)
 {
+	/* It shares the `.text` of crt1.o, which is listed, or in gold follows what is. */
+	if (text_equals(function->name, "_start"))
+		return true;
 	if (mobility == MOBILITY_UNKNOWN)
 		return function_has_own_section(function);
 	if (mobility == MOBILITY_BY_SYMBOL)
@@ -36,11 +39,6 @@ enum of_status prediction_init(struct prediction *prediction, const struct binar
 	}
 	SCOPED(blocks) struct blocks blocks = {0};
 	TRY(blocks_init(&blocks, binary, &(struct link_facts){sections, movable}, err));
-	/* `_start` shares the `.text` of crt1.o, for which only gold's file has no name. */
-	const struct name_use *start = binary_find_name(binary, "_start");
-	if (start)
-		blocks.list.items[blocks.block_of[start->function]].is_fixed =
-			linker_of_binary(binary) == LINKER_GOLD;
 	ARRAY_EACH (function, *order)
 		prediction->unmoved += blocks.list.items[blocks.block_of[*function]].is_fixed;
 	return layout_of_blocks(&prediction->layout, &blocks, order, err);

@@ -1,4 +1,4 @@
-/* Predicts a link more exactly than layout_predict(), from what its linker and its map tell. */
+/* Predicts a link more exactly than layout_predict(), from what its map tells. */
 #ifndef LINKER_PREDICTION_H
 #define LINKER_PREDICTION_H
 

@@ -76,6 +76,17 @@ test_prediction_with_a_map_leaves_a_shared_section_in_place() {
 		1.2 * $(mean_ratio --order "$SUITE/shared.order" "$SUITE/shared.trace")"
 }
 
+test_static_c_library_calls_for_a_map() {
+	link_program static -static -Wl,-Map,static.map
+	orderfile record -o static.trace -- ./static 1 500
+	orderfile generate static.trace -o static.order
+	expect_status 0 orderfile pages --order static.order static.trace
+	expect_text stderr 'static glibc' --map
+	expect_status 0 orderfile pages --order static.order --map static.map static.trace
+	expect_no_text stderr 'static glibc'
+	expect_no_text stdout assumes
+}
+
 test_prediction_moves_a_namesake_that_did_not_run() {
 	orderfile generate --linker lld "$SUITE/twin.trace" -o symbols
 	link_program plain -fuse-ld=lld

@@ -25,10 +25,9 @@ static void replay_gives_pages_floor_curve_and_first_touches(void **state)
 {
 	(void)state;
 	AUTO(binary)
-	struct binary *binary =
-		BINARY_OF(FUNCTION("a", 0x1000, 0x10), FUNCTION("b", 0x1ff0, 0x1020),
-			  FUNCTION("idle", 0x4000, 0x10),
-			  FUNCTION("far", 0xffff000000000000, 0x1000));
+	struct binary *binary = BINARY_OF(
+		FUNCTION("a", 0x1000, 0x10), FUNCTION("b", 0x1ff0, 0x1020),
+		FUNCTION("idle", 0x4000, 0x10), FUNCTION("far", 0xffff000000000000, 0x1000));
 	SCOPED(layout) struct layout layout = {0};
 	SCOPED(page_grid) struct page_grid grid = {0};
 	assert_ok(layout_as_linked(&layout, binary, &test_error));

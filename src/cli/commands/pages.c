@@ -51,9 +51,14 @@ static enum of_status count_predicted(const struct module_profile *view,
 		TRY(link_map_read_for(map_path, view->binary, &map, err));
 	SCOPED(prediction) struct prediction prediction = {0};
 	TRY(prediction_init(&prediction, view->binary, map, &resolved.functions, err));
-	if (map && prediction.unmoved > 1)
+	if (map && prediction.unmoved)
 		say("%s: %zu of its functions cannot move; `orderfile check --map` says why",
 		    order->path, prediction.unmoved);
+	if (!map && binary_find_name(view->binary, "__libc_setup_tls"))
+		warnings_add(&printed_warnings,
+			     "%s: most of its static glibc cannot move, so the prediction is too "
+			     "good; link with -Wl,-Map,FILE and add --map FILE",
+			     view->binary->path);
 	return pages_count(view, &prediction.layout, page_size, result, err);
 }
 
