@@ -198,7 +198,7 @@ static enum of_status list_functions(const struct job *job, struct ordering *ord
 	if (ordering->functions.count == 0)
 		return FAIL(err, OF_E_USAGE, "%s: no function is left to order; %s",
 			    job->view->binary->path,
-			    ordering->over_budget ? "raise the budget" : "exclude fewer");
+			    ordering->over_budget ? "raise the budget" : "leave out fewer");
 	ordering->algorithm = algorithm_name(job->algorithm);
 	return OF_OK;
 }

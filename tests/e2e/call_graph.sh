@@ -43,7 +43,7 @@ test_weights_and_exclusions_reach_the_graph() {
 	printf 'main;f1 5\nmain;f2;f3 2\n' >a.folded
 	printf 'main;f1 1\n' >b.folded
 	echo f3 >excluded
-	orderfile generate --call-graph -b "$SUITE/app" --weight 100:b.folded --exclude excluded \
+	orderfile generate --call-graph -b "$SUITE/app" --weight 100:b.folded --leave-out excluded \
 		a.folded | sort >graph
 	expect_lines graph 'main f1 105' 'main f2 2'
 }

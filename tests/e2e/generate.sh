@@ -137,7 +137,7 @@ test_lists_put_first_and_leave_out() {
 	use_small_traces
 	printf 'f1\nf700\nf9\n' >first
 	printf '.text.f9\n.text.f3\n' >excluded
-	expect_status 0 orderfile generate -b "$SUITE/app" --first first --exclude excluded a.trace \
+	expect_status 0 orderfile generate -b "$SUITE/app" --first first --leave-out excluded a.trace \
 		-o app.order
 	expect_equal "$(numbered app.order)" '1 700 5'
 	expect_equal "$(head -n 1 app.order)" .text.f1
@@ -216,7 +216,7 @@ test_bad_requests_leave_the_output_alone() {
 	refused 'shows no calls' --algorithm c3 a.trace
 	refused 'name it with -b' --old-binary "$SUITE/app" a.trace
 	orderfile generate a.trace -o everything
-	refused 'exclude fewer' --exclude everything a.trace
+	refused 'leave out fewer' --leave-out everything a.trace
 	printf 'main\nf1\n' >names
 	refused 'sizes of functions' --budget 1K names
 	expect_lines app.order old

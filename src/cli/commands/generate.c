@@ -27,7 +27,7 @@ static const struct option_spec options[] = {
 	 .choices = algorithm_names},
 	{"first", 0, "FILE", "put the functions that FILE lists first; may be repeated",
 	 .list = &first_paths},
-	{"exclude", 0, "FILE", "leave out the functions that FILE lists; may be repeated",
+	{"leave-out", 0, "FILE", "leave out the functions that FILE lists; may be repeated",
 	 .list = &excluded_paths},
 	{"budget", 0, "BYTES", "list no more code than this, keeping what matters most",
 	 .bytes = &budget},
