@@ -1,7 +1,6 @@
-/* A linked file no longer says what its input sections were. This infers them. */
-#include <stdlib.h>
+#include "order/blocks.h"
 
-#include "order/layout.h"
+#include <stdlib.h>
 
 enum {
 	LARGEST_USUAL_ALIGNMENT_BITS = 12,

@@ -2,7 +2,7 @@
 #ifndef ORDER_ALGORITHMS_TRAINING_H
 #define ORDER_ALGORITHMS_TRAINING_H
 
-#include "order/layout.h"
+#include "order/blocks.h"
 #include "profile/module_profile.h"
 
 /* What an order file can place: a function, together with the statics that share its name. */
