@@ -188,9 +188,11 @@ test_old_binary_tells_which_overload_changed() {
 	g++ -ffunction-sections -DTYPE=int app.cpp -o old
 	g++ -ffunction-sections -DTYPE=long app.cpp -o new
 	orderfile record -o old.trace -- ./old
+	# At its recorded path the old build would be found without the option.
+	mv old archived
 	orderfile generate -b new old.trace -o lost.order
 	expect_no_text lost.order scale
-	orderfile generate -b new --old-binary old old.trace -o repaired.order
+	orderfile generate -b new --old-binary archived old.trace -o repaired.order
 	expect_equal "$(grep scale repaired.order)" .text._Z5scalel
 }
 
