@@ -233,6 +233,14 @@ test_phases_are_kept_and_an_empty_one_is_no_error() {
 		'phase 0' 'thread 6 0' 'first 0 render'
 }
 
+test_order_file_has_the_start_up_of_all_processes_first() {
+	offset 1 >profile-hitmap-7-900.txt_0
+	offset 5 >profile-hitmap-7-900.txt_1
+	offset 3 >profile-hitmap-renderer-8-1000.txt_0
+	expect_status 0 orderfile generate -b "$SUITE/bare-app" --linker lld ./*hitmap*
+	expect_lines stdout main parse render
+}
+
 test_last_offset_without_a_newline_is_used_only_if_it_is_whole() {
 	offset 1,3 | head -c -1 >whole
 	list_functions -b "$SUITE/bare-app" whole
@@ -255,6 +263,10 @@ test_call_graph_gives_order_edges_and_counts() {
 	expect_lines actual 'run order,complete,costs,edges none none 1' 'first 0 main' \
 		'first 0 parse' 'edge 0 main parse 10' 'cost 0 parse 0 10' 'cost 0 parse 0 2' \
 		'cost 0 main 0 1'
+	orderfile profile -b "$SUITE/bare-app" --format json profile-hitmap-7-900.txt >profile.json
+	expect_json profile.json '[.functions[] | [.name, .calls]] | sort == [["main", 1], ["parse", 12]]'
+	expect_status 0 orderfile generate -b "$SUITE/bare-app" --algorithm c3 profile-hitmap-7-900.txt
+	expect_lines stdout .text.main '' .text.parse ''
 	head -c -9 profile-hitmap-7-900.txt >cut.json
 	expect_refusal 'cut short' -b "$SUITE/bare-app" cut.json
 }

@@ -188,6 +188,15 @@ test_order_files_and_reports_are_lists_of_names() {
 	done
 }
 
+test_demangled_names_of_any_shape_make_a_list() {
+	printf '%s\n' 'std::enable_if<((4)>(1)), A&>::type A::add<int, char>(int) const' \
+		'(anonymous namespace)::f(void (*)(int))' 'A::operator<<(int)' 'operator new(unsigned long)' \
+		'f()::{lambda(int)#1}::_FUN(int)' '<a::B as core::fmt::Debug>::fmt' 'net/http.(*Server).Serve' \
+		_GLOBAL__sub_I_my-file.c++ >names
+	list_functions names
+	expect_same_file stdout names
+}
+
 test_order_of_llvm_profdata_names_the_file_of_a_static() {
 	list_functions -b "$SUITE/app" "$SEEDS/names/llvm.order"
 	expect_lines stdout main step finish

@@ -46,9 +46,13 @@ static bool is_demangled(const char *text)
 	};
 	if (strstr(text, "operator"))
 		return strstr(text, "::operator") || text_ends_with(text, ")");
-	size_t depth = 0, spaces = 0;
+	size_t depth = 0, parentheses = 0, spaces = 0;
 	bool is_qualified = false;
 	for (const char *at = text; *at; at++) {
+		parentheses += (*at == '(') - (*at == ')');
+		/* In parentheses, these may be comparisons. */
+		if (parentheses && (*at == '<' || *at == '>'))
+			continue;
 		if (strchr("(<[{", *at)) {
 			is_qualified |= depth == 0 && at > text && is_word_character(at[-1]);
 			depth++;

@@ -81,3 +81,21 @@ for format in cyglog callgrind folded perf trace-event; do
 	figure "$format: memory at 3 million events over that at 300,000" \
 		"$(ratio "$MEMORY" "$short_memory")" '<=' 1.2
 done
+
+# A partial trace needs no count at its end, so it can be made as it is read.
+cat >calls.sh <<'END'
+{
+	echo 'orderfile-trace 1 recording'
+	echo 'run app order,calls nanoseconds nanoseconds 1'
+	echo 'module 0 app - -'
+	echo 'symbol 0 0 function 0x1000 16 - - main'
+	yes "$(printf 'enter 1 0\nexit 1 0')" | head -n "$1"
+} | orderfile profile -
+END
+table 'A long native trace, read by profile'
+timed 1 sh calls.sh 10000000
+short_memory=$MEMORY
+timed 1 sh calls.sh 100000000
+figure 'Million events per CPU second' "$(ratio 100 "$CPU")"
+figure 'Memory at 100 million events over that at 10 million' \
+	"$(ratio "$MEMORY" "$short_memory")" '<=' 1.2
