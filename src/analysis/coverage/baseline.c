@@ -108,6 +108,11 @@ static enum of_status find_module(struct baseline *baseline, struct id_table *pa
 	TRY(id_table_add(paths, path, strlen(path), out, err));
 	if (*out < baseline->modules.count)
 		return OF_OK;
+	if (*out == BASELINE_MODULE_LIMIT)
+		return FAIL(err, OF_E_LIMIT,
+			    "%s: more than the limit of %d modules; make a baseline of fewer, with "
+			    "--module",
+			    baseline->path, BASELINE_MODULE_LIMIT);
 	struct module module = {0};
 	TRY(arena_string(&baseline->arena, path, &module.path, err));
 	return ARRAY_PUSH(baseline->modules, module, err);

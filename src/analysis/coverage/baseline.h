@@ -7,6 +7,7 @@
 
 #define COVERAGE_FORMAT "orderfile-coverage"
 #define COVERAGE_FORMAT_VERSION 1
+#define BASELINE_MODULE_LIMIT 10000
 
 struct baseline_function {
 	struct function function;
