@@ -75,7 +75,8 @@ struct module_sources {
 };
 
 struct source_cache {
-	ARRAY(struct module_sources) modules;
+	struct module_sources *modules; /* by module of the catalog */
+	size_t count;
 	struct profile *profile;
 	const struct trace_request *request;
 	struct arena *arena;
@@ -83,9 +84,9 @@ struct source_cache {
 
 static void source_cache_deinit(struct source_cache *cache)
 {
-	ARRAY_EACH (module, cache->modules)
-		matcher_free(module->matcher);
-	free(cache->modules.items);
+	for (size_t i = 0; i < cache->count; i++)
+		matcher_free(cache->modules[i].matcher);
+	free(cache->modules);
 }
 
 static enum of_status read_sources(struct source_cache *cache, const struct listed_function *row,
@@ -146,10 +147,11 @@ enum of_status function_list_locate(function_list *list, struct profile *profile
 {
 	SCOPED(source_cache)
 	struct source_cache cache = {.profile = profile, .request = request, .arena = arena};
+	TRY(ALLOCATE(cache.modules, profile->catalog.modules.count, err));
+	cache.count = profile->catalog.modules.count;
 	ARRAY_EACH (row, *list) {
 		size_t module = request->binary ? 0 : row->module - profile->catalog.modules.items;
-		TRY(ARRAY_EXTEND(cache.modules, module + 1, err));
-		struct module_sources *sources = &cache.modules.items[module];
+		struct module_sources *sources = &cache.modules[module];
 		if (!sources->was_read)
 			TRY(read_sources(&cache, row, sources, err));
 		TRY(locate_row(row, sources, err));

@@ -151,7 +151,9 @@ test_bad_baselines_are_refused() {
 	orderfile coverage --summary --format json -o summary.json "$SUITE/app.trace"
 	jq '.functions |= map(.name += "_x" | .aliases = [.name] | .size = 1)' "$stored" >other.json
 	jq -n '{functions: [range(10001) | {name: "f", covered: true, module: tostring}]}' >many.json
-	for case in 'many:limit of 10000' 'cut:cut short' 'newer:newer orderfile' 'list:not a coverage report' \
+	jq '.functions[0].size = "1"' "$stored" >text.json
+	for case in 'many:limit of 10000' 'text:not a number' \
+		'cut:cut short' 'newer:newer orderfile' 'list:not a coverage report' \
 		'summary:without --summary' 'other:no function in common'; do
 		expect_status 2 orderfile coverage --baseline "${case%%:*}.json" "$SUITE/app.trace"
 		expect_text stderr "${case%%:*}.json" "${case#*:}"

@@ -94,11 +94,11 @@ test_paths_of_a_reproducible_build_stay_relative() {
 # These builds have no definitions in the linked file, so the line table has to serve, in which
 # libdwarf 20210528 mistakes some files. A function's first row is at its name or its brace.
 test_line_table_alone_gives_the_right_files() {
-	for build in 'gcc -gsplit-dwarf' 'gcc -gsplit-dwarf -gz' 'clang -gsplit-dwarf' \
+	for build in 'gcc -g -gsplit-dwarf' 'gcc -g -gsplit-dwarf -gz' 'clang -g -gsplit-dwarf' \
 		'clang -gline-tables-only' 'clang -gsplit-dwarf -gdwarf-4'; do
 		build_c whole "${build%% *}" -g -ffunction-sections
 		# shellcheck disable=SC2086
-		build_c app $build -ffunction-sections $(echo "$build" | grep -q split && echo -g)
+		build_c app $build -ffunction-sections
 		positions_by_name whole >expected
 		positions_by_name app | paste -d ' ' expected - >both
 		expect_text both "header_used $SOURCES/shapes.h"

@@ -71,8 +71,8 @@ static const char *text_member(const json_t *object, const char *key)
 
 static uint64_t count_member(const json_t *object, const char *key)
 {
-	json_int_t number = json_integer_value(json_object_get(object, key));
-	return number > 0 ? number : 0;
+	double number = json_number_value(json_object_get(object, key));
+	return number > 0 && number < 0x1p63 ? (uint64_t)number : 0;
 }
 
 static uint64_t address_member(const json_t *object)
@@ -126,6 +126,10 @@ static enum of_status read_function(struct baseline *baseline, struct id_table *
 		return FAIL(err, OF_E_INPUT,
 			    "%s: not a coverage report: function %zu lacks `name` or "
 			    "`covered`; " HOW_TO_MAKE,
+			    baseline->path, baseline->functions.count + 1);
+	if (text_member(object, "size"))
+		return FAIL(err, OF_E_INPUT,
+			    "%s: the `size` of function %zu is text, not a number; " HOW_TO_MAKE,
 			    baseline->path, baseline->functions.count + 1);
 	uint64_t size = count_member(object, "size"), cold = count_member(object, "fragment_size");
 	struct baseline_function read = {

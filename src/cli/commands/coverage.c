@@ -119,7 +119,7 @@ static bool passes_gates(const struct coverage_report *what)
 	bool passes = reaches_threshold(&what->coverage->totals);
 	if (what->requirements)
 		passes &= meets_requirements(what->requirements);
-	if (fails_on_regression)
+	if (what->changes && fails_on_regression)
 		passes &= has_no_regression(what->changes);
 	return passes;
 }
