@@ -33,6 +33,8 @@ static void rank_entries(struct layout *layout, const struct resolved_order *res
 		/* gold takes the last mention of a name, and a name of two functions has two. */
 		bool may_be_later =
 			linker == LINKER_GOLD && entry->count > 1 && entry->mentions > 1;
+		/* With the old binary at hand, the link may have told these instances apart. */
+		may_be_later |= entry->outcome == MATCH_AMBIGUOUS;
 		for (uint32_t i = entry->first; i < entry->first + entry->count; i++) {
 			struct layout_slot *slot = &layout->slots[resolved->functions.items[i]];
 			slot->rank = slot->earliest = rank;

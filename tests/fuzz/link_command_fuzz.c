@@ -8,13 +8,15 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	AUTO_FREE char *text = strndup((const char *)data, size);
+	AUTO_FREE text_buffer copy = {0};
+	if (text_append(&copy, data, size, NULL) != OF_OK)
+		return 0;
+	const char *text = copy.items;
 	SCOPED(arena) struct arena arena = {0};
 	AUTO_FREE text_array words = {0};
 	/* An `@` would open whatever file the input names. */
-	if (!text || strchr(text, '@') ||
-	    response_file_split(text, &arena, &words, NULL) != OF_OK || !words.count ||
-	    ARRAY_PUSH(words, NULL, NULL) != OF_OK)
+	if (strchr(text, '@') || response_file_split(text, &arena, &words, NULL) != OF_OK ||
+	    !words.count || ARRAY_PUSH(words, NULL, NULL) != OF_OK)
 		return 0;
 	SCOPED(link_command) struct link_command command = {0};
 	if (link_command_parse(words.items, &command, NULL) != OF_OK || !command.is_link)

@@ -8,9 +8,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	AUTO_FREE char *text = strndup((const char *)data, size);
-	if (!text)
+	AUTO_FREE text_buffer copy = {0};
+	if (text_append(&copy, data, size, NULL) != OF_OK)
 		return 0;
+	const char *text = copy.items;
+
 	struct script_outline outline = script_outline_of(text);
 	if (outline.has_place && text[outline.place] != '*' &&
 	    !text_after(text + outline.place, "KEEP"))
