@@ -12,6 +12,10 @@
 #define FEW_PERCENT 5
 #define FEW_FUNCTIONS 3
 
+/* Both keep searches short. */
+#define MOST_SECTIONS 1000
+#define MOST_NAMESAKES 100
+
 #define NO_PROBLEM PROBLEM_KIND_COUNT
 
 struct checker {
@@ -20,7 +24,7 @@ struct checker {
 	struct check_options options;
 	enum linker linker;
 	uint64_t libraries_address;
-	const struct section *main_section; /* the output section with most of the list */
+	const struct section *main_section; /* the output section with most of the list, if any */
 	struct layout layout;
 
 	size_t judged, judged_in_place;
@@ -42,36 +46,42 @@ static bool section_holds(const struct section *section, const struct function *
 	return section && function->address - section->address < section->size;
 }
 
-/* A majority vote, in one pass. */
+static const struct section *section_of(const struct binary *binary,
+					const struct function *function)
+{
+	/* Past this many, each function has its own, and none says anything. */
+	if (binary->sections.count > MOST_SECTIONS)
+		return NULL;
+	ARRAY_EACH (section, binary->sections)
+		if (section->executable && section_holds(section, function))
+			return section;
+	return NULL;
+}
+
+/* A majority vote: one pass finds the only candidate, and another counts its votes. */
 static const struct section *find_main_section(const struct checker *checker)
 {
+	const index_array *listed = &checker->resolved->functions;
 	const struct section *leader = NULL;
-	size_t lead = 0;
-	ARRAY_EACH (index, checker->resolved->functions) {
-		const struct function *function = function_at(checker, *index);
-		if (section_holds(leader, function)) {
-			lead++;
-		} else if (lead) {
-			lead--;
-		} else {
-			ARRAY_EACH (section, checker->binary->sections)
-				if (section->executable && section_holds(section, function))
-					leader = section;
-			lead = 1;
-		}
+	size_t lead = 0, votes = 0;
+	ARRAY_EACH (index, *listed) {
+		if (!lead)
+			leader = section_of(checker->binary, function_at(checker, *index));
+		lead = !lead || section_holds(leader, function_at(checker, *index)) ? lead + 1
+										    : lead - 1;
 	}
-	return leader;
+	ARRAY_EACH (index, *listed)
+		votes += section_holds(leader, function_at(checker, *index));
+	return 2 * votes > listed->count ? leader : NULL;
 }
 
 static bool is_in_other_section(const struct checker *checker, const struct function *function)
 {
-	if (section_holds(checker->main_section, function))
+	if (!checker->main_section || section_holds(checker->main_section, function))
 		return false;
-	ARRAY_EACH (section, checker->binary->sections)
-		if (section->executable && section_holds(section, function))
-			return !text_equals(section->name, ".text") &&
-			       !text_equals(section->name, ".text.ordered");
-	return false;
+	const struct section *section = section_of(checker->binary, function);
+	return section && !text_equals(section->name, ".text") &&
+	       !text_equals(section->name, ".text.ordered");
 }
 
 static struct origin find_origin(const struct checker *checker, const struct function *function)
@@ -81,8 +91,9 @@ static struct origin find_origin(const struct checker *checker, const struct fun
 	if (!map || !earlier)
 		return map ? origin_of(map, checker->binary, function) : (struct origin){0};
 	const struct function *twin = NULL;
-	for (const struct name_use *use = binary_find_name(earlier, function->name); use;
-	     use = binary_next_use(earlier, use)) {
+	const struct name_use *use = binary_find_name(earlier, function->name);
+	for (int tried = 0; use && tried < MOST_NAMESAKES;
+	     tried++, use = binary_next_use(earlier, use)) {
 		twin = &earlier->functions.items[use->function];
 		if (twin->size == function->size && text_equals(twin->file, function->file))
 			break;

@@ -140,6 +140,7 @@ static enum of_status read_gnu_line(struct map_reader *reader, char *line, struc
 				 : text_append(&reader->broken_line, line, strlen(line), err);
 	if (continues && !was_broken)
 		return OF_OK;
+	section.object = text_trim(line + (section.object - line));
 	*numbers = '\0';
 	char *name = continues ? reader->broken_line.items : line;
 	bool is_input = *name == ' ';

@@ -76,6 +76,14 @@ test_unordered_static_program_is_not_taken_for_library_code() {
 	done
 }
 
+test_an_output_section_for_each_function_excuses_nothing() {
+	copy_app
+	gcc main.o app.o parts.o -o app -Wl,--unique='.text.*'
+	readelf -SW app >sections
+	expect_text sections .text.first
+	expect_status 1 orderfile check app.order app
+}
+
 test_rising_addresses_with_gaps_fail() {
 	gcc "$SUITE/many.o" -o many
 	even_names | tr ' ' '\n' >order
