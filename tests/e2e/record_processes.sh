@@ -194,7 +194,7 @@ test_recorder_says_whom_it_waits_for_and_passes_a_signal_on() {
 }
 
 test_duration_finishes_the_trace_while_the_server_runs_on() {
-	start_server --duration 1 "$SUITE/processes" serves
+	start_server --duration 2 "$SUITE/processes" serves
 	await grep -q 'runs on' stderr
 	expect_traced_steps stdout
 	cp trace finished
@@ -226,7 +226,7 @@ test_sigusr1_ends_the_start_up_phase() {
 }
 
 test_phase_after_ends_the_start_up_phase() {
-	start_server --phase-after 1 "$SUITE/processes" serves
+	start_server --phase-after 2 "$SUITE/processes" serves
 	expect_second_step_in_the_second_phase
 }
 
