@@ -73,15 +73,12 @@ static enum of_status pair_equal_names(struct pairing *pairing, struct of_error 
 	TRY(ALLOCATE(pairing->new_of_old, old_count, err));
 	TRY(ALLOCATE(pairing->old_of_new, new_count, err));
 	TRY(ALLOCATE(pairing->rules, new_count, err));
-	for (size_t old = 0; old < old_count; old++)
-		pairing->new_of_old[old] = NO_INDEX;
-	for (uint32_t new = 0; new < new_count; new ++) {
-		uint32_t old = listed_names_find(pairing->old_names,
-						 pairing->new_names->list.items[new].name);
-		pairing->old_of_new[new] = old;
-		if (old != NO_INDEX)
-			pairing->new_of_old[old] = new;
-	}
+	for (size_t in_old = 0; in_old < old_count; in_old++)
+		pairing->new_of_old[in_old] = NO_INDEX;
+	listed_names_find_all(pairing->old_names, pairing->new_names, pairing->old_of_new);
+	for (uint32_t in_new = 0; in_new < new_count; in_new++)
+		if (pairing->old_of_new[in_new] != NO_INDEX)
+			pairing->new_of_old[pairing->old_of_new[in_new]] = in_new;
 	return OF_OK;
 }
 
@@ -105,11 +102,11 @@ static enum of_status list_changes(const struct pairing *pairing, struct diff_re
 {
 	TRY(list_unpaired(pairing->old_names, pairing->new_of_old, &result->removed, err));
 	TRY(list_unpaired(pairing->new_names, pairing->old_of_new, &result->added, err));
-	for (uint32_t new = 0; new < pairing->new_names->list.count; new ++) {
-		if (pairing->rules[new] != RULE_NONE)
-			TRY(ARRAY_PUSH(result->renamed, pairing_describe(pairing, new), err));
+	for (uint32_t in_new = 0; in_new < pairing->new_names->list.count; in_new++) {
+		if (pairing->rules[in_new] != RULE_NONE)
+			TRY(ARRAY_PUSH(result->renamed, pairing_describe(pairing, in_new), err));
 		else
-			result->common += pairing->old_of_new[new] != NO_INDEX;
+			result->common += pairing->old_of_new[in_new] != NO_INDEX;
 	}
 	size_t changed = result->added.count + result->removed.count;
 	result->churn = changed ? 100.0 * changed / names_in_either(result) : 0;

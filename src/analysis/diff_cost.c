@@ -55,10 +55,10 @@ static enum of_status find_resized(const struct pairing *pairing, struct diff_re
 {
 	AUTO_FREE bool *counted = NULL;
 	TRY(ALLOCATE(counted, result->new.binary->functions.count, err));
-	for (uint32_t new = 0; new < pairing->new_names->list.count; new ++) {
-		if (pairing->old_of_new[new] == NO_INDEX)
+	for (uint32_t in_new = 0; in_new < pairing->new_names->list.count; in_new++) {
+		if (pairing->old_of_new[in_new] == NO_INDEX)
 			continue;
-		struct diff_pair pair = pairing_describe(pairing, new);
+		struct diff_pair pair = pairing_describe(pairing, in_new);
 		uint64_t not_seen_before = 0;
 		pair.old_size = measure(result->old.binary, pair.old_name, NULL, NULL);
 		pair.new_size =

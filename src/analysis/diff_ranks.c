@@ -17,10 +17,10 @@ static enum of_status count_inversions(const index_array *ranks, uint64_t *inver
 	return OF_OK;
 }
 
-static bool is_common(const struct pairing *pairing, uint32_t new)
+static bool is_common(const struct pairing *pairing, uint32_t in_new)
 {
-	return new != NO_INDEX && pairing->old_of_new[new] != NO_INDEX &&
-	       pairing->rules[new] == RULE_NONE;
+	return in_new != NO_INDEX && pairing->old_of_new[in_new] != NO_INDEX &&
+	       pairing->rules[in_new] == RULE_NONE;
 }
 
 static enum of_status measure_distance(const struct pairing *pairing, struct diff_result *result,
@@ -28,15 +28,15 @@ static enum of_status measure_distance(const struct pairing *pairing, struct dif
 {
 	AUTO_FREE uint32_t *new_ranks = NULL;
 	TRY(ALLOCATE(new_ranks, pairing->new_names->list.count, err));
-	for (uint32_t new = 0, rank = 0; new < pairing->new_names->list.count; new ++)
-		if (is_common(pairing, new))
-			new_ranks[new] = rank++;
+	for (uint32_t in_new = 0, rank = 0; in_new < pairing->new_names->list.count; in_new++)
+		if (is_common(pairing, in_new))
+			new_ranks[in_new] = rank++;
 	AUTO_FREE index_array ranks = {0};
-	for (uint32_t old = 0; old < pairing->old_names->list.count; old++) {
-		uint32_t new = pairing->new_of_old[old];
-		if (!is_common(pairing, new))
+	for (uint32_t in_old = 0; in_old < pairing->old_names->list.count; in_old++) {
+		uint32_t in_new = pairing->new_of_old[in_old];
+		if (!is_common(pairing, in_new))
 			continue;
-		uint64_t rank = new_ranks[new];
+		uint64_t rank = new_ranks[in_new];
 		result->rank_difference +=
 			rank > ranks.count ? rank - ranks.count : ranks.count - rank;
 		TRY(ARRAY_PUSH(ranks, rank, err));
@@ -67,16 +67,16 @@ static enum of_status find_lengths(const struct pairing *pairing, uint32_t *leng
 				   uint32_t *longest, struct of_error *err)
 {
 	AUTO_FREE index_array lowest_ends = {0}; /* by length, less one */
-	for (uint32_t new = 0; new < pairing->new_names->list.count; new ++) {
-		uint32_t old = pairing->old_of_new[new];
-		if (old == NO_INDEX)
+	for (uint32_t in_new = 0; in_new < pairing->new_names->list.count; in_new++) {
+		uint32_t in_old = pairing->old_of_new[in_new];
+		if (in_old == NO_INDEX)
 			continue;
-		size_t shorter = count_below(&lowest_ends, old);
+		size_t shorter = count_below(&lowest_ends, in_old);
 		if (shorter < lowest_ends.count)
-			lowest_ends.items[shorter] = old;
+			lowest_ends.items[shorter] = in_old;
 		else
-			TRY(ARRAY_PUSH(lowest_ends, old, err));
-		lengths[new] = shorter + 1;
+			TRY(ARRAY_PUSH(lowest_ends, in_old, err));
+		lengths[in_new] = shorter + 1;
 	}
 	*longest = lowest_ends.count;
 	return OF_OK;
@@ -102,16 +102,16 @@ static enum of_status find_moves(const struct pairing *pairing, struct diff_resu
 	TRY(ALLOCATE(lengths, count, err));
 	uint32_t wanted;
 	TRY(find_lengths(pairing, lengths, &wanted, err));
-	for (size_t new = count; wanted &&new -- > 0;) {
-		if (lengths[new] == wanted) {
-			lengths[new] = 0;
+	for (size_t in_new = count; wanted && in_new-- > 0;) {
+		if (lengths[in_new] == wanted) {
+			lengths[in_new] = 0;
 			wanted--;
 		}
 	}
-	for (uint32_t new = 0; new < count; new ++)
-		if (lengths[new] &&
-		    !is_alias_of_last(result, pairing->new_names->list.items[new].name))
-			TRY(ARRAY_PUSH(result->moved, pairing_describe(pairing, new), err));
+	for (uint32_t in_new = 0; in_new < count; in_new++)
+		if (lengths[in_new] &&
+		    !is_alias_of_last(result, pairing->new_names->list.items[in_new].name))
+			TRY(ARRAY_PUSH(result->moved, pairing_describe(pairing, in_new), err));
 	return OF_OK;
 }
 

@@ -8,11 +8,11 @@ enum {
 	MOST_CANDIDATES = 8
 };
 
-static void pair(struct pairing *pairing, uint32_t old, uint32_t new, enum match_rule rule)
+static void pair(struct pairing *pairing, uint32_t in_old, uint32_t in_new, enum match_rule rule)
 {
-	pairing->new_of_old[old] = new;
-	pairing->old_of_new[new] = old;
-	pairing->rules[new] = rule;
+	pairing->new_of_old[in_old] = in_new;
+	pairing->old_of_new[in_new] = in_old;
+	pairing->rules[in_new] = rule;
 }
 
 static bool binary_has(const struct binary *binary, const char *name)
@@ -26,9 +26,10 @@ static uint32_t find_added(const struct pairing *pairing, const struct match *ma
 		const struct function *function =
 			&pairing->options->new_binary->functions.items[match->functions[i]];
 		for (uint32_t j = 0; j < function->alias_count && j < MOST_CANDIDATES; j++) {
-			uint32_t new = listed_names_find(pairing->new_names, function->aliases[j]);
-			if (new != NO_INDEX && pairing->old_of_new[new] == NO_INDEX)
-				return new;
+			uint32_t in_new =
+				listed_names_find(pairing->new_names, function->aliases[j]);
+			if (in_new != NO_INDEX && pairing->old_of_new[in_new] == NO_INDEX)
+				return in_new;
 		}
 	}
 	return NO_INDEX;
@@ -45,16 +46,16 @@ static enum of_status pair_by_binaries(struct pairing *pairing, struct of_error 
 		TRY(matcher_add_old(matcher,
 				    &(struct function){.aliases = &listed->name, .alias_count = 1},
 				    err));
-	for (uint32_t old = 0; old < pairing->old_names->list.count; old++) {
-		if (pairing->new_of_old[old] != NO_INDEX)
+	for (uint32_t in_old = 0; in_old < pairing->old_names->list.count; in_old++) {
+		if (pairing->new_of_old[in_old] != NO_INDEX)
 			continue;
 		struct match match;
-		TRY(matcher_find_name(matcher, pairing->old_names->list.items[old].name, &match,
+		TRY(matcher_find_name(matcher, pairing->old_names->list.items[in_old].name, &match,
 				      err));
 		bool is_answer = match.rule != RULE_NONE && match.count <= MOST_CANDIDATES;
-		uint32_t new = is_answer ? find_added(pairing, &match) : NO_INDEX;
-		if (new != NO_INDEX)
-			pair(pairing, old, new, match.rule);
+		uint32_t in_new = is_answer ? find_added(pairing, &match) : NO_INDEX;
+		if (in_new != NO_INDEX)
+			pair(pairing, in_old, in_new, match.rule);
 	}
 	return OF_OK;
 }
@@ -64,14 +65,14 @@ static enum of_status group_added(const struct pairing *pairing, enum match_rule
 				  struct key_maker *keys, struct groups *added,
 				  struct of_error *err)
 {
-	for (uint32_t new = pairing->new_names->list.count; new -- > 0;) {
-		const char *name = pairing->new_names->list.items[new].name;
-		if (pairing->old_of_new[new] != NO_INDEX ||
+	for (uint32_t in_new = pairing->new_names->list.count; in_new-- > 0;) {
+		const char *name = pairing->new_names->list.items[in_new].name;
+		if (pairing->old_of_new[in_new] != NO_INDEX ||
 		    binary_has(pairing->options->old_binary, name))
 			continue;
 		TRY(key_make(keys, rule, name, err));
 		if (keys->key.count)
-			TRY(groups_add(added, keys->key.items, keys->key.count, new, err));
+			TRY(groups_add(added, keys->key.items, keys->key.count, in_new, err));
 	}
 	return OF_OK;
 }
@@ -82,32 +83,33 @@ static enum of_status pair_by_key(struct pairing *pairing, enum match_rule rule,
 	SCOPED(key_maker) struct key_maker keys = {0};
 	SCOPED(groups) struct groups added = {0};
 	TRY(group_added(pairing, rule, &keys, &added, err));
-	for (uint32_t old = 0; added.links.count && old < pairing->old_names->list.count; old++) {
-		const char *name = pairing->old_names->list.items[old].name;
-		if (pairing->new_of_old[old] != NO_INDEX ||
+	for (uint32_t in_old = 0; added.links.count && in_old < pairing->old_names->list.count;
+	     in_old++) {
+		const char *name = pairing->old_names->list.items[in_old].name;
+		if (pairing->new_of_old[in_old] != NO_INDEX ||
 		    binary_has(pairing->options->new_binary, name))
 			continue;
 		TRY(key_make(&keys, rule, name, err));
-		uint32_t new =
+		uint32_t in_new =
 			groups_take(&added, groups_find(&added, keys.key.items, keys.key.count));
-		if (new != NO_INDEX)
-			pair(pairing, old, new, rule);
+		if (in_new != NO_INDEX)
+			pair(pairing, in_old, in_new, rule);
 	}
 	return OF_OK;
 }
 
 /* The same place: after the same name, before the same name, or at the same end of the file. */
-static uint32_t added_in_place_of(const struct pairing *pairing, uint32_t old, int step)
+static uint32_t added_in_place_of(const struct pairing *pairing, uint32_t in_old, int step)
 {
 	size_t old_count = pairing->old_names->list.count,
 	       new_count = pairing->new_names->list.count;
-	uint32_t neighbour = old - step, new = step > 0 ? 0 : new_count - 1;
+	uint32_t neighbour = in_old - step, in_new = step > 0 ? 0 : new_count - 1;
 	if (neighbour < old_count) {
 		if (pairing->new_of_old[neighbour] == NO_INDEX)
 			return NO_INDEX;
-		new = pairing->new_of_old[neighbour] + step;
+		in_new = pairing->new_of_old[neighbour] + step;
 	}
-	return new < new_count && pairing->old_of_new[new] == NO_INDEX ? new : NO_INDEX;
+	return in_new < new_count && pairing->old_of_new[in_new] == NO_INDEX ? in_new : NO_INDEX;
 }
 
 static enum of_status are_overloads(struct key_maker keys[2], const char *a, const char *b,
@@ -128,18 +130,18 @@ static enum of_status pair_overloads_by_place(struct pairing *pairing, struct ke
 					      int step, struct of_error *err)
 {
 	size_t count = pairing->old_names->list.count;
-	for (uint32_t old = step > 0 ? 0 : count - 1; old < count; old += step) {
-		uint32_t new = pairing->new_of_old[old] == NO_INDEX
-				       ? added_in_place_of(pairing, old, step)
-				       : NO_INDEX;
-		if (new == NO_INDEX)
+	for (uint32_t in_old = step > 0 ? 0 : count - 1; in_old < count; in_old += step) {
+		uint32_t in_new = pairing->new_of_old[in_old] == NO_INDEX
+					  ? added_in_place_of(pairing, in_old, step)
+					  : NO_INDEX;
+		if (in_new == NO_INDEX)
 			continue;
-		const char *new_name = pairing->new_names->list.items[new].name;
+		const char *new_name = pairing->new_names->list.items[in_new].name;
 		bool overloads;
-		TRY(are_overloads(keys, pairing->old_names->list.items[old].name, new_name,
+		TRY(are_overloads(keys, pairing->old_names->list.items[in_old].name, new_name,
 				  &overloads, err));
 		if (overloads && !binary_has(pairing->options->old_binary, new_name))
-			pair(pairing, old, new, RULE_PARAMETERS);
+			pair(pairing, in_old, in_new, RULE_PARAMETERS);
 	}
 	return OF_OK;
 }

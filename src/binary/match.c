@@ -271,7 +271,8 @@ static enum of_status answer(struct matcher *matcher, const struct question *que
 {
 	struct finding finding = {.outcome = MATCH_GONE};
 	TRY(find_exact(matcher, question, means_all, &finding, err));
-	if (!matcher->options.exact_only && !binary_find_name(matcher->binary, question->name))
+	if (finding.outcome == MATCH_GONE && !matcher->options.exact_only &&
+	    !binary_find_name(matcher->binary, question->name))
 		TRY(repair(matcher, question, &finding, err));
 	return ARRAY_PUSH(matcher->findings, finding, err);
 }

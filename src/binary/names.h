@@ -41,4 +41,11 @@ bool name_is_linker_stub(const char *name);
 /* ARM's and RISC-V's `$x` and `$d`, and the assembler's `.L` labels. */
 bool name_is_mapping_symbol(const char *name);
 
+/* For a pass over all of a binary's names, which lie all over its string table. */
+static inline void name_prefetch(const char *name)
+{
+	__builtin_prefetch(name);
+	__builtin_prefetch(name + 64);
+}
+
 #endif

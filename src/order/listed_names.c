@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "binary/digest.h"
 #include "binary/names.h"
 
 enum {
@@ -11,6 +12,7 @@ enum {
 	MOST_REAL_SECTIONS = 2,
 	/* A few demangled names are a slip, and are looked up one by one. */
 	ENTRIES_PER_DEMANGLED_NAME = 20,
+	PREFETCH_DISTANCE = 8,
 };
 
 struct reading {
@@ -122,33 +124,118 @@ static enum of_status name_of(const struct reading *reading, const struct order_
 	return prefer_fragment(reading, entry, name, err);
 }
 
+/* Looks among the sorted items from @start on that have this @digest. */
+static uint32_t find_from(const struct listed_names *names, size_t start, uint64_t digest,
+			  const char *name)
+{
+	for (size_t i = start; i < names->sorted.count && names->sorted.items[i].key == digest; i++)
+		if (text_equals(names->list.items[names->sorted.items[i].index].name, name))
+			return names->sorted.items[i].index;
+	return NO_INDEX;
+}
+
+/* Leaves only first mentions among the sorted items, and counts the others with them. */
+static void fold_repeats(struct listed_names *names)
+{
+	size_t all = names->sorted.count, run = 0;
+	names->sorted.count = 0;
+	for (size_t i = 0; i < all; i++) {
+		struct keyed_index item = names->sorted.items[i];
+		uint32_t first = NO_INDEX;
+		if (i && names->sorted.items[run].key == item.key)
+			first = find_from(names, run, item.key, names->list.items[item.index].name);
+		else
+			run = names->sorted.count;
+		if (first == NO_INDEX) {
+			names->sorted.items[names->sorted.count++] = item;
+		} else {
+			names->list.items[first].mentions++;
+			names->list.items[item.index].mentions = 0;
+		}
+	}
+}
+
+static enum of_status drop_repeats(struct listed_names *names, struct of_error *err)
+{
+	TRY(key_sort(names->sorted.items, names->sorted.count, err));
+	fold_repeats(names);
+	if (names->sorted.count == names->list.count)
+		return OF_OK;
+	AUTO_FREE uint32_t *moved_to = NULL;
+	TRY(ALLOCATE(moved_to, names->list.count, err));
+	uint32_t kept = 0;
+	for (size_t i = 0; i < names->list.count; i++) {
+		moved_to[i] = kept;
+		if (names->list.items[i].mentions)
+			names->list.items[kept++] = names->list.items[i];
+	}
+	names->list.count = kept;
+	ARRAY_EACH (item, names->sorted)
+		item->index = moved_to[item->index];
+	return OF_OK;
+}
+
 enum of_status listed_names_init(struct listed_names *names, const struct order *order,
 				 const struct known_names *known, struct of_error *err)
 {
-	names->positions.borrows_keys = true;
 	struct reading reading = {.order = order, .known = known, .arena = &names->arena};
 	TRY(refuse_demangled(&reading, err));
 	reading.drops_underscore = has_extra_underscores(&reading);
+	TRY(ARRAY_RESERVE(names->list, order->entries.count, err));
+	TRY(ARRAY_RESERVE(names->sorted, order->entries.count, err));
 	ARRAY_EACH (entry, order->entries) {
-		struct listed_name listed = {.entry = entry};
+		struct listed_name listed = {.entry = entry, .mentions = 1};
 		TRY(name_of(&reading, entry, &listed.name, err));
-		uint32_t id;
-		TRY(id_table_add(&names->positions, listed.name, strlen(listed.name), &id, err));
-		if (id >= names->list.count)
-			TRY(ARRAY_PUSH(names->list, listed, err));
-		names->list.items[id].mentions++;
+		struct keyed_index item = {digest_for_sorting(listed.name, strlen(listed.name)),
+					   names->list.count};
+		TRY(ARRAY_PUSH(names->list, listed, err));
+		TRY(ARRAY_PUSH(names->sorted, item, err));
 	}
-	return OF_OK;
+	return drop_repeats(names, err);
 }
 
 void listed_names_deinit(struct listed_names *names)
 {
 	free(names->list.items);
-	id_table_deinit(&names->positions);
+	free(names->sorted.items);
 	arena_deinit(&names->arena);
 }
 
 uint32_t listed_names_find(const struct listed_names *names, const char *name)
 {
-	return id_table_find(&names->positions, name, strlen(name));
+	uint32_t digest = digest_for_sorting(name, strlen(name));
+	return find_from(names, digest_search(names->sorted.items, names->sorted.count, digest),
+			 digest, name);
+}
+
+/* Pairs by digest alone, which reads both arrays in order and no name. */
+static void pair_digests(const struct listed_names *names, const struct listed_names *others,
+			 uint32_t *positions)
+{
+	size_t at = 0;
+	ARRAY_EACH (other, others->sorted) {
+		while (at < names->sorted.count && names->sorted.items[at].key < other->key)
+			at++;
+		bool is_shared =
+			at < names->sorted.count && names->sorted.items[at].key == other->key;
+		positions[other->index] = is_shared ? names->sorted.items[at].index : NO_INDEX;
+	}
+}
+
+void listed_names_find_all(const struct listed_names *names, const struct listed_names *others,
+			   uint32_t *positions)
+{
+	pair_digests(names, others, positions);
+	const struct listed_name *list = names->list.items;
+	size_t count = others->list.count;
+	for (size_t i = 0; i < count; i++) {
+		size_t far = i + 2 * (size_t)PREFETCH_DISTANCE, near = i + PREFETCH_DISTANCE;
+		if (far < count && positions[far] != NO_INDEX)
+			__builtin_prefetch(&list[positions[far]]);
+		if (near < count && positions[near] != NO_INDEX)
+			__builtin_prefetch(list[positions[near]].name);
+		const char *name = others->list.items[i].name;
+		if (positions[i] != NO_INDEX && !text_equals(list[positions[i]].name, name))
+			positions[i] = listed_names_find(names, name);
+	}
 }

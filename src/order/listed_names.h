@@ -2,7 +2,7 @@
 #ifndef ORDER_LISTED_NAMES_H
 #define ORDER_LISTED_NAMES_H
 
-#include "base/id_table.h"
+#include "base/key_sort.h"
 #include "order/order.h"
 
 /* The names that exist, which settle what an entry means where its spelling does not. */
@@ -19,7 +19,9 @@ struct listed_name {
 
 struct listed_names {
 	ARRAY(struct listed_name) list; /* in order of first mention */
-	struct id_table positions;	/* by name: its index in the list */
+	/* Indexes into the list, by a digest of the name. A hash table of 500,000 names took four
+	 * times as long. */
+	ARRAY(struct keyed_index) sorted;
 	struct arena arena;
 };
 
@@ -30,5 +32,9 @@ void listed_names_deinit(struct listed_names *names);
 
 /* The index of @name in the list, or NO_INDEX. */
 uint32_t listed_names_find(const struct listed_names *names, const char *name);
+
+/* Sets @positions, by name of @others, to its index in @names or to NO_INDEX. */
+void listed_names_find_all(const struct listed_names *names, const struct listed_names *others,
+			   uint32_t *positions);
 
 #endif

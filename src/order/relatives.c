@@ -4,6 +4,10 @@
 
 #include "binary/names.h"
 
+enum {
+	PREFETCH_DISTANCE = 12
+};
+
 static size_t family_length(const struct function *function, const char *name)
 {
 	bool number_is_suffix = name_is_full_lto_file(function->file) && !name_parent_length(name);
@@ -15,6 +19,8 @@ static enum of_status index_clones(struct relatives *relatives, struct of_error 
 	relatives->clones.keys.borrows_keys = true;
 	for (uint32_t index = 0; index < relatives->binary->functions.count; index++) {
 		const struct function *function = &relatives->binary->functions.items[index];
+		if (index + PREFETCH_DISTANCE < relatives->binary->functions.count)
+			name_prefetch(function[PREFETCH_DISTANCE].name);
 		for (uint32_t i = 0; i < function->alias_count; i++) {
 			const char *name = function->aliases[i];
 			size_t length = strchr(name, '.') ? family_length(function, name) : 0;

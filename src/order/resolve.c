@@ -44,9 +44,6 @@ static enum of_status set_aside(struct resolver *resolver, const struct listed_n
 				bool *aside, struct of_error *err)
 {
 	struct resolved_order *resolved = resolver->resolved;
-	*aside = false;
-	if (binary_find_name(resolved->binary, listed->name))
-		return OF_OK;
 	/* Under several prefixes, `startup` can only be a function. */
 	if (listed->entry->is_section && listed->mentions == 1 &&
 	    order_name_is_prefix(listed->name)) {
@@ -94,12 +91,13 @@ static enum of_status resolve_name(struct resolver *resolver, const struct liste
 				   struct of_error *err)
 {
 	struct resolved_order *resolved = resolver->resolved;
-	bool aside;
-	TRY(set_aside(resolver, listed, &aside, err));
-	if (aside)
-		return OF_OK;
 	struct match match;
 	TRY(find(resolver, listed, &match, err));
+	bool aside = false;
+	if (match.outcome != MATCH_EXACT)
+		TRY(set_aside(resolver, listed, &aside, err));
+	if (aside)
+		return OF_OK;
 	struct resolved_entry entry = {.name = listed->name,
 				       .line = listed->entry->line,
 				       .outcome = match.outcome,

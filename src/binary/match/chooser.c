@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "binary/match/digest.h"
+#include "binary/digest.h"
 #include "binary/names.h"
 
 enum trait {

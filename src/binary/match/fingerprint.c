@@ -3,7 +3,7 @@
 #include <gelf.h>
 #include <stdlib.h>
 
-#include "binary/match/digest.h"
+#include "binary/digest.h"
 
 enum {
 	LONGEST_STRING = 32
@@ -34,24 +34,16 @@ static enum of_status read_pointers(struct fingerprints *prints, struct of_error
 		    header.sh_flags & SHF_ALLOC)
 			TRY(take_relocations(prints, elf_getdata(section, NULL), err));
 	}
-	return prints->pointers.count
-		       ? key_sort(prints->pointers.items, prints->pointers.count, err)
-		       : OF_OK;
-}
-
-static int by_key(const void *a, const void *b)
-{
-	return COMPARE(((const struct keyed_index *)a)->key, ((const struct keyed_index *)b)->key);
+	return key_sort(prints->pointers.items, prints->pointers.count, err);
 }
 
 static uint64_t follow_pointer(const struct fingerprints *prints, uint64_t address)
 {
-	const struct keyed_index *pointer =
-		prints->pointers.count
-			? bsearch(&(struct keyed_index){.key = address}, prints->pointers.items,
-				  prints->pointers.count, sizeof *pointer, by_key)
-			: NULL;
-	return pointer ? prints->pointer_values.items[pointer->index] : address;
+	const struct keyed_index *pointers = prints->pointers.items;
+	size_t at = digest_search(pointers, prints->pointers.count, address);
+	return at < prints->pointers.count && pointers[at].key == address
+		       ? prints->pointer_values.items[pointers[at].index]
+		       : address;
 }
 
 uint32_t fingerprints_callee(const struct fingerprints *prints, uint64_t target)

@@ -2,7 +2,12 @@
 
 #include <stdlib.h>
 
+#include "binary/digest.h"
 #include "binary/names.h"
+
+enum {
+	PREFETCH_DISTANCE = 16
+};
 
 static enum of_status file_key(struct key_index *index, enum match_rule rule, uint32_t use,
 			       struct of_error *err)
@@ -30,67 +35,68 @@ static enum of_status file_demangled(struct key_index *index, uint32_t use, stru
 	return file_key(index, RULE_DEMANGLED, use, err);
 }
 
-static enum of_status file_scope(struct key_index *index, uint32_t use, struct of_error *err)
+static uint32_t digest_of_scope(const char *name)
 {
 	size_t length;
-	const char *scope = key_of_scope(index->binary->uses[use].name, &length);
-	return groups_add(&index->cpp_scopes, scope, length, use, err);
+	const char *scope = key_of_scope(name, &length);
+	return digest_for_sorting(scope, length);
 }
 
 /* A name without a suffix is its own key, and the binary's index finds that. */
+static enum of_status file_suffixed(struct key_index *index, uint32_t use, struct of_error *err)
+{
+	const char *name = index->binary->uses[use].name;
+	if (!strchr(name, '.') && !strchr(name, '@'))
+		return OF_OK;
+	TRY(key_make(&index->keys, RULE_SUFFIX, name, err));
+	return text_equals(index->keys.key.items, name) ? OF_OK
+							: file_key(index, RULE_SUFFIX, use, err);
+}
+
 static enum of_status file_use(struct key_index *index, enum match_rule rule, uint32_t use,
 			       struct of_error *err)
 {
 	const char *name = index->binary->uses[use].name;
-	switch (rule) {
-	case RULE_SUFFIX:
-		if (!strpbrk(name, ".@"))
-			return OF_OK;
-		TRY(key_make(&index->keys, rule, name, err));
-		return text_equals(index->keys.key.items, name) ? OF_OK
-								: file_key(index, rule, use, err);
-	case RULE_RUST_HASH:
+	if (rule == RULE_RUST_HASH)
 		return name_is_rust(name) ? file_name(index, rule, use, err) : OF_OK;
-	case RULE_PARAMETERS:
-		return text_after(name, "_Z") ? file_scope(index, use, err) : OF_OK;
-	case RULE_DEMANGLED:
+	if (rule == RULE_DEMANGLED)
 		return name_is_mangled(name) ? file_demangled(index, use, err) : OF_OK;
-	default:
-		return OF_OK;
-	}
+	/* Most of the cost is in fetching the names, so one pass serves suffixes and scopes. */
+	if (text_after(name, "_Z"))
+		TRY(ARRAY_PUSH(index->scopes, ((struct keyed_index){digest_of_scope(name), use}),
+			       err));
+	return file_suffixed(index, use, err);
 }
 
 static enum of_status build(struct key_index *index, enum match_rule rule, struct of_error *err)
 {
-	enum {
-		PREFETCH_DISTANCE = 16
-	};
 	if (index->is_built[rule] || rule == RULE_NONE)
 		return OF_OK;
 	const struct binary *binary = index->binary;
-	index->cpp_scopes.keys.borrows_keys = true;
 	for (uint32_t use = 0; use < binary->use_count; use++) {
 		if (use + PREFETCH_DISTANCE < binary->use_count)
-			__builtin_prefetch(binary->uses[use + PREFETCH_DISTANCE].name);
+			name_prefetch(binary->uses[use + PREFETCH_DISTANCE].name);
 		TRY(file_use(index, rule, use, err));
 	}
-	if (rule == RULE_PARAMETERS)
-		TRY(ALLOCATE(index->scope_is_expanded, index->cpp_scopes.keys.count, err));
 	index->is_built[rule] = true;
 	return OF_OK;
 }
 
 static enum of_status expand_scope(struct key_index *index, const char *name, struct of_error *err)
 {
-	size_t length;
-	const char *text = key_of_scope(name, &length);
-	uint32_t scope = groups_find(&index->cpp_scopes, text, length);
-	if (scope == NO_INDEX || index->scope_is_expanded[scope])
+	TRY(build(index, RULE_SUFFIX, err));
+	size_t count = index->scopes.count;
+	if (!index->scope_is_expanded) {
+		TRY(key_sort(index->scopes.items, count, err));
+		TRY(ALLOCATE(index->scope_is_expanded, count, err));
+	}
+	uint32_t digest = digest_of_scope(name);
+	size_t at = digest_search(index->scopes.items, count, digest);
+	if (at == count || index->scopes.items[at].key != digest || index->scope_is_expanded[at])
 		return OF_OK;
-	index->scope_is_expanded[scope] = true;
-	for (const struct group_link *link = groups_first(&index->cpp_scopes, scope); link;
-	     link = groups_next(&index->cpp_scopes, link))
-		TRY(file_name(index, RULE_PARAMETERS, link->value, err));
+	index->scope_is_expanded[at] = true;
+	for (; at < count && index->scopes.items[at].key == digest; at++)
+		TRY(file_name(index, RULE_PARAMETERS, index->scopes.items[at].index, err));
 	return OF_OK;
 }
 
@@ -98,9 +104,7 @@ static enum of_status expand_scope(struct key_index *index, const char *name, st
 static enum of_status find_group(struct key_index *index, enum match_rule rule, const char *name,
 				 uint32_t *group, struct of_error *err)
 {
-	TRY(build(index, rule, err));
-	if (rule == RULE_PARAMETERS)
-		TRY(expand_scope(index, name, err));
+	TRY(rule == RULE_PARAMETERS ? expand_scope(index, name, err) : build(index, rule, err));
 	TRY(key_make(&index->keys, rule, name, err));
 	*group = groups_find(&index->by_rule[rule], index->keys.key.items, index->keys.key.count);
 	return OF_OK;
@@ -144,7 +148,7 @@ void key_index_deinit(struct key_index *index)
 {
 	for (size_t i = 0; i < COUNT_OF(index->by_rule); i++)
 		groups_deinit(&index->by_rule[i]);
-	groups_deinit(&index->cpp_scopes);
+	free(index->scopes.items);
 	free(index->scope_is_expanded);
 	key_maker_deinit(&index->keys);
 }

@@ -2,6 +2,7 @@
 #ifndef BINARY_MATCH_KEY_INDEX_H
 #define BINARY_MATCH_KEY_INDEX_H
 
+#include "base/key_sort.h"
 #include "binary/groups.h"
 #include "binary/match/keys.h"
 
@@ -11,8 +12,10 @@ struct key_index {
 	const struct binary *binary;		   /* the only member to set */
 	struct groups by_rule[RULE_DEMANGLED + 1]; /* of indexes into binary->uses */
 	bool is_built[RULE_DEMANGLED + 1];
-	struct groups cpp_scopes;
-	bool *scope_is_expanded;
+	/* The C++ names, by a digest of key_of_scope(). A scope is demangled when it is asked for.
+	 */
+	ARRAY(struct keyed_index) scopes;
+	bool *scope_is_expanded; /* by its first item */
 	struct key_maker keys;
 };
 

@@ -1,0 +1,49 @@
+/* Digests, by which code and names are compared and sorted. They never leave a process. */
+#ifndef BINARY_DIGEST_H
+#define BINARY_DIGEST_H
+
+#include <string.h>
+
+#include "base/key_sort.h"
+
+static inline uint64_t digest_add(uint64_t digest, uint64_t value)
+{
+	digest = (digest + value + 1) * 0x9e3779b97f4a7c15;
+	return digest ^ digest >> 29;
+}
+
+static inline uint64_t digest_add_bytes(uint64_t digest, const void *bytes, size_t length)
+{
+	const char *at = bytes;
+	uint64_t word;
+	digest = digest_add(digest, length);
+	for (; length >= sizeof word; length -= sizeof word, at += sizeof word) {
+		memcpy(&word, at, sizeof word);
+		digest = digest_add(digest, word);
+	}
+	for (word = 0; length > 0; length--)
+		word = word << 8 | (uint8_t)*at++;
+	return digest_add(digest, word);
+}
+
+/* A key for key_sort(), which is quicker with fewer bits. Different texts can share one. */
+static inline uint32_t digest_for_sorting(const char *text, size_t length)
+{
+	return digest_add_bytes(0, text, length) >> 32;
+}
+
+/* The first of the @sorted items whose key is not below @key; @count if there is none. */
+static inline size_t digest_search(const struct keyed_index *sorted, size_t count, uint64_t key)
+{
+	size_t low = 0, high = count;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (sorted[middle].key < key)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+#endif
