@@ -119,6 +119,28 @@ test_commands_that_cannot_be_ordered_are_explained() {
 	expect_text stderr --order
 }
 
+test_every_failed_allocation_keeps_the_old_output() {
+	prepare_old_output
+	echo '-shared app.o parts.o -o out/app -s --dependency-file app.d' >arguments
+	allocation=0
+	while allocation=$((allocation + 1)); do
+		status=0
+		FAIL_ALLOCATION=$allocation "$BUILD/tests/orderfile-failing" link --order app.order -- \
+			ld.gold @arguments 2>stderr || status=$?
+		grep -q '^failing an allocation' stderr || break
+		if [ "$status" -eq 0 ]; then
+			echo old >out/app
+			touch -d 2001-01-01 out/app
+		else
+			expect_equal "$status" 2
+			expect_text stderr memory
+		fi
+		expect_old_output_and_no_litter
+	done
+	expect_equal "$status" 0
+	test "$allocation" -gt 50
+}
+
 test_interrupt_ends_the_link_and_keeps_the_old_output() {
 	prepare_old_output
 	mkfifo started
