@@ -51,6 +51,9 @@ test_gem5_tree_that_is_none_is_refused_and_a_cut_one_is_read() {
 	list_functions tree.dat
 	expect_lines stdout a
 	expect_text stderr 'cut short'
+	head -n 3 "$SEEDS/gem5/profile.cpu.dat" >table.dat
+	list_functions table.dat
+	expect_text stderr 'cut short'
 }
 
 # gem5_chain DEPTH SAMPLES: each node has that many samples.
@@ -127,7 +130,7 @@ test_trace_events_are_sorted_and_nested() {
 
 test_trace_events_may_stop_early_only_as_a_bare_array() {
 	event='{"ph":"B","ts":1,"name":"main"}'
-	for ending in '' , ',]' ',{"ph":"B","na'; do
+	for ending in '' ',' ',]' ',{"ph":"B","na'; do
 		printf '[%s%s' "$event" "$ending" >bare.json
 		list_functions bare.json
 		expect_lines stdout main

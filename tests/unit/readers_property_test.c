@@ -258,17 +258,24 @@ static void assert_same_bytes(FILE *a, FILE *b)
 	}
 }
 
+/* Returns the description of all that was written. */
+static char *write_any_traces(struct world *world, struct trace *traces, size_t count)
+{
+	struct description written;
+	description_open(&written, &world->catalog);
+	for (size_t i = 0; i < count; i++)
+		write_any_trace(world, &traces[i], &written.sink);
+	return description_close(&written);
+}
+
 static void what_is_written_is_read_back(void **state)
 {
 	(void)state;
 	for (unsigned seed = 0; seed < SEEDS; seed++) {
 		SCOPED(world) struct world world;
 		world_init(&world, seed);
-		struct description written;
-		description_open(&written, &world.catalog);
 		struct trace trace;
-		write_any_trace(&world, &trace, &written.sink);
-		AUTO_FREE char *expected = description_close(&written);
+		AUTO_FREE char *expected = write_any_traces(&world, &trace, 1);
 		assert_holds(&trace, expected);
 		fclose(trace.file);
 	}
@@ -293,13 +300,8 @@ static void any_grouping_merges_to_the_same_bytes(void **state)
 	for (unsigned seed = 0; seed < SEEDS; seed++) {
 		SCOPED(world) struct world world;
 		world_init(&world, seed);
-		struct description written;
-		description_open(&written, &world.catalog);
 		struct trace traces[MOST_TRACES];
-		for (size_t i = 0; i < MOST_TRACES; i++)
-			write_any_trace(&world, &traces[i], &written.sink);
-		AUTO_FREE char *expected = description_close(&written);
-
+		AUTO_FREE char *expected = write_any_traces(&world, traces, MOST_TRACES);
 		struct trace at_once = merge(traces, MOST_TRACES);
 		assert_holds(&at_once, expected);
 		for (size_t count = MOST_TRACES; count > 1;)

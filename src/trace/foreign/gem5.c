@@ -35,7 +35,7 @@ struct gem5 {
 	ARRAY(struct row) rows;
 	struct tree tree;
 	struct arena names;
-	bool has_several_dumps;
+	bool has_several_dumps, awaits_tree;
 };
 
 static void tree_deinit(struct tree *tree)
@@ -135,11 +135,13 @@ static enum section_kind begin_section(struct gem5 *gem5, const char *title)
 	if (text_equals(title, "PC data")) {
 		gem5->has_several_dumps |= gem5->rows.count > 0;
 		gem5->rows.count = 0;
+		gem5->awaits_tree = true;
 		return SECTION_FLAT;
 	}
 	if (!text_equals(title, "function data"))
 		return SECTION_OTHER;
 	gem5->has_several_dumps |= gem5->tree.nodes.count > 0;
+	gem5->awaits_tree = false;
 	tree_deinit(&gem5->tree);
 	return SECTION_TREE;
 }
@@ -258,6 +260,10 @@ static enum of_status read_gem5(struct trace_reading *reading, struct of_error *
 	TRY(read_sections(&gem5, err));
 	uint32_t root = id_table_find(&gem5.tree.ids, &(uint64_t){0}, sizeof(uint64_t));
 	TRY(check_tree(&gem5, root, err));
+	if (gem5.awaits_tree && !gem5.tree.nodes.count)
+		warnings_add(reading->request->warnings,
+			     "%s: the profile is cut short: it has no `>>>function data`",
+			     gem5.input->name);
 	if (gem5.has_several_dumps)
 		warnings_add(reading->request->warnings,
 			     "%s: holds several dumps, and only the last is read; to add dumps up, "
