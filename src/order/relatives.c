@@ -123,17 +123,16 @@ static enum of_status follow(struct relatives *relatives, const struct function 
 	return OF_OK;
 }
 
-enum of_status relatives_add(struct relatives *relatives, const struct match *match,
-			     index_array *functions, struct of_error *err)
+enum of_status relatives_add(struct relatives *relatives, uint32_t function, index_array *functions,
+			     struct of_error *err)
 {
 	index_array *batch = &relatives->batch;
 	batch->count = 0;
-	for (size_t i = 0; i < match->count; i++)
-		TRY(list(relatives, match->functions[i], err));
+	TRY(list(relatives, function, err));
 	for (size_t i = 0; i < batch->count; i++)
 		TRY(follow(relatives, &relatives->binary->functions.items[batch->items[i]], err));
 	indexes_sort_distinct(batch);
-	ARRAY_EACH (function, *batch)
-		TRY(ARRAY_PUSH(*functions, *function, err));
+	ARRAY_EACH (relative, *batch)
+		TRY(ARRAY_PUSH(*functions, *relative, err));
 	return OF_OK;
 }

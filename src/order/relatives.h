@@ -23,8 +23,11 @@ enum of_status relatives_init(struct relatives *relatives, const struct binary *
 			      const struct resolve_options *options, struct of_error *err);
 void relatives_deinit(struct relatives *relatives);
 
-/* Appends those of @match and of its relatives that are not yet listed, by rising address. */
-enum of_status relatives_add(struct relatives *relatives, const struct match *match,
-			     index_array *functions, struct of_error *err);
+/*
+ * Appends @function and its relatives, less those already listed, by rising address. Whichever of
+ * them comes first, the result is the same: that is why patching twice equals patching once.
+ */
+enum of_status relatives_add(struct relatives *relatives, uint32_t function, index_array *functions,
+			     struct of_error *err);
 
 #endif

@@ -84,7 +84,10 @@ static enum of_status take_answer(struct resolver *resolver, const struct match 
 		if (id < taken)
 			return OF_OK;
 	}
-	return relatives_add(&resolver->relatives, match, &resolver->resolved->functions, err);
+	for (size_t i = 0; i < match->count; i++)
+		TRY(relatives_add(&resolver->relatives, match->functions[i],
+				  &resolver->resolved->functions, err));
+	return OF_OK;
 }
 
 static enum of_status resolve_name(struct resolver *resolver, const struct listed_name *listed,

@@ -1,4 +1,6 @@
 //! Many instances of the same generics, of which a run without arguments uses about half.
+//! `--cfg small` leaves out those that take long to compile.
+#![cfg_attr(small, allow(unused))]
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -71,7 +73,12 @@ fn rotate<T: Sample>(items: &[T]) -> usize {
 #[inline(never)]
 fn exercise<T: Sample>() -> usize {
     let items: Vec<T> = (0..black_box(60)).map(T::from_seed).collect();
-    rank(&items) + tally(&items) + rotate(&items)
+    let mut total = rotate(&items);
+    #[cfg(not(small))]
+    {
+        total += rank(&items) + tally(&items);
+    }
+    total
 }
 
 fn main() {

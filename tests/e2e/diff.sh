@@ -1,0 +1,122 @@
+#!/bin/sh
+# diff: changes, moves, distance, the gate, and what binaries add.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+# compare 'OLD NAMES' 'NEW NAMES' FILTER [OPTION...]
+compare() {
+	echo "$1" | tr ' ' '\n' >old.order
+	echo "$2" | tr ' ' '\n' >new.order
+	filter=$3
+	shift 3
+	expect_status 0 orderfile diff --format json "$@" old.order new.order
+	expect_json stdout "$filter"
+}
+
+test_distinct_names_are_counted() {
+	compare 'a b c a d' 'a e b c c' \
+		'.added == ["e"] and .removed == ["d"] and .common == 3 and .churn_percent == 40 and
+		.distance == 0 and .moved == []'
+}
+
+test_empty_and_disjoint_files() {
+	compare '' '' '.common == 0 and .distance == 0 and .churn_percent == 0'
+	compare 'a' 'b' '.common == 0 and .distance == 0 and .churn_percent == 100'
+}
+
+test_one_function_moved_far_is_one_move() {
+	compare "$(seq -s ' ' -f f%g 5000)" "$(seq -s ' ' -f f%g 2 5000) f1" \
+		'.moved == [{name: "f1", position: 5000, old_position: 1}] and .inverted_pairs == 4999'
+}
+
+test_shuffles_agree_with_the_definitions() {
+	for seed in 1 2 3; do
+		seq 200 | sed 's/^/f/' >old.order
+		seq 30 230 | awk -v seed="$seed" 'BEGIN { srand(seed) } { print $1 + 60 * rand(), "f" $1 }' |
+			sort -g | cut -d ' ' -f 2 >new.order
+		expected=$(tr -d f <new.order | awk '$1 <= 200 { rank[n++] = $1 - 30 } END {
+			for (i = 0; i < n; i++) {
+				sum += rank[i] > i ? rank[i] - i : i - rank[i]
+				for (j = 0; j < i; j++) {
+					inverted += rank[j] > rank[i]
+					if (rank[j] < rank[i] && run[j] > run[i]) run[i] = run[j]
+				}
+				if (++run[i] > longest) longest = run[i]
+			}
+			print sum, inverted, n - longest }')
+		orderfile diff --format json old.order new.order >diff.json
+		expect_equal "$(jq -r '"\(.rank_difference) \(.inverted_pairs) \(.moved | length)"' diff.json)" \
+			"$expected"
+		expect_json diff.json '.distance - .rank_difference / 171 / 171 | fabs < 1e-9'
+	done
+}
+
+test_renamed_functions_are_no_churn() {
+	compare 'a f.llvm.1 _ZN1m1g17h1111111111abcdefE _Z4loadi z _Z4savei' \
+		'_Z4saved a f.llvm.2 _ZN1m1g17h2222222222abcdefE _Z4loadl z' \
+		'[.renamed[].rule] == ["suffix", "rust_hash", "parameters"] and
+		.renamed[0] == {name: "f.llvm.2", old_name: "f.llvm.1", rule: "suffix"} and
+		.added == ["_Z4saved"] and .removed == ["_Z4savei"] and .common == 2'
+}
+
+test_spellings_compare_equal() {
+	printf '.text.%s\n\n' main _Z1fv hot.path >portable
+	printf '%s\n' main _Z1fv hot.path >symbols
+	printf '*(.text.%s)\n' 'main .text.startup.main' unlikely._Z1fv hot.path >statements
+	printf 'app.o:_%s\n' main _Z1fv hot.path >apple
+	for file in portable statements apple; do
+		expect_status 0 orderfile diff --format json --max-churn 0 "$file" symbols
+		expect_json stdout '.common == 3 and .distance == 0'
+	done
+}
+
+test_max_churn_gates_and_still_reports() {
+	compare 'a b c' 'a b c d' '.churn_percent == 25' --max-churn 25
+	expect_status 1 orderfile diff --max-churn 24.9 old.order new.order -o report
+	expect_text stderr 25.00% --max-churn
+	expect_text report Added: '  d'
+}
+
+# pages_of BINARY: the 4 KiB pages that the functions of new.order lie in, by nm.
+pages_of() {
+	nm -S -t d "$1" | awk 'FILENAME == ARGV[1] { listed[$1]; next } $4 in listed {
+		for (page = int($1 / 4096); page <= int(($1 + $2 - 1) / 4096); page++) touched += !seen[page]++
+	} END { print touched }' new.order -
+}
+
+test_binaries_give_bytes_and_the_pages_of_real_links() {
+	for version in 1 2; do
+		seq 64 | awk -v version="$version" '{
+			name = $1 % 8 == 4 ? "g" $1 ".llvm." version : "f" $1
+			printf ".section .text.%s,\"ax\"\n.balign 16\n.type %s,@function\n%s: .skip %d\n.size %s,.-%s\n",
+				name, name, name, $1 == 8 ? 1024 * version : 1024, name, name
+		}' >app.s
+		gcc -shared -nostdlib -fuse-ld=lld app.s -o "app$version"
+	done
+	compare "f1 f8 $(seq -s ' ' -f g%g.llvm.1 4 8 60)" "f8 $(seq -s ' ' -f g%g.llvm.2 4 8 60) f33 f50" \
+		'.old.bytes == 10240 and .new.bytes == 12288 and .added_bytes == 2048 and
+		.removed_bytes == 1024 and (.renamed | length) == 8 and .pages.floor == 3 and
+		.resized == [{name: "f8", size: 2048, old_size: 1024}]' --old-binary app1 --new-binary app2
+	orderfile patch --linker lld old.order app2 -o old_patched.order
+	for order in new old old_patched; do
+		gcc -shared -nostdlib -fuse-ld=lld app.s -o linked -Wl,--no-warn-symbol-ordering \
+			-Wl,--symbol-ordering-file="$order.order"
+		expect_json stdout ".pages.$order == $(pages_of linked)"
+	done
+	expect_json stdout '.pages | .new < .old_patched and .old_patched < .old'
+}
+
+test_markdown_keeps_names_as_text_and_fits_a_comment() {
+	echo main >old.order
+	{
+		# shellcheck disable=SC2016
+		echo 'a`<img src=x>`b'
+		seq -f "f%g$(printf '%0900d' 0)" 5000
+	} >new.order
+	expect_status 0 orderfile diff --format markdown old.order new.order
+	# shellcheck disable=SC2016
+	expect_text stdout '| added | 5001 |' '- `a\x60<img src=x>\x60b`' 'and 4971 more'
+	[ "$(wc -c <stdout)" -lt 13000 ] || fail 'one list takes more than its fifth of a comment'
+}
+
+run_tests "$@"
