@@ -31,6 +31,8 @@ test_callgrind_gives_the_order_of_first_calls_in_each_spelling() {
 			list_story -b "$SUITE/$binary" app.out
 			expect_story story worker finish
 		done
+		list_functions -b "$SUITE/app" app.out
+		expect_equal "$(head -n 1 stdout)" _start
 		events app.out >actual
 		expect_equal "$(awk '$1 == "cost" { sum += $4 } END { print sum }' actual)" \
 			"$(awk '$1 == "totals:" { print $2 }' app.out)"

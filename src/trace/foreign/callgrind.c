@@ -5,6 +5,8 @@
 #include "trace/foreign/resolver.h"
 #include "trace/scan.h"
 
+#define BELOW_MAIN "(below main)"
+
 enum name_space {
 	OBJECTS,
 	FILES,
@@ -98,6 +100,15 @@ static enum of_status begin_run(struct callgrind *reader, struct of_error *err)
 	return reading_begin_run(reader->resolver.reading, reader->header, err);
 }
 
+/* In a program whose C library is a file of its own, only `_start` is below main(). */
+static uint64_t address_below_main(const struct binary *binary)
+{
+	const struct name_use *start = binary ? binary_find_name(binary, "_start") : NULL;
+	if (!start || binary_find_name(binary, "__libc_start_main"))
+		return NO_ADDRESS;
+	return binary->functions.items[start->function].address;
+}
+
 /* Code without a symbol is named after its link address, and start-up code `(below main)`. */
 static enum of_status find_unnamed(struct callgrind *reader, const struct mention *mention,
 				   uint32_t *symbol, struct of_error *err)
@@ -105,6 +116,9 @@ static enum of_status find_unnamed(struct callgrind *reader, const struct mentio
 	const char *digits = mention->name;
 	uint64_t address = mention->place == PLACE_UNKNOWN ? NO_ADDRESS : mention->address;
 	scan_number(&digits, &address);
+	if (address == NO_ADDRESS && text_equals(mention->name, BELOW_MAIN))
+		address = address_below_main(
+			resolver_trusted_binary(&reader->resolver, mention->object));
 	TRY(resolver_find_address(&reader->resolver, mention->object, address, symbol, err));
 	if (*symbol != NO_INDEX)
 		return OF_OK;
@@ -128,7 +142,7 @@ static enum of_status find_symbol(struct callgrind *reader, const struct callgri
 	const char *object = place->names[OBJECTS];
 	TRY(resolver_use_object(&reader->resolver, object && *object ? object : UNNAMED_OBJECT,
 				NULL, &mention.object, err));
-	if (text_after(mention.name, "0x") || text_equals(mention.name, "(below main)") ||
+	if (text_after(mention.name, "0x") || text_equals(mention.name, BELOW_MAIN) ||
 	    text_equals(mention.name, "???"))
 		TRY(find_unnamed(reader, &mention, symbol, err));
 	else
