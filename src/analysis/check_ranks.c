@@ -4,6 +4,9 @@
 #include "base/text.h"
 #include "linker/thunk.h"
 
+/* How far before a listed function its section may start. Names further off are not even read. */
+#define MATES_BEFORE 16
+
 /* Says that the entry of @rank may have moved this function, listed or not. */
 static void claim(struct layout_slot *slot, uint32_t rank)
 {
@@ -98,7 +101,12 @@ static void claim_section_mates(struct layout *layout)
 {
 	const struct function *functions = layout->binary->functions.items;
 	size_t count = layout->binary->functions.count;
-	for (uint32_t first = 0, end; first < count; first = end) {
+	for (uint32_t first = 0, listed = 0, end; first < count; first = end) {
+		while (listed < count &&
+		       (listed < first || layout->slots[listed].role < ROLE_JUDGED))
+			listed++;
+		if (listed - first > MATES_BEFORE)
+			first = listed - MATES_BEFORE;
 		bool is_frame = is_frame_function(&functions[first]);
 		end = first + 1;
 		while (end < count && (is_frame ? is_frame_function(&functions[end])
