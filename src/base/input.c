@@ -139,6 +139,9 @@ enum of_status input_line(struct input *input, char **line, struct of_error *err
 				    "give a text file saved as UTF-8");
 	while (length && text[length - 1] == '\r')
 		length--;
+	if (input->line_number == 1 && input->line_was_cut && memchr(text, '\r', length))
+		return FAIL_AT_LINE(input, err,
+				    "its lines end in CR alone; save it with LF or CRLF");
 	text[length] = '\0';
 	/* On any line, because joining files with cat leaves their marks in the middle. */
 	size_t mark = text[0] == '\xef' ? skip_byte_order_mark(text) - text : 0;

@@ -42,6 +42,15 @@ static void utf16_is_refused_by_name(void **state)
 	assert_fails(input_line(input, &line, &test_error), OF_E_INPUT, "a.order:1: a NUL byte");
 }
 
+static void lines_that_end_in_cr_alone_are_not_taken_for_one(void **state)
+{
+	(void)state;
+	AUTO(input) struct input *input = input_of("one\rtwo\r");
+	char *line;
+
+	assert_fails(input_line(input, &line, &test_error), OF_E_INPUT, "CR alone");
+}
+
 static void line_at_the_limit_is_read_and_one_past_it_is_refused(void **state)
 {
 	(void)state;
@@ -63,6 +72,7 @@ int main(void)
 		cmocka_unit_test(lines_lose_their_ending_and_byte_order_mark),
 		cmocka_unit_test(last_line_without_newline_is_marked_as_cut),
 		cmocka_unit_test(utf16_is_refused_by_name),
+		cmocka_unit_test(lines_that_end_in_cr_alone_are_not_taken_for_one),
 		cmocka_unit_test(line_at_the_limit_is_read_and_one_past_it_is_refused),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
