@@ -53,7 +53,6 @@ struct section_reads {
 
 struct measurement {
 	const char *paths[BUILD_COUNT];
-	uint64_t file_sizes[BUILD_COUNT];
 	size_t runs;
 	bool has_cold_starts;
 	struct comparison results[START_KIND_COUNT][METRIC_COUNT];

@@ -7,6 +7,7 @@
 #define OTHER_BYTES "(headers, symbols, debug information)"
 /* Less than this is not worth a change to the build. */
 #define SMALLEST_ADVISED_BYTES ((uint64_t)256 << 10)
+#define READ_AHEAD_REACH ((uint64_t)8 << 20)
 
 static uint64_t resident_bytes(const struct residency *residency, uint64_t offset, uint64_t size)
 {
@@ -49,7 +50,6 @@ enum of_status measurement_add_reads(struct measurement *measurement, int build,
 		other_size -= MIN(other_size, section->size);
 		other_bytes -= MIN(other_bytes, bytes);
 	}
-	measurement->file_sizes[build] = residency->file_size;
 	return add_section(measurement, build, OTHER_BYTES, other_size, other_bytes, err);
 }
 
@@ -88,18 +88,31 @@ static const struct {
 	 "look for an exception that is thrown, or a backtrace that is taken, at start-up"},
 };
 
+static const char *why_no_code_was_saved(const struct measurement *measurement)
+{
+	if (measurement->results[START_COLD][METRIC_BYTES_READ].verdict == VERDICT_BETTER)
+		return NULL;
+	ARRAY_EACH (section, measurement->sections) {
+		if (!text_equals(section->name, ".text") ||
+		    section->bytes[AFTER] < section->size / 4 * 3)
+			continue;
+		if (section->size < READ_AHEAD_REACH)
+			return "The kernel's read-ahead fetches nearly all of so little code, in "
+			       "any "
+			       "order.";
+		return "Most of the code is still read: see with `orderfile check` and `orderfile "
+		       "pages` whether the order was applied, and whether it fits this run.";
+	}
+	return NULL;
+}
+
 enum of_status measurement_advise(struct measurement *measurement, struct of_error *err)
 {
 	ARRAY_SORT(measurement->sections, by_falling_reads);
+	const char *explanation = why_no_code_was_saved(measurement);
+	if (explanation)
+		TRY(ARRAY_PUSH(measurement->advice, explanation, err));
 	uint64_t total = reads_in(measurement, NULL);
-	bool reads_less =
-		measurement->results[START_COLD][METRIC_BYTES_READ].verdict == VERDICT_BETTER;
-	if (!reads_less && total >= measurement->file_sizes[AFTER] / 10 * 9)
-		TRY(ARRAY_PUSH(
-			measurement->advice,
-			"Nearly the whole file is read, as the kernel's read-ahead does with "
-			"any small file, so no order can save reads here.",
-			err));
 	for (size_t i = 0; i < COUNT_OF(remedies); i++) {
 		uint64_t bytes = reads_in(measurement, remedies[i].sections);
 		if (bytes < SMALLEST_ADVISED_BYTES || bytes < total / 10)
