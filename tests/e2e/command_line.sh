@@ -1,0 +1,101 @@
+#!/bin/sh
+# What every command has in common: help, options, exit statuses and output files.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+TRACE=$ROOT/tests/data/format-1.trace
+COMMANDS='record functions merge generate patch link check pages measure coverage diff profile tree
+	calls report'
+
+test_version() {
+	expect_status 0 orderfile --version
+	grep -qxE 'orderfile [0-9]+\.[0-9]+\.[0-9]+' stdout
+}
+
+test_every_command_has_help_that_fits_a_terminal() {
+	orderfile --help >overview
+	for command in $COMMANDS; do
+		expect_text overview "  $command "
+		expect_status 0 orderfile "$command" --help
+		expect_text stdout "Usage: orderfile $command" Options: "  orderfile $command"
+		expect_equal "$(sed '1d; /^Examples:/,$d' stdout | awk 'length > 80')" ''
+		orderfile help "$command" | cmp - stdout
+	done
+}
+
+test_every_command_refuses_bad_usage_in_one_line() {
+	for command in $COMMANDS; do
+		status=2
+		[ "$command" != record ] || status=125
+		expect_status "$status" orderfile "$command"
+		expect_equal "$(wc -l <stderr)" 1
+		expect_status "$status" orderfile "$command" --no-such-option x
+		expect_text stderr --no-such-option "orderfile $command --help"
+	done
+}
+
+test_no_letter_or_name_has_two_meanings_in_one_command() {
+	for command in $COMMANDS; do
+		orderfile "$command" --help | sed -n '/^Options:/,/^$/p' |
+			sed -nE 's/^  (-[a-zA-Z]|  )[, ] (--[a-z-]+).*/\1 \2/p' | tr -s ' ' '\n' >names
+		expect_text names --help
+		expect_equal "$(grep . names | sort | uniq -d)" ''
+	done
+}
+
+test_mistyped_words_get_a_suggestion() {
+	expect_status 2 orderfile genrate
+	expect_text stderr "did you mean 'generate'?"
+	expect_status 2 orderfile functions --fromat json "$TRACE"
+	expect_text stderr 'did you mean --format?'
+	expect_status 2 orderfile functions --format jsno "$TRACE"
+	expect_text stderr 'takes text or json'
+}
+
+test_option_spellings_are_alike() {
+	orderfile functions --format json -o one "$TRACE"
+	orderfile functions "$TRACE" --format=json -otwo
+	orderfile functions --output=three --format json -- "$TRACE"
+	expect_json one '.functions | length == 4'
+	expect_same_file two one
+	expect_same_file three one
+}
+
+test_output_follows_a_symbolic_link_and_keeps_the_mode() {
+	echo old >real.order
+	chmod 600 real.order
+	ln -s real.order app.order
+	orderfile generate "$TRACE" -o app.order
+	[ -L app.order ]
+	expect_text real.order .text.main
+	expect_equal "$(stat -c %a real.order)" 600
+}
+
+test_full_disk_is_an_error() {
+	expect_status 2 orderfile generate "$TRACE" -o /dev/full
+	expect_text stderr /dev/full 'No space left'
+	expect_status 2 sh -c "orderfile functions '$TRACE' >/dev/full"
+	expect_text stderr 'standard output' 'No space left'
+}
+
+test_failed_write_leaves_the_old_file_and_nothing_else() {
+	mkdir out
+	echo old >out/app.order
+	(ulimit -f 0 && orderfile generate "$TRACE" -o out/app.order 2>&1 || echo "status $?") |
+		cat >log
+	expect_text log 'out/app.order: cannot write' 'status 2'
+	expect_lines out/app.order old
+	expect_equal "$(ls -A out)" app.order
+}
+
+test_control_characters_never_reach_the_terminal() {
+	sed 's/ finish$/ fin\\x1b[2Jish\\x0a\\xc2\\x9b/' "$TRACE" >hostile.trace
+	for command in functions profile tree calls; do
+		orderfile "$command" hostile.trace >>shown 2>&1 || true
+	done
+	orderfile functions "$(printf 'no\033]0;such')" 2>>shown || true
+	expect_text shown 'fin\x1b[2Jish\x0a\xc2\x9b' 'no\x1b]0;such'
+	expect_no_text shown "$(printf '\033')" "$(printf '\302\233')"
+}
+
+run_tests "$@"

@@ -1,0 +1,55 @@
+#!/bin/sh
+# The commands of the README and the tutorial, taken from those pages and run as they stand.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+# The tutorial makes cold starts, and the system's temporary directory may be in memory.
+TMPDIR=$BUILD
+export TMPDIR
+
+commands_of() {
+	awk '/^```/ { inside = $0 == "```sh"; next } inside' "$ROOT/$1"
+}
+
+test_readme_main_job() {
+	echo 'int used(int); int main(int count, char **) { return used(count) - 4; }' >main.cc
+	echo 'int unused(int x) { return x; } int used(int x) { return 2 * x; }' >parts.cc
+	c++ -O2 -ffunction-sections -c main.cc parts.cc
+	c++ -o app ./*.o
+	commands_of README.md | grep -v '^tools/bootstrap ' >script
+	expect_status 0 sh -e script
+	expect_text app.order .text._Z4usedi
+	expect_text stdout 'app follows app.order' 'unused(int)'
+	expect_text report.html '<html'
+}
+
+test_tutorial() {
+	ln -s "$ROOT/examples" examples
+	commands_of doc/tutorial.md >script
+	expect_status 0 sh -e script
+	expect_text stdout 'words.ordered follows words.order' 'status 1' 'Result: ' shuffle_lines
+	expect_text stderr repaired
+	[ -s build/tutorial/report.html ]
+}
+
+# What `tools/bootstrap demo` runs once it has built the program.
+test_demo_gains_pages_with_every_linker() {
+	expect_status 0 "$ROOT/examples/demo/run" demo
+	expect_equal "$(awk '$3 < $2 / 2 && $3 <= $4 + 2 { printf "%s ", $1 }' demo/summary)" 'bfd gold lld '
+}
+
+test_bootstrap_names_what_is_missing_before_it_installs() {
+	mkdir tools
+	cat >tools/dpkg-query <<-'END'
+		#!/bin/sh
+		case $* in *lld | *jq) exit 1 ;; *) echo installed ;; esac
+	END
+	printf '#!/bin/sh\necho "apt-get $*" >&2\n' >tools/apt-get
+	printf '#!/bin/sh\nexec "$@"\n' >tools/sudo
+	chmod +x tools/*
+	PATH=$PWD/tools:$PATH expect_status 0 "$ROOT/tools/bootstrap" packages build demo
+	expect_lines stderr 'bootstrap: installing lld jq' 'apt-get update -qq' \
+		'apt-get install -y -qq --no-install-recommends lld jq'
+}
+
+run_tests "$@"

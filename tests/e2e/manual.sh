@@ -1,0 +1,62 @@
+#!/bin/sh
+# The man pages, the completions and the pages under doc/.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+test_command_reference_is_up_to_date() {
+	diff -u "$ROOT/doc/commands.md" "$BUILD/manual/commands.md" || fail 'run: make reference'
+}
+
+test_man_pages_render_without_warnings() {
+	for page in "$BUILD"/manual/*.1; do
+		MANWIDTH=80 man --warnings -l "$page" >"${page##*/}.txt" 2>warnings
+		expect_equal "$(cat warnings)" ''
+	done
+	expect_text orderfile.1.txt 'orderfile-record(1)' native
+	expect_text orderfile-generate.1.txt '--linker' 'orderfile generate start.trace'
+}
+
+complete_in_bash() {
+	bash -c '. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _orderfile; echo "${COMPREPLY[*]}"' \
+		"$BUILD/manual/orderfile.bash" orderfile "$@"
+}
+
+test_bash_completes_commands_options_and_values() {
+	expect_equal "$(complete_in_bash gen)" generate
+	expect_equal "$(complete_in_bash generate --lin)" --linker
+	expect_equal "$(complete_in_bash generate --linker g)" gold
+	expect_equal "$(complete_in_bash functions --format = j)" json
+	expect_equal "$(complete_in_bash record -- ./app --mod)" ''
+}
+
+test_zsh_completes_commands_options_and_values() {
+	cat >drive.zsh <<-'END'
+		zmodload zsh/zpty
+		zpty shell zsh -f -i
+		zpty -w shell "fpath=($BUILD/manual \$fpath); autoload compinit; compinit -u -D"
+		zpty -w shell 'orderfile() { print -r -- "$*" >completed; }'
+		zpty -w shell $'orderfile gene\t--linke\tgo\t'
+		zpty -w shell exit
+		zpty -r shell >/dev/null
+	END
+	TERM=xterm timeout 60 zsh -f drive.zsh || true
+	expect_lines completed 'generate --linker=gold'
+}
+
+test_links_between_pages_lead_somewhere() {
+	for page in "$ROOT/README.md" "$ROOT"/doc/*.md; do
+		grep -oE '\]\([^)#:]+[)#]' "$page" | sed 's/^](//; s/.$//; s|^|'"${page%/*}"'/|' >>targets
+	done
+	[ -s targets ]
+	while read -r target; do
+		[ -e "$target" ] || fail "a link leads to $target"
+	done <targets
+}
+
+test_readme_lists_every_page() {
+	for page in "$ROOT"/doc/*.md; do
+		expect_text "$ROOT/README.md" "(doc/${page##*/})"
+	done
+}
+
+run_tests "$@"
