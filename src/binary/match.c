@@ -3,16 +3,9 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "binary/match/findings.h"
 #include "binary/match/twins.h"
 #include "binary/names.h"
-
-/* What one alias of one old function gave. */
-struct finding {
-	enum match_outcome outcome;
-	enum match_rule rule;
-	const struct choice *choice; /* or: */
-	const struct name_use *uses; /* every function with a name; or neither */
-};
 
 struct matcher {
 	const struct binary *binary;
@@ -20,8 +13,7 @@ struct matcher {
 	struct chooser chooser;
 	struct twins twins;
 	struct id_table source_files; /* filled when it is first needed */
-	ARRAY(struct finding) findings;
-	index_array found;
+	struct findings findings;
 	text_buffer respelled;
 };
 
@@ -42,8 +34,7 @@ void matcher_free(struct matcher *matcher)
 	chooser_deinit(&matcher->chooser);
 	twins_deinit(&matcher->twins);
 	id_table_deinit(&matcher->source_files);
-	free(matcher->findings.items);
-	free(matcher->found.items);
+	findings_deinit(&matcher->findings);
 	free(matcher->respelled.items);
 	free(matcher);
 }
@@ -55,21 +46,6 @@ enum of_status matcher_add_old(struct matcher *matcher, const struct function *f
 		TRY(ARRAY_PUSH(matcher->chooser.old.names,
 			       ((struct old_name){function->aliases[i], function->size}), err));
 	return OF_OK;
-}
-
-int compare_indexes(const void *a, const void *b)
-{
-	return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-void indexes_sort_distinct(index_array *indexes)
-{
-	ARRAY_SORT(*indexes, compare_indexes);
-	size_t kept = 0;
-	ARRAY_EACH (index, *indexes)
-		if (!kept || indexes->items[kept - 1] != *index)
-			indexes->items[kept++] = *index;
-	indexes->count = kept;
 }
 
 static enum of_status ask(struct matcher *matcher, struct question question, enum match_rule rule,
@@ -274,7 +250,7 @@ static enum of_status answer(struct matcher *matcher, const struct question *que
 	if (finding.outcome == MATCH_GONE && !matcher->options.exact_only &&
 	    !binary_find_name(matcher->binary, question->name))
 		TRY(repair(matcher, question, &finding, err));
-	return ARRAY_PUSH(matcher->findings, finding, err);
+	return ARRAY_PUSH(matcher->findings.list, finding, err);
 }
 
 static struct question about_old_function(const struct matcher *matcher, struct question question,
@@ -306,7 +282,7 @@ static enum of_status answer_for_each_old(struct matcher *matcher, struct questi
 		/* LTO has given some of the statics a suffix. */
 		struct finding finding = {.outcome = MATCH_GONE};
 		TRY(ask(matcher, about, RULE_SUFFIX, &finding, err));
-		TRY(ARRAY_PUSH(matcher->findings, finding, err));
+		TRY(ARRAY_PUSH(matcher->findings.list, finding, err));
 	}
 	return OF_OK;
 }
@@ -342,71 +318,16 @@ static enum of_status find_alias(struct matcher *matcher, const struct function 
 	return answer(matcher, &question, means_all, err);
 }
 
-static uint64_t source_of(const struct finding *finding)
-{
-	return finding->choice ? finding->choice->number : 0;
-}
-
-/* The best first, and equal findings next to each other. */
-static int by_merit(const void *left, const void *right)
-{
-	const struct finding *a = left, *b = right;
-	int order = COMPARE(!a->choice && !a->uses, !b->choice && !b->uses);
-	order = order ? order : COMPARE(a->outcome, b->outcome);
-	order = order ? order : COMPARE(a->rule, b->rule);
-	order = order ? order : COMPARE(source_of(a), source_of(b));
-	return order ? order : COMPARE((uintptr_t)a->uses, (uintptr_t)b->uses);
-}
-
-static enum of_status add_functions(struct matcher *matcher, const struct finding *finding,
-				    struct of_error *err)
-{
-	for (const struct name_use *use = finding->uses; use;
-	     use = binary_next_use(matcher->binary, use))
-		TRY(ARRAY_PUSH(matcher->found, use->function, err));
-	for (size_t i = 0; finding->choice && i < finding->choice->count; i++)
-		TRY(ARRAY_PUSH(matcher->found, finding->choice->functions[i], err));
-	return OF_OK;
-}
-
-/* With @is_one_function, a sure finding makes the ambiguous ones of its other aliases needless. */
-static enum of_status combine(struct matcher *matcher, bool is_one_function, struct match *out,
-			      struct of_error *err)
-{
-	ARRAY_SORT(matcher->findings, by_merit);
-	const struct finding *best = matcher->findings.items;
-	*out = (struct match){.outcome = best->outcome, .rule = best->rule};
-	if (matcher->findings.count == 1 && best->choice) {
-		out->functions = best->choice->functions;
-		out->count = best->choice->count;
-		out->identity = best->choice->number;
-		return OF_OK;
-	}
-	matcher->found.count = 0;
-	ARRAY_EACH (finding, matcher->findings) {
-		bool is_repeat = finding > best && by_merit(finding - 1, finding) == 0;
-		bool is_needless = is_one_function && finding->outcome == MATCH_AMBIGUOUS &&
-				   best->outcome != MATCH_AMBIGUOUS;
-		if (!is_repeat && !is_needless)
-			TRY(add_functions(matcher, finding, err));
-	}
-	indexes_sort_distinct(&matcher->found);
-	out->functions = matcher->found.items;
-	out->count = matcher->found.count;
-	return OF_OK;
-}
-
 enum of_status matcher_find(struct matcher *matcher, const struct function *wanted,
 			    struct match *out, struct of_error *err)
 {
-	matcher->findings.count = 0;
+	matcher->findings.list.count = 0;
 	/* Every alias counts: what one build folded together, another may keep apart. */
 	for (uint32_t i = 0; i < wanted->alias_count; i++)
 		if (*wanted->aliases[i])
 			TRY(find_alias(matcher, wanted, wanted->aliases[i], err));
-	*out = (struct match){.outcome = MATCH_GONE};
-	return matcher->findings.count ? combine(matcher, wanted->alias_count > 1, out, err)
-				       : OF_OK;
+	return findings_combine(&matcher->findings, matcher->binary, wanted->alias_count > 1, out,
+				err);
 }
 
 enum of_status matcher_find_name(struct matcher *matcher, const char *name, struct match *out,

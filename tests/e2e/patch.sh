@@ -2,6 +2,8 @@
 # patch: families, repairs and their limits, on symbol tables written as nm listings.
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
+# shellcheck source=../support/faults.sh
+. "$ROOT/tests/support/faults.sh"
 
 # symbols FILE NAME[,ALIAS...][=SIZE]...: one function for each, by rising address.
 symbols() {
@@ -62,7 +64,7 @@ test_changed_parameters_are_repaired_where_one_overload_is_new() {
 
 test_removed_function_is_not_repaired_into_one_that_the_old_build_had() {
 	symbols old _Z4loadi _Z4loadd step.llvm.1=20 step.llvm.2=30 \
-		_ZN3app3run17h1111111111abcdefE=40 _ZN3app3run17h2222222222abcdefE=50
+		_ZN3app3run17h1111111111abcdefE=40 _ZN3app3run17h2222222222222222E=50
 	symbols new _Z4loadd step.llvm.3=30 _ZN3app3run17h3333333333abcdefE=50
 	listed _Z4loadi step.llvm.1 _ZN3app3run17h1111111111abcdefE
 	expect_patched '' 'gone gone gone' --old-binary old
@@ -70,13 +72,13 @@ test_removed_function_is_not_repaired_into_one_that_the_old_build_had() {
 }
 
 test_rust_instances_are_all_taken_unless_the_old_binary_tells_them_apart() {
-	symbols old _ZN3app3run17h1111111111abcdefE=40 _ZN3app3run17h2222222222abcdefE=50
-	symbols new _ZN3app3run17h3333333333abcdefE=50 _ZN3app3run17h4444444444abcdefE=40 \
+	symbols old _ZN3app3run17h1111111111abcdefE=40 _ZN3app3run17h2222222222222222E=50
+	symbols new _ZN3app3run17h3333333333abcdefE=50 _ZN3app3run17h4444444444444444E=40 \
 		_RNvCs9xyz_3app4stop
 	listed _ZN3app3run17h1111111111abcdefE _RNvCs1ab_3app4stop
-	expect_patched '_ZN3app3run17h3333333333abcdefE _ZN3app3run17h4444444444abcdefE _RNvCs9xyz_3app4stop' \
+	expect_patched '_ZN3app3run17h3333333333abcdefE _ZN3app3run17h4444444444444444E _RNvCs9xyz_3app4stop' \
 		'ambiguous:rust_hash repaired:rust_hash'
-	expect_patched '_ZN3app3run17h4444444444abcdefE _RNvCs9xyz_3app4stop' \
+	expect_patched '_ZN3app3run17h4444444444444444E _RNvCs9xyz_3app4stop' \
 		'repaired:rust_hash repaired:rust_hash' --old-binary old
 }
 
@@ -131,6 +133,22 @@ test_control_characters_do_not_reach_the_terminal() {
 	printf 'main\nbad\033[2Jname\n' >order
 	expect_status 0 orderfile patch order new
 	expect_text stderr 'bad\x1b[2Jname'
+}
+
+test_repairs_survive_any_failed_allocation() {
+	for build in 1 2; do
+		gcc -shared -nostdlib -x c - -o "app$build" <<-EOF
+			static void a(void) __asm__("_ZN1m1g17h0123456789abcde${build}E");
+			static void b(void) __asm__("_ZN1m1g17hfedcba987654321${build}E");
+			static void a(void) {}
+			static void b(void) {}
+			void _Z1fPA${build}_i(void) { a(); b(); }
+		EOF
+	done
+	listed _ZN1m1g17h0123456789abcde1E _Z1fPA1_i
+	expect_survival patch --old-binary app1 order app2
+	expect_status 0 orderfile patch --old-binary app1 order app2
+	expect_lines stdout .text._ZN1m1g17h0123456789abcde2E '' .text._Z1fPA2_i ''
 }
 
 run_tests "$@"

@@ -58,17 +58,19 @@ static enum of_status append_without_v0_hashes(struct key_maker *maker, const ch
 	return OF_OK;
 }
 
-static enum of_status append_rust_path(struct key_maker *maker, const char *stem,
-				       struct of_error *err)
+/* It spoils the stem. */
+static enum of_status append_rust_path(struct key_maker *maker, struct of_error *err)
 {
-	if (!name_is_rust(stem))
-		return OF_OK;
+	char *stem = maker->stem.items;
+	bool is_legacy = stem[1] == 'Z';
+	/* libiberty takes a hash with few distinct digits for a part of the path. */
+	static const char any_hash[] = "17h0123456789abcdefE";
+	if (is_legacy)
+		memcpy(stem + maker->stem.count - RUST_HASH_LENGTH, any_hash, sizeof any_hash);
 	TRY(append_expanded(maker, stem, DEMANGLE_USUAL, err));
 	if (maker->key.count)
 		return OF_OK;
-	return stem[1] == 'R'
-		       ? append_without_v0_hashes(maker, stem, err)
-		       : text_append(&maker->key, stem, strlen(stem) - RUST_HASH_LENGTH, err);
+	return is_legacy ? append(maker, stem, err) : append_without_v0_hashes(maker, stem, err);
 }
 
 /* A deleting destructor demangles as the ordinary one does. */
@@ -117,7 +119,8 @@ enum of_status key_make(struct key_maker *maker, enum match_rule rule, const cha
 		TRY(append(maker, stem, err));
 		break;
 	case RULE_RUST_HASH:
-		TRY(append_rust_path(maker, stem, err));
+		if (name_is_rust(name))
+			TRY(append_rust_path(maker, err));
 		break;
 	case RULE_PARAMETERS:
 		if (text_after(stem, "_Z") && !name_is_rust(stem))
@@ -136,8 +139,10 @@ enum of_status key_make_demangled(struct key_maker *maker, const char *name,
 {
 	bool is_fragment;
 	TRY(begin(maker, name, &is_fragment, err));
-	/* The usual form of C++ tells clones apart, as `f(int) [clone .part.0]`. */
-	if (style == DEMANGLE_USUAL && !name_is_rust(name) && !strchr(name, '@'))
+	if (name_is_rust(name))
+		return key_make(maker, RULE_RUST_HASH, name, err);
+	/* The usual form tells clones apart, as `f(int) [clone .part.0]`. */
+	if (style == DEMANGLE_USUAL && !strchr(name, '@'))
 		return append_expanded(maker, name, style, err);
 	TRY(append_expanded(maker, maker->stem.items, style, err));
 	return end(maker, is_fragment, err);
@@ -147,7 +152,8 @@ enum of_status key_make_signature(struct key_maker *maker, const char *name, str
 {
 	bool is_fragment;
 	TRY(begin(maker, name, &is_fragment, err));
-	return append_cpp_name(maker, maker->stem.items, DEMANGLE_USUAL, err);
+	return name_is_rust(name) ? append_rust_path(maker, err)
+				  : append_cpp_name(maker, maker->stem.items, DEMANGLE_USUAL, err);
 }
 
 const char *key_of_scope(const char *name, size_t *length)

@@ -39,6 +39,10 @@ static enum of_status pair_if_sure(struct twins *twins, struct chooser *chooser,
 		.same_kind_only = true};
 	const struct choice *choice;
 	TRY(chooser_ask(chooser, &question, &choice, err));
+	if (!choice && question.rule == RULE_SUFFIX) {
+		question.rule = RULE_PARAMETERS;
+		TRY(chooser_ask(chooser, &question, &choice, err));
+	}
 	return choice && choice->count == 1 ? pair(twins, old->function, choice->functions[0], err)
 					    : OF_OK;
 }

@@ -1,0 +1,25 @@
+/* Puts the answers for a function's aliases, or for a name's old functions, together into one. */
+#ifndef BINARY_MATCH_FINDINGS_H
+#define BINARY_MATCH_FINDINGS_H
+
+#include "binary/match/chooser.h"
+
+/* What one alias of one old function gave. */
+struct finding {
+	enum match_outcome outcome;
+	enum match_rule rule;
+	const struct choice *choice; /* or: */
+	const struct name_use *uses; /* every function with a name; or neither */
+};
+
+struct findings {
+	ARRAY(struct finding) list;
+	index_array functions;
+};
+
+/* With @is_one_function, a sure finding makes the ambiguous ones of its other aliases needless. */
+enum of_status findings_combine(struct findings *findings, const struct binary *binary,
+				bool is_one_function, struct match *out, struct of_error *err);
+void findings_deinit(struct findings *findings);
+
+#endif
