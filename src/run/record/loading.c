@@ -50,11 +50,12 @@ static enum of_status place(struct recorder *recorder, struct task *task,
 {
 	struct target *target;
 	TRY(targets_find(&recorder->targets, file, &target, err));
-	if (!target)
-		return OF_OK;
-	if (recorder->recording)
+	bool arm = !task->has_inherited;
+	if (target && arm && recorder->recording)
 		TRY(announce(recorder, target, is_library, err));
-	bool arm = recorder->recording && !task->has_inherited;
+	/* A target that is not in the trace has never been armed, so none has its traps. */
+	if (!target || target->module == NO_INDEX || (arm && !recorder->recording))
+		return OF_OK;
 	return space_place(task->space, target, mapping, is_library, arm, err);
 }
 

@@ -114,19 +114,31 @@ static size_t last_in_patch(const struct placement *placement, size_t first, siz
 static bool read_code(const struct space *space, const struct placement *placement, bool is_fresh,
 		      uint64_t start, uint8_t *code, size_t length)
 {
-	const uint8_t *in_file =
-		is_fresh ? binary_bytes(placement->target->binary, start - placement->bias, length)
-			 : NULL;
-	if (!in_file)
+	if (!is_fresh)
 		return space_read(space, start, code, length);
-	memcpy(code, in_file, length);
-	return true;
+	return pread(placement->target->descriptor, code, length, start - placement->file_start) ==
+	       (ssize_t)length;
+}
+
+static void patch_site(struct target *target, struct site *site, uint8_t *byte, bool arm)
+{
+	if (!arm) {
+		if (*byte == processor.trap)
+			*byte = site->original;
+	} else if (*byte == processor.trap) {
+		/* A trap of the program's own could not be told from ours. */
+		site->state = SITE_NONE;
+		target->unarmed++;
+	} else {
+		site->original = *byte;
+		*byte = processor.trap;
+	}
 }
 
 /* Puts in or takes out the traps of a placement. Fails, with errno set, if the kernel refuses. */
 static bool patch(const struct space *space, const struct placement *placement, bool arm)
 {
-	const struct site *sites = placement->target->sites;
+	struct site *sites = placement->target->sites;
 	size_t end = first_function_from(placement, placement->end);
 	for (size_t next = first_function_from(placement, placement->start); next < end;) {
 		if (!is_patched(&sites[next], arm)) {
@@ -143,8 +155,8 @@ static bool patch(const struct space *space, const struct placement *placement, 
 			return errno == 0;
 		for (; next <= last; next++) {
 			uint8_t *byte = &code[address_of(placement, next) - start];
-			if (is_patched(&sites[next], arm) && (arm || *byte == processor.trap))
-				*byte = arm ? processor.trap : sites[next].original;
+			if (is_patched(&sites[next], arm))
+				patch_site(placement->target, &sites[next], byte, arm);
 		}
 		if (!space_write(space, start, code, length))
 			return errno == 0;
@@ -164,6 +176,7 @@ static struct placement overlap(const struct segment *segment, const struct code
 	uint64_t file_start = mapping->start - mapping->file_offset;
 	return (struct placement){.start = file_start + first,
 				  .end = file_start + end,
+				  .file_start = file_start,
 				  .bias = file_start + segment->file_offset - segment->address};
 }
 

@@ -9,7 +9,8 @@
 struct placement {
 	struct target *target;
 	uint64_t start, end, bias;
-	bool is_library; /* it can be unmapped, which the recorder does not see */
+	uint64_t file_start; /* where the first byte of the file would be */
+	bool is_library;     /* it can be unmapped, which the recorder does not see */
 };
 
 struct space {

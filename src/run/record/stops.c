@@ -59,12 +59,20 @@ static bool hides_trap(const struct task *task, const struct site_address *site)
 	       (space_read(task->space, site->address, &present, 1) && present == processor.trap);
 }
 
-static bool is_at_trap(const struct task *task, const siginfo_t *info, struct site_address *site)
+static bool is_past_site(const struct task *task, struct site_address *site)
 {
 	struct registers registers;
-	return info->si_signo == SIGTRAP && processor_read(task->id, &registers) &&
-	       space_find_site(task->space, registers.program_counter - 1, site) &&
-	       (info->si_code == SI_KERNEL || (info->si_code <= 0 && hides_trap(task, site)));
+	return processor_read(task->id, &registers) &&
+	       space_find_site(task->space, registers.program_counter - 1, site);
+}
+
+/* The usual case, which needs no look at the signal: the trap is in place, and has been run. */
+static bool is_first_call(const struct recorder *recorder, const struct task *task,
+			  const struct site_address *site)
+{
+	return recorder->recording && !task->blocks_trap && !task->absorbed_sender &&
+	       site->target->sites[site->function].state == SITE_WAITING &&
+	       site->target->binary->functions.items[site->function].size > 1;
 }
 
 static void restore_absorbed_signal(const struct task *task, siginfo_t *info)
@@ -89,14 +97,20 @@ static void warn_of_copied_code(struct recorder *recorder, const struct task *ta
 				   "code, turn that off, or use the instrumentation runtime");
 }
 
-static enum of_status handle_signal(struct recorder *recorder, struct task *task,
+static enum of_status handle_signal(struct recorder *recorder, struct task *task, int signal,
 				    struct of_error *err)
 {
+	struct site_address site;
+	bool past_site = signal == SIGTRAP && is_past_site(task, &site);
+	if (past_site && is_first_call(recorder, task, &site)) {
+		TRY(take_trap(recorder, task, &site, err));
+		return trap_signal_undo(&recorder->tasks, task, false, err);
+	}
 	siginfo_t info;
 	if (ptrace(PTRACE_GETSIGINFO, task->id, 0, &info) != 0)
 		return OF_OK;
-	struct site_address site;
-	bool at_trap = is_at_trap(task, &info, &site);
+	bool at_trap = past_site && (info.si_code == SI_KERNEL ||
+				     (info.si_code <= 0 && hides_trap(task, &site)));
 	if (at_trap && task->absorbed_sender)
 		restore_absorbed_signal(task, &info);
 	if (info.si_signo == SIGTRAP)
@@ -235,7 +249,7 @@ enum of_status handle_stop(struct recorder *recorder, const struct stop *stop, s
 	switch (stop_event(stop)) {
 	case 0:
 		if (!stop_is_call_boundary(stop))
-			return handle_signal(recorder, task, err);
+			return handle_signal(recorder, task, WSTOPSIG(stop->status), err);
 		handle_call_boundary(recorder, task);
 		return OF_OK;
 	case PTRACE_EVENT_SECCOMP:

@@ -1,7 +1,9 @@
 #include "run/record/targets.h"
 
+#include <fcntl.h>
 #include <gelf.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "run/record/proc.h"
@@ -28,8 +30,11 @@ enum of_status targets_init(struct targets *targets, const struct record_request
 
 void targets_deinit(struct targets *targets)
 {
-	ARRAY_EACH (target, targets->all)
+	ARRAY_EACH (target, targets->all) {
+		if ((*target)->binary)
+			close((*target)->descriptor);
 		binary_free((*target)->binary);
+	}
 	free(targets->all.items);
 	id_table_deinit(&targets->files);
 	arena_deinit(&targets->arena);
@@ -45,12 +50,7 @@ static enum of_status find_sites(struct targets *targets, struct target *target,
 		if (function->kind != CODE_FUNCTION)
 			continue;
 		target->functions++;
-		const uint8_t *first = binary_bytes(binary, function->address, 1);
-		/* A trap of the program's own could not be told from ours. */
-		if (first && *first != processor.trap)
-			target->sites[i] = (struct site){SITE_WAITING, *first};
-		else
-			target->unarmed++;
+		target->sites[i].state = SITE_WAITING;
 	}
 	return OF_OK;
 }
@@ -83,6 +83,9 @@ static enum of_status read_target(struct targets *targets, struct target *target
 			    "instrumentation runtime",
 			    file->path);
 	TRY(find_sites(targets, target, binary, err));
+	target->descriptor = open(file->handle, O_RDONLY | O_CLOEXEC);
+	if (target->descriptor < 0)
+		return FAIL_SYSTEM(err, "%s: cannot open", file->path);
 	target->binary = TAKE(binary);
 	return OF_OK;
 }

@@ -17,12 +17,13 @@ enum site_state {
 
 struct site {
 	uint8_t state;
-	uint8_t original;
+	uint8_t original; /* known once it has been armed */
 };
 
 struct target {
 	struct binary *binary; /* NULL if the file cannot be recorded */
 	struct site *sites;    /* by function */
+	int descriptor;	       /* open if there is a binary */
 	const char *path;
 	uint32_t module; /* in the trace's catalog, or NO_INDEX until it is armed */
 	size_t functions, unarmed, unsized;
