@@ -28,19 +28,21 @@ rounds_for() {
 
 clang_hello() {
 	cd "$CLANG"
-	timed 5 nm -S -n cc1
-	nm_cpu=$CPU
 	# shellcheck disable=SC2046 # the file is a list of arguments
 	set -- ./cc1 $(cat hello.args)
-	timed 5 "$@"
-	plain_cpu=$CPU
-	timed 5 orderfile record -o "$scratch/hello.trace" -- "$@"
-	added=$(awk "BEGIN { print $CPU - $plain_cpu }")
-	figure 'clang hello: functions that ran' "$(orderfile functions "$scratch/hello.trace" | wc -l)"
-	figure 'clang hello: CPU seconds added' "$added"
-	# shellcheck disable=SC2016 # the backticks are Markdown
-	figure 'clang hello: time added / time of `nm -S -n`' "$(ratio "$added" "$nm_cpu")" '<=' 2
+	for _ in $(seq 9); do
+		timed 1 nm -S -n cc1
+		nm_cpu=$CPU
+		timed 1 "$@"
+		plain_cpu=$CPU
+		timed 1 orderfile record -o "$scratch/hello.trace" -- "$@"
+		awk "BEGIN { added = $CPU - $plain_cpu; print added, added / $nm_cpu }"
+	done >"$scratch/added"
 	cd "$scratch"
+	figure 'clang hello: functions that ran' "$(orderfile functions hello.trace | wc -l)"
+	figure 'clang hello: CPU seconds added' "$(cut -d ' ' -f 1 added | median)"
+	figure 'clang hello: CPU time added / that of nm -S -n' \
+		"$(ratio "$(cut -d ' ' -f 2 added | median)" 1)" '<=' 2
 }
 
 need_clang
