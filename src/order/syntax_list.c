@@ -40,6 +40,10 @@ static char *find_comment(char *line)
 
 enum of_status list_take_line(struct order_parser *parser, char *line, struct of_error *err)
 {
+	if (strchr(line, '\r'))
+		return FAIL_AT_LINE(parser->input, err,
+				    "a carriage return inside the line; save the file with LF or "
+				    "CRLF line endings");
 	if (text_after(line, "<<<<<<< "))
 		return FAIL_AT_LINE(parser->input, err,
 				    "a merge conflict; keep one side, or generate the file again");

@@ -122,6 +122,7 @@ test_damaged_files_get_the_line_and_the_cause() {
 	expect_refusal '*(.text.a))\n' bad:1 'closes nothing'
 	expect_refusal 'main\n/* open\nparse\n' bad:2 comment
 	expect_refusal 'main\rparse\r' bad:1 'CR alone'
+	expect_refusal 'main\nparse\remit\n' bad:2 'carriage return'
 	expect_refusal 'main\n<<<<<<< HEAD\nparse\n' bad:2 'merge conflict'
 	expect_refusal 'orderfile-trace 1 completed\n' 'this is a trace'
 }
