@@ -95,7 +95,7 @@ enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invoc
 	inputs->request.paths = call->operands;
 	inputs->request.path_count = call->operand_count;
 	inputs->request.binary = inputs->binary;
-	inputs->request.debug_file = debug_file;
+	inputs->request.debug_file = inputs->binary ? NULL : debug_file;
 	inputs->filter = filter;
 	inputs->request.filter = &inputs->filter;
 	return take_kernel_operand(&inputs->request, err);

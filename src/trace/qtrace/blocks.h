@@ -13,6 +13,7 @@ struct block {
 	uint8_t ending; /* enum block_ending */
 	/* One block can run in many processes, so its place holds for one layout of memory. */
 	uint32_t layout;
+	uint32_t file, origin; /* of the mapping that it was found in */
 	struct place place;
 };
 

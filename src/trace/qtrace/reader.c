@@ -118,8 +118,16 @@ static enum of_status apply_records(struct replay *replay, uint64_t time, struct
 static enum of_status locate_block(struct replay *replay, struct block *block, struct of_error *err)
 {
 	const struct address_space *space = replay->system.current->space;
+	const struct mapping *mapping = address_space_find(space, block->address);
+	/* Processes that share a library have it at the same address. */
+	bool is_known = block->layout && mapping && mapping->file == block->file &&
+			mapping->origin == block->origin;
 	block->layout = block->address >= KERNEL_SPACE_START ? EVERY_LAYOUT : space->layout;
-	return guest_files_locate(&replay->system.files, space, block->address, &block->place, err);
+	block->file = mapping ? mapping->file : NO_INDEX;
+	block->origin = mapping ? mapping->origin : 0;
+	return is_known ? OF_OK
+			: guest_files_locate(&replay->system.files, space, block->address,
+					     &block->place, err);
 }
 
 static inline enum of_status run_block(struct replay *replay, struct block *block, uint64_t time,

@@ -76,7 +76,8 @@ static inline uint32_t stream_take_difference(struct stream *stream)
 static inline uint64_t stream_take_step(struct stream *stream, uint64_t *total)
 {
 	uint64_t step = stream_take_unsigned(stream);
-	stream->is_damaged |= __builtin_add_overflow(*total, step, total) || *total > INT64_MAX;
+	if (__builtin_add_overflow(*total, step, total) || *total > INT64_MAX)
+		stream->is_damaged = true;
 	return step;
 }
 

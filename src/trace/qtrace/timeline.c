@@ -26,18 +26,21 @@ static enum of_status read_ahead(struct timeline *timeline, struct of_error *err
 {
 	struct stream *stream = &timeline->stream;
 	struct block_runs *runs = &timeline->ahead;
-	uint64_t time_before = runs->time, last_time;
+	uint64_t time_before = runs->time, span;
 	TRY(stream_prepare(stream, err));
 	runs->block += stream_take_difference(stream);
 	stream->has_ended = stream_take_step(stream, &runs->time) == 0;
 	uint64_t further = stream_take_unsigned(stream);
 	runs->further = further;
 	runs->period = further ? stream_take_unsigned(stream) : 0;
-	stream->is_damaged |= (further && !runs->period) ||
-			      __builtin_mul_overflow(further, runs->period, &last_time) ||
-			      last_time > INT64_MAX;
-	if (runs->block >= timeline->block_count && !stream->has_ended)
-		*(stream->directory->is_raw ? &stream->is_cut : &stream->is_damaged) = true;
+	if (further && (!runs->period || __builtin_mul_overflow(further, runs->period, &span) ||
+			span > INT64_MAX))
+		stream->is_damaged = true;
+	if (runs->block >= timeline->block_count && !stream->has_ended) {
+		/* A killed emulator may have written a run, and not yet its block. */
+		stream->is_cut |= stream->directory->is_raw;
+		stream->is_damaged = true;
+	}
 	if (stream->is_cut)
 		timeline->horizon = time_before;
 	TRY(stream_end_record(stream, err));
