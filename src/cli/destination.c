@@ -2,8 +2,10 @@
 
 #include <limits.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "cli/messages.h"
 
 static const char *output_path;
@@ -27,6 +29,41 @@ const char *destination_path(void)
 	return output_path;
 }
 
+static enum of_status spare(const char *input_path, const struct stat *output, struct of_error *err)
+{
+	struct stat input;
+	if (stat(input_path, &input) != 0 || input.st_dev != output->st_dev ||
+	    input.st_ino != output->st_ino)
+		return OF_OK;
+	return FAIL(err, OF_E_USAGE, "%s: this input would be overwritten; give -o another file",
+		    input_path);
+}
+
+static bool may_update_operand(const struct command *command, size_t index)
+{
+	return text_equals(command->name, "merge") ||
+	       (text_equals(command->name, "patch") && index == 0);
+}
+
+enum of_status destination_spare_inputs(const struct command *command,
+					const struct parsed_arguments *parsed, struct of_error *err)
+{
+	struct stat output;
+	if (!output_path || text_equals(output_path, "-") || stat(output_path, &output) != 0 ||
+	    !S_ISREG(output.st_mode))
+		return OF_OK;
+	for (size_t i = 0; i < parsed->operands.count; i++)
+		if (!may_update_operand(command, i))
+			TRY(spare(parsed->operands.items[i], &output, err));
+	for (size_t i = 0; i < parsed->named.count; i++) {
+		const struct option_spec *option = parsed->named.items[i].option;
+		if (option != output_options && !text_equals(option->name, "baseline") &&
+		    !text_equals(option->value, "NAME") && !text_equals(option->value, "GLOB"))
+			TRY(spare(parsed->named.items[i].value, &output, err));
+	}
+	return OF_OK;
+}
+
 static void remove_temporary_and_die(int signal_number)
 {
 	unlink(temporary_path);
@@ -47,10 +84,11 @@ static void remove_on_interrupt(const char *path)
 
 enum of_status destination_open(struct destination *destination, struct of_error *err)
 {
-	progress_end();
 	TRY(output_open(output_path, &destination->output, err));
 	if (destination->output->temporary)
 		remove_on_interrupt(destination->output->temporary);
+	else
+		progress_end();
 	destination->report.file = destination->output->file;
 	destination->report.demangles = !keeps_names_mangled;
 	return OF_OK;
@@ -58,6 +96,7 @@ enum of_status destination_open(struct destination *destination, struct of_error
 
 enum of_status destination_commit(struct destination *destination, struct of_error *err)
 {
+	progress_end();
 	return output_commit(destination->output, err);
 }
 

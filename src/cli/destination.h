@@ -3,7 +3,7 @@
 #define CLI_DESTINATION_H
 
 #include "base/output.h"
-#include "cli/options.h"
+#include "cli/command.h"
 #include "report/report.h"
 
 extern const struct option_spec output_options[];   /* -o */
@@ -13,6 +13,14 @@ struct destination {
 	struct report report; /* write to report.file */
 	struct output *output;
 };
+
+/*
+ * Refuses an -o that names one of the inputs. A file may still be brought up to date in place:
+ * the traces of `merge`, the order file of `patch`, and a coverage baseline.
+ */
+enum of_status destination_spare_inputs(const struct command *command,
+					const struct parsed_arguments *parsed,
+					struct of_error *err);
 
 /* Fills in a zeroed @destination. An interrupt from here on leaves no temporary file behind. */
 enum of_status destination_open(struct destination *destination, struct of_error *err);

@@ -47,9 +47,9 @@ void help_print_command(FILE *file, const struct command *command)
 		text = print_wrapped(file, text, 0, 0);
 	}
 	fputs("\nOptions:\n", file);
-	for (const struct option_spec *const *table = command->options; *table; table++)
-		for (const struct option_spec *option = *table; option->name; option++)
-			print_option(file, option);
+	const struct option_spec *option;
+	for (size_t i = 0; (option = option_at(command, i)); i++)
+		print_option(file, option);
 	print_option(file, &(struct option_spec){"help", 'h', .help = "show this text"});
 	fputs("\nExamples:\n", file);
 	for (const char *const *example = command->examples; *example; example++)

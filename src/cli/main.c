@@ -1,14 +1,29 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "cli/destination.h"
 #include "cli/help.h"
 #include "cli/messages.h"
 #include "cli/suggestion.h"
 
+/* What other tools call the same thing. */
+static const char *synonym_of(const char *word)
+{
+	static const char *const synonyms[][2] = {
+		{"run", "record"},	  {"trace", "record"}, {"order", "generate"},
+		{"verify", "check"},	  {"compare", "diff"}, {"html", "report"},
+		{"version", "--version"}, {"-v", "--version"},
+	};
+	for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+		if (text_equals(synonyms[i][0], word))
+			return synonyms[i][1];
+	return NULL;
+}
+
 static enum of_status find_command(const char *name, const struct command **out,
 				   struct of_error *err)
 {
-	struct suggestion suggestion = {.typed = name, .length = strlen(name)};
+	struct suggestion suggestion = {name, strlen(name), .best = synonym_of(name)};
 	for (const struct command *const *command = all_commands(); *command; command++) {
 		if (text_equals((*command)->name, name)) {
 			*out = *command;
@@ -16,11 +31,13 @@ static enum of_status find_command(const char *name, const struct command **out,
 		}
 		suggestion_consider(&suggestion, (*command)->name);
 	}
+	suggestion_consider(&suggestion, name[0] == '-' ? "--help" : "help");
+	suggestion_consider(&suggestion, "--version");
 	if (suggestion.best)
 		return FAIL(err, OF_E_USAGE, "there is no command '%s'; did you mean '%s'?", name,
 			    suggestion.best);
-	return FAIL(err, OF_E_USAGE, "there is no command '%s'; `orderfile --help` lists them",
-		    name);
+	return FAIL(err, OF_E_USAGE, "there is no command '%s'%s; `orderfile --help` lists them",
+		    name, name[0] == '-' ? ", and the command comes before its options" : "");
 }
 
 static enum of_status run_command(const struct command *command, char **arguments, int *exit_status,
@@ -38,6 +55,9 @@ static enum of_status run_command(const struct command *command, char **argument
 		return FAIL(err, OF_E_USAGE, "too %s operands; usage: orderfile %s [OPTION]... %s",
 			    count < command->least_operands ? "few" : "many", command->name,
 			    command->operands);
+	TRY(destination_spare_inputs(command, &parsed, err));
+	if (count && !command->takes_command_line)
+		progress("reading %s%s", parsed.operands.items[0], count > 1 ? " and more" : "");
 	struct invocation call = {.operands = parsed.operands.items,
 				  .operand_count = count,
 				  .before_dashes = parsed.before_dashes};
@@ -54,12 +74,11 @@ static enum of_status dispatch(char **arguments, const struct command **command,
 		puts("orderfile " ORDERFILE_VERSION);
 		return OF_OK;
 	}
-	if (!text_equals(first, "--help") && !text_equals(first, "-h") &&
-	    !text_equals(first, "help")) {
+	if (!asks_for_help(first) && !text_equals(first, "help")) {
 		TRY(find_command(first, command, err));
 		return run_command(*command, arguments + 1, exit_status, err);
 	}
-	if (!arguments[1]) {
+	if (!arguments[1] || asks_for_help(arguments[1]) || text_equals(arguments[1], "help")) {
 		help_print_overview(stdout);
 		return OF_OK;
 	}

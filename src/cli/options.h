@@ -25,7 +25,19 @@ struct option_spec {
 
 struct command;
 
+/* The command's options across its tables, and NULL after the last. */
+const struct option_spec *option_at(const struct command *command, size_t index);
+
+bool asks_for_help(const char *argument);
+
+/* A file, directory or pattern, given to an option that takes only one. */
+struct named_value {
+	const struct option_spec *option;
+	const char *value;
+};
+
 struct parsed_arguments {
+	ARRAY(struct named_value) named;
 	text_array operands; /* followed by a NULL that `count` leaves out */
 	size_t before_dashes;
 	bool wants_help;

@@ -50,6 +50,48 @@ test_mistyped_words_get_a_suggestion() {
 	expect_text stderr 'did you mean --format?'
 	expect_status 2 orderfile functions --format jsno "$TRACE"
 	expect_text stderr 'takes text or json'
+	expect_status 2 orderfile compare a b
+	expect_text stderr "did you mean 'diff'?"
+	expect_status 2 orderfile --verison
+	expect_text stderr "did you mean '--version'?"
+	expect_status 2 orderfile -o x functions "$TRACE"
+	expect_text stderr 'the command comes before its options'
+	expect_status 2 orderfile functions --json "$TRACE"
+	expect_text stderr 'did you mean --format json?'
+	expect_status 2 orderfile check --order app.order app
+	expect_text stderr 'its operands are ORDER BINARY'
+}
+
+test_slips_are_not_taken_for_something_else() {
+	expect_status 2 orderfile generate -linker=lld "$TRACE"
+	expect_text stderr 'two dashes: --linker'
+	expect_status 2 orderfile functions -o --details "$TRACE"
+	expect_text stderr '-o needs a value'
+	expect_status 2 orderfile functions --module first --module second "$TRACE"
+	expect_text stderr "--module takes one GLOB; give 'first' or 'second', not both"
+}
+
+test_output_never_replaces_an_input_of_another_kind() {
+	cp "$TRACE" app.trace
+	expect_status 2 orderfile generate app.trace -o ./app.trace
+	expect_text stderr 'app.trace: this input would be overwritten'
+	expect_same_file app.trace "$TRACE"
+	echo '0000000000001000 0000000000000010 T main' | tee app.nm >original
+	echo main >app.order
+	expect_status 2 orderfile functions -b app.nm app.trace -o app.nm
+	expect_status 2 orderfile patch app.order app.nm -o app.nm
+	expect_same_file app.nm original
+	expect_status 0 orderfile patch app.order app.nm -o app.order
+	expect_text app.order .text.main
+	expect_status 0 orderfile merge -o app.trace app.trace
+}
+
+test_progress_shows_only_on_a_terminal_and_is_wiped() {
+	cp "$TRACE" app.trace
+	script -qec 'orderfile functions app.trace' /dev/null </dev/null >terminal
+	expect_text terminal "$(printf 'orderfile: reading app.trace\r\033[K')"
+	expect_status 0 orderfile functions app.trace
+	expect_no_text stderr reading
 }
 
 test_option_spellings_are_alike() {

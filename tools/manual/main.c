@@ -18,15 +18,6 @@ const char conventions[] =
 	"127 "
 	"for its own failures, as `env` does.";
 
-const struct option_spec *option_at(const struct command *command, size_t index)
-{
-	for (const struct option_spec *const *table = command->options; *table; table++)
-		for (const struct option_spec *option = *table; option->name; option++)
-			if (index-- == 0)
-				return option;
-	return NULL;
-}
-
 void print_choices(FILE *file, const struct option_spec *option, const char *separator)
 {
 	for (size_t i = 0; option->choices && option->choices[i]; i++)

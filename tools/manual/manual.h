@@ -15,8 +15,6 @@ void write_man_page(FILE *file, const struct command *command);
 void write_bash_completion(FILE *file);
 void write_zsh_completion(FILE *file);
 
-/* The command's options one after another, across its tables; NULL past the last. */
-const struct option_spec *option_at(const struct command *command, size_t index);
 /* Prints the choices of an option, with @separator between them. */
 void print_choices(FILE *file, const struct option_spec *option, const char *separator);
 
