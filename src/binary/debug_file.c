@@ -1,5 +1,6 @@
 #include "binary/debug_file.h"
 
+#include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <zlib.h>
@@ -158,6 +159,42 @@ static enum of_status add_store(struct search *search, const char *store, const 
 				 : OF_OK;
 }
 
+static enum of_status add_if_same_build(struct search *search, const char *directory,
+					const char *name, struct of_error *err)
+{
+	const char *path, *build_id = NULL;
+	TRY(arena_format(&search->arena, &path, err, "%s/%s", directory, name));
+	struct stat file;
+	Elf *elf;
+	if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
+	    elf_file_open(path, &elf, NULL) != OF_OK)
+		return OF_OK;
+	enum of_status status = elf_file_build_id(elf, &search->arena, &build_id, err);
+	elf_end(elf);
+	TRY(status);
+	return text_equals(build_id, search->binary->build_id)
+		       ? ARRAY_PUSH(search->candidates, path, err)
+		       : OF_OK;
+}
+
+/* In a directory that the user names, a debug file may be called anything. */
+static enum of_status add_files_of_same_build(struct search *search, const char *directory,
+					      struct of_error *err)
+{
+	struct dirent **entries;
+	int count = scandir(directory, &entries, NULL, alphasort);
+	if (count < 0)
+		return FAIL_SYSTEM(err, "%s: cannot read", directory);
+	enum of_status status = OF_OK;
+	for (int i = 0; i < count; i++) {
+		if (status == OF_OK)
+			status = add_if_same_build(search, directory, entries[i]->d_name, err);
+		free(entries[i]);
+	}
+	free(entries);
+	return status;
+}
+
 static const char *without_root(const char *directory, const char *root)
 {
 	AUTO_FREE char *real_root = root ? realpath(root, NULL) : NULL;
@@ -179,6 +216,8 @@ static enum of_status list_candidates(struct search *search, struct of_error *er
 		TRY(add_store(search, options->debug_file, home, err));
 		if (link)
 			TRY(add_candidate(search, options->debug_file, "", link, err));
+		if (search->binary->build_id)
+			TRY(add_files_of_same_build(search, options->debug_file, err));
 	}
 	if (link) {
 		TRY(add_candidate(search, directory, "", link, err));

@@ -19,6 +19,12 @@ static enum of_status read_elf(struct binary *binary, const struct binary_option
 		TRY(elf_file_read_symbols(binary, binary->debug_elf, err));
 	else if (elf_file_has_symbols(binary->elf))
 		TRY(elf_file_read_symbols(binary, binary->elf, err));
+	if (binary->functions.count == 0 && options->debug_file)
+		return FAIL(err, OF_E_NO_SYMBOLS,
+			    "%s: stripped, and %s has no symbols for it (build id %s); name the "
+			    "debug file of this build, or use the binary from before strip",
+			    binary->path, options->debug_file,
+			    binary->build_id ? binary->build_id : "none");
 	if (binary->functions.count == 0)
 		return FAIL(err, OF_E_NO_SYMBOLS,
 			    "%s: stripped, and no debug file was found; name that with "
@@ -49,6 +55,11 @@ static enum of_status read_any(struct binary *binary, const struct binary_option
 				    input->name);
 		return read_elf(binary, options, err);
 	}
+	if (text_after(head, "#!"))
+		return FAIL(err, OF_E_INPUT,
+			    "%s: a script, not an ELF file; name the program that it starts "
+			    "(libtool keeps that in .libs/)",
+			    input->name);
 	if (memchr(head, '\0', length))
 		return FAIL(
 			err, OF_E_INPUT,

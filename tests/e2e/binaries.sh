@@ -74,6 +74,20 @@ test_build_id_finds_the_debug_file_in_a_store() {
 	expect_whole_answer "$SUITE/app.stripped" --debug-file root/usr/lib/debug
 }
 
+test_named_directory_is_searched_by_build_id_whatever_the_names() {
+	mkdir ship
+	cp "$SUITE/app.stripped" "$SUITE/other.stripped" "$SUITE/other.debug" "$SOURCES/app.c" ship
+	expect_status 2 coverage_json ship/app.stripped --debug-file ship
+	expect_text stderr 'ship has no symbols for it'
+	cp "$SUITE/app.debug" ship/symbols
+	expect_whole_answer ship/app.stripped --debug-file ship
+	for program in app other; do
+		orderfile record --debug-file ship -o $program.trace -- ship/$program.stripped
+	done
+	expect_status 0 orderfile coverage --format json --debug-file ship app.trace other.trace
+	expect_json stdout '[.modules[].covered > 0] == [true, true]'
+}
+
 test_stale_linked_file_is_refused_unless_the_right_one_is_found_too() {
 	objcopy --add-gnu-debuglink="$SUITE/app.debug" "$SUITE/app.stripped" app
 	cp "$SUITE/other.debug" app.debug
@@ -183,6 +197,9 @@ test_demangled_listing_gives_no_false_coverage() {
 test_other_files_are_refused() {
 	expect_status 2 coverage_json "$SOURCES/app.c"
 	expect_text stderr 'app.c:1: not an ELF file or an nm listing'
+	echo '#!/bin/sh' >wrapper
+	expect_status 2 coverage_json wrapper
+	expect_text stderr 'wrapper: a script' .libs/
 	nm -S -n "$SUITE/app" | iconv -t UTF-16 >wide.nm
 	expect_status 2 coverage_json wide.nm
 	expect_text stderr wide.nm UTF-8

@@ -92,6 +92,12 @@ test_one_build_in_two_directories_is_one_module() {
 		any(.functions[]; .name == "with_argument" and .covered)'
 }
 
+test_text_names_the_file_that_was_counted() {
+	cp "$SUITE/app" shipped
+	expect_status 0 orderfile coverage --by module -b shipped "$SUITE/app.trace"
+	expect_text stdout '%  shipped' 'Never ran, in shipped:'
+}
+
 test_lost_module_is_a_warning_but_passes_no_gate() {
 	trace_of /absent/tool main >tool.trace
 	expect_status 0 orderfile coverage tool.trace "$SUITE/app.trace"

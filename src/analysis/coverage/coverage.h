@@ -23,6 +23,7 @@ typedef ARRAY(const struct coverage_function *) coverage_function_list;
 
 struct coverage_module {
 	struct module module; /* as the traces name it; `binary` is always set */
+	const char *title;    /* the binary as the user named it, or else the module's path */
 	struct coverage_totals totals;
 	/* By function of the binary: */
 	bool *ran;

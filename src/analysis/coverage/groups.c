@@ -37,7 +37,7 @@ static const char *group_path(const struct coverage *coverage,
 			      enum coverage_grouping grouping, size_t *length)
 {
 	const char *path = grouping == GROUP_BY_MODULE
-				   ? coverage->modules.items[function->module].module.path
+				   ? coverage->modules.items[function->module].title
 				   : function->source.file;
 	*length = path ? strlen(path) : 0;
 	if (!path || grouping != GROUP_BY_DIRECTORY)

@@ -53,6 +53,7 @@ static enum of_status add_module(struct coverage *coverage, struct profile *prof
 			    "had not; make the listing without -C",
 			    view.binary->path);
 	struct coverage_module module = {.module = name_module(&profile->catalog, &view)};
+	module.title = !chosen && request->binary ? view.binary->path : module.module.path;
 	TRY(ARENA_ALLOCATE(&coverage->arena, module.ran, view.binary->functions.count, err));
 	ARRAY_EACH (function, view.targets)
 		module.ran[*function] = true;

@@ -215,7 +215,7 @@ enum of_status report_coverage_text(struct report *report, const struct coverage
 	print_table_heading(report->file, "module");
 	ARRAY_EACH (module, coverage->modules)
 		if (module->totals.functions)
-			print_totals(report->file, &module->totals, module->module.path);
+			print_totals(report->file, &module->totals, module->title);
 	if (coverage->modules.count > 1)
 		print_totals(report->file, &coverage->totals, "(total)");
 	if (what->changes)
