@@ -65,9 +65,9 @@ setup_suite() {
 
 # expect_folded 'OPTIONS' TRACE LINE...
 expect_folded() {
-	echo "$1" | xargs orderfile tree --format folded "$SUITE/$2.trace" >folded
+	echo "$1" | xargs orderfile tree --format folded "$SUITE/$2.trace" >stacks
 	shift 2
-	expect_lines folded "$@"
+	expect_lines stacks "$@"
 }
 
 test_profile_has_own_time_calls_shares_and_the_kernel_mark() {

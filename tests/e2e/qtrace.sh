@@ -4,6 +4,8 @@
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../support/qtrace.sh
 . "$ROOT/tests/support/qtrace.sh"
+# shellcheck source=../support/faults.sh
+. "$ROOT/tests/support/faults.sh"
 
 setup_suite() {
 	build_trace_writer .
@@ -329,6 +331,11 @@ test_more_threads_and_repeats_than_the_emulators_tools_allow() {
 	} | app_trace 1
 	costs
 	expect_lines costs 'step 6000' 'parse 3000'
+}
+
+test_any_allocation_may_fail() {
+	method_trace 1
+	expect_survival tree --format gem5 -l :kernel -e inflate -r "$SUITE/root" trace
 }
 
 run_tests "$@"
