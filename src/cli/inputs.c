@@ -36,7 +36,9 @@ const struct option_spec trace_options[] = {
 };
 
 const struct option_spec debug_file_options[] = {
-	{"debug-file", 0, "FILE", "take the symbols of a stripped binary from FILE",
+	{"debug-file", 0, "FILE",
+	 "take the symbols of a stripped binary from this debug file, or from one in this "
+	 "directory",
 	 .text = &debug_file},
 	{0},
 };
