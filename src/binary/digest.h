@@ -17,12 +17,18 @@ static inline uint64_t digest_add_bytes(uint64_t digest, const void *bytes, size
 	const char *at = bytes;
 	uint64_t word;
 	digest = digest_add(digest, length);
-	for (; length >= sizeof word; length -= sizeof word, at += sizeof word) {
+	if (length < sizeof word) {
+		for (word = 0; length > 0; length--)
+			word = word << 8 | (uint8_t)*at++;
+		return digest_add(digest, word);
+	}
+	/* The last word overlaps the one before, which spares a loop over the odd bytes. */
+	const char *last = at + length - sizeof word;
+	for (; at < last; at += sizeof word) {
 		memcpy(&word, at, sizeof word);
 		digest = digest_add(digest, word);
 	}
-	for (word = 0; length > 0; length--)
-		word = word << 8 | (uint8_t)*at++;
+	memcpy(&word, last, sizeof word);
 	return digest_add(digest, word);
 }
 

@@ -2,28 +2,15 @@
  * Look-up by name: a binary search over the names, sorted by a digest of each. Every command builds
  * this for every name and then asks for few, and a hash table took four times as long to build.
  */
-#include "base/key_sort.h"
 #include "base/text.h"
 #include "binary/builder.h"
+#include "binary/digest.h"
+#include "binary/names.h"
 
 /* The names lie all over the string table, so each is fetched this many functions early. */
 enum {
 	PREFETCH_DISTANCE = 12
 };
-
-static uint32_t digest_of(const char *name)
-{
-	size_t length = strlen(name);
-	uint64_t state = length, word = 0;
-	for (; length > sizeof word; length -= sizeof word, name += sizeof word) {
-		memcpy(&word, name, sizeof word);
-		state = (state ^ word) * 0x9e3779b97f4a7c15;
-		state ^= state >> 29;
-	}
-	word = 0;
-	memcpy(&word, name, length);
-	return (state ^ word) * 0x9e3779b97f4a7c15 >> 32;
-}
 
 enum of_status binary_index_names(struct binary *binary, struct of_error *err)
 {
@@ -38,13 +25,12 @@ enum of_status binary_index_names(struct binary *binary, struct of_error *err)
 	AUTO_FREE struct name_use *unsorted = NULL;
 	TRY(ALLOCATE(unsorted, count, err));
 	for (uint32_t index = 0, use = 0; index < binary->functions.count; index++) {
-		if (index + PREFETCH_DISTANCE < binary->functions.count) {
-			__builtin_prefetch(functions[index + PREFETCH_DISTANCE].name);
-			__builtin_prefetch(functions[index + PREFETCH_DISTANCE].name + 64);
-		}
+		if (index + PREFETCH_DISTANCE < binary->functions.count)
+			name_prefetch(functions[index + PREFETCH_DISTANCE].name);
 		for (uint32_t i = 0; i < functions[index].alias_count; i++, use++) {
 			const char *name = functions[index].aliases[i];
-			unsorted[use] = (struct name_use){index, digest_of(name), name};
+			unsorted[use] = (struct name_use){
+				index, digest_for_sorting(name, strlen(name)), name};
 			sorted[use] = (struct keyed_index){unsorted[use].digest, use};
 		}
 	}
@@ -66,7 +52,7 @@ static const struct name_use *first_use_from(const struct binary *binary, size_t
 
 const struct name_use *binary_find_name(const struct binary *binary, const char *name)
 {
-	uint32_t digest = digest_of(name);
+	uint32_t digest = digest_for_sorting(name, strlen(name));
 	size_t low = 0, high = binary->use_count;
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
