@@ -1,5 +1,6 @@
 #include "order/order.h"
 
+#include <elf.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -105,8 +106,7 @@ enum of_status parser_add(struct order_parser *parser, const char *text, const c
 		return OF_OK;
 	}
 	size_t prefix = section_prefix_length(text);
-	if (!text[prefix] || text_equals(text, ".text") ||
-	    (order->syntax == ORDER_SCRIPT && !prefix))
+	if (!text[prefix] || text_equals(text, ".text") || (parser->depth && !prefix))
 		return OF_OK;
 	if (order->entries.count == ORDER_ENTRY_LIMIT)
 		return FAIL(
@@ -114,7 +114,7 @@ enum of_status parser_add(struct order_parser *parser, const char *text, const c
 			"%s: more than the limit of %d entries; check that this is the right file",
 			order->path, ORDER_ENTRY_LIMIT);
 	struct order_entry entry = {.line = parser->input->line_number,
-				    .statement = parser->statement,
+				    .statement = parser->depth ? parser->statement : 0,
 				    .is_section = prefix > 0};
 	TRY(arena_string(&order->arena, text + prefix, &entry.name, err));
 	TRY(arena_string(&order->arena, written ? written + prefix : NULL, &entry.literal, err));
@@ -141,15 +141,22 @@ char *parser_skip_comments(struct order_parser *parser, char *text)
 	}
 }
 
-static enum of_status choose_syntax(struct order_parser *parser, const char *line,
-				    struct of_error *err)
+static enum of_status refuse_other_files(struct input *input, struct of_error *err)
 {
-	if (text_after(line, NATIVE_MAGIC " "))
+	const char *head;
+	size_t length;
+	TRY(input_peek(input, &head, &length, err));
+	if (text_after(head, ELFMAG))
+		return FAIL(
+			err, OF_E_INPUT,
+			"%s: this is a binary, not an order file; the order file comes first, or "
+			"make one with `orderfile record` and `orderfile generate`",
+			input->name);
+	if (text_after(skip_byte_order_mark(head), NATIVE_MAGIC " "))
 		return FAIL(
 			err, OF_E_INPUT,
 			"%s: this is a trace; make an order file from it with `orderfile generate`",
-			parser->order->path);
-	parser->order->syntax = script_starts_with(line) ? ORDER_SCRIPT : ORDER_LIST;
+			input->name);
 	return OF_OK;
 }
 
@@ -163,17 +170,23 @@ static enum of_status read_lines(struct order_parser *parser, struct of_error *e
 		line = parser_skip_comments(parser, text_trim(line));
 		if (!*line || *line == '#' || text_after(line, "//"))
 			continue;
+		if (text_after(line, "<<<<<<< "))
+			return FAIL_AT_LINE(
+				parser->input, err,
+				"a merge conflict; keep one side, or generate the file again");
 		if (is_first)
-			TRY(choose_syntax(parser, line, err));
+			parser->order->syntax =
+				script_starts_with(line) ? ORDER_SCRIPT : ORDER_LIST;
 		is_first = false;
-		TRY(parser->order->syntax == ORDER_SCRIPT ? script_take_line(parser, line, err)
-							  : list_take_line(parser, line, err));
+		TRY(script_has_line(parser, line) ? script_take_line(parser, line, err)
+						  : list_take_line(parser, line, err));
 	}
 }
 
 enum of_status order_parse(struct input *input, struct order **out, struct of_error *err)
 {
 	AUTO(order) struct order *order = NULL;
+	TRY(refuse_other_files(input, err));
 	TRY(ALLOCATE(order, 1, err));
 	TRY(arena_string(&order->arena, input->name, &order->path, err));
 	struct order_parser parser = {.order = order, .input = input};

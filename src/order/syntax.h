@@ -8,6 +8,7 @@ struct order_parser {
 	struct order *order;
 	struct input *input;
 	uint64_t comment_line; /* where the open block comment began, or 0 */
+	bool has_braces;       /* a whole script, and no list of statements */
 
 	/* The open statement of a script. */
 	uint32_t statement;
@@ -26,6 +27,8 @@ enum of_status script_finish(const struct order_parser *parser, struct of_error 
 
 /* Whether a file that starts with @line is a script. */
 bool script_starts_with(const char *line);
+/* Whether @line is for script_take_line(). People add names to statements, and the reverse. */
+bool script_has_line(const struct order_parser *parser, const char *line);
 
 /* Moves past white space and block comments, which may have begun on an earlier line. */
 char *parser_skip_comments(struct order_parser *parser, char *text);

@@ -44,9 +44,6 @@ enum of_status list_take_line(struct order_parser *parser, char *line, struct of
 		return FAIL_AT_LINE(parser->input, err,
 				    "a carriage return inside the line; save the file with LF or "
 				    "CRLF line endings");
-	if (text_after(line, "<<<<<<< "))
-		return FAIL_AT_LINE(parser->input, err,
-				    "a merge conflict; keep one side, or generate the file again");
 	if (strchr(line, ':') && !text_after(line, ".text."))
 		line = text_trim(skip_object(skip_architecture(line)));
 	char *comment = find_comment(line);

@@ -11,15 +11,26 @@
 
 static bool starts_with_keyword(const char *line)
 {
-	static const char *const keywords[] = {"SECTIONS", "MEMORY", "PHDRS"};
-	for (size_t i = 0; i < COUNT_OF(keywords); i++) {
-		const char *rest = text_after(line, keywords[i]);
+	static const char *const blocks[] = {"SECTIONS", "MEMORY", "PHDRS"};
+	for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+		const char *rest = text_after(line, blocks[i]);
 		if (rest && strchr(BLANKS "{", *rest))
 			return true;
 	}
-	/* A command such as KEEP(...) or OUTPUT_FORMAT(...). */
+	static const char *const commands[] = {
+		"ASSERT", "ENTRY",   "EXTERN",	   "GROUP", "HIDDEN",  "INPUT", "KEEP",
+		"OUTPUT", "PROVIDE", "SEARCH_DIR", "SORT",  "STARTUP", "TARGET"};
+	/* OUTPUT_FORMAT(...) and PROVIDE_HIDDEN(...) too. */
 	size_t capitals = strspn(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_");
-	return capitals > 3 && line[capitals + strspn(line + capitals, BLANKS)] == '(';
+	for (size_t i = 0; i < COUNT_OF(commands); i++)
+		if (text_after(line, commands[i]))
+			return line[capitals + strspn(line + capitals, BLANKS)] == '(';
+	return false;
+}
+
+static bool is_at_end(const char *text)
+{
+	return !*text || *text == '#' || text_after(text, "//");
 }
 
 bool script_starts_with(const char *line)
@@ -36,6 +47,17 @@ bool script_starts_with(const char *line)
 		return true;
 	const char *equals = strchr(line, '=');
 	return starts_with_keyword(line) || (equals && strchr(equals, ';'));
+}
+
+bool script_has_line(const struct order_parser *parser, const char *line)
+{
+	if (parser->depth || parser->has_braces)
+		return true;
+	if (parser->order->syntax == ORDER_LIST)
+		return *line == '*' && line[1 + strspn(line + 1, BLANKS)] == '(';
+	const char *rest = line + strcspn(line, BLANKS "(){};=");
+	rest += strspn(rest, BLANKS);
+	return !(is_at_end(rest) || text_after(rest, "/*")) || script_starts_with(line);
 }
 
 static void open_parenthesis(struct order_parser *parser)
@@ -66,6 +88,7 @@ static enum of_status take_word(struct order_parser *parser, const char *word, s
 							    "SIZEOF"};
 	for (size_t i = 0; i < COUNT_OF(about_output_sections); i++)
 		parser->is_expression |= text_equals(word, about_output_sections[i]);
+	parser->has_braces |= !parser->depth && strchr(word, '{');
 	if (!parser->depth)
 		parser->is_of_start_file = text_ends_with(word, "crt1.o");
 	/* The C library's start file has no function sections, and `_start` is all of its code. */
@@ -93,7 +116,7 @@ static enum of_status scan_word(struct order_parser *parser, char **cursor, stru
 
 enum of_status script_take_line(struct order_parser *parser, char *line, struct of_error *err)
 {
-	while (*(line = parser_skip_comments(parser, line)) && *line != '#') {
+	while (!is_at_end(line = parser_skip_comments(parser, line))) {
 		if (*line == '(')
 			open_parenthesis(parser);
 		else if (*line == ')')

@@ -72,6 +72,15 @@ test_list_of_statements() {
 	expect_functions list _start emit parse
 }
 
+test_names_and_statements_may_be_mixed() {
+	printf '%s\n' '*(.text.emit) // "hot (' 'main # added' '*(.text.parse' '  other)' .text.complain >list
+	expect_functions list emit main parse complain
+	printf '%s\n' main '*(.text.hot.emit)' parse >list
+	expect_functions list main emit parse
+	printf '%s\n' SECTIONS '{' .text.ordered ': {' start.o '*(.text.emit)' '}' '}' >script
+	expect_functions script emit
+}
+
 test_apple_style_with_and_without_objects() {
 	printf '%s\n' app.o:_emit 'arm64:libx.a(app.o):_parse' x86_64:__ZN6WidgetC1Ei >objects
 	expect_functions objects emit parse _ZN6WidgetC1Ei
@@ -106,6 +115,7 @@ test_demangled_names_are_refused_by_that_name() {
 	expect_text stderr readable:2 demangled 'Widget::Widget(int)'
 	expect_status 2 orderfile diff "$SUITE/clean.order" readable
 	expect_text stderr readable:2 demangled
+	expect_refusal 'DRAW(int)\nmain\n' bad:1 demangled
 }
 
 # expect_refusal CONTENT TEXT...
@@ -124,6 +134,8 @@ test_damaged_files_get_the_line_and_the_cause() {
 	expect_refusal 'main\rparse\r' bad:1 'CR alone'
 	expect_refusal 'main\nparse\remit\n' bad:2 'carriage return'
 	expect_refusal 'main\n<<<<<<< HEAD\nparse\n' bad:2 'merge conflict'
+	expect_refusal '*(.text.a)\n<<<<<<< HEAD\n*(.text.b)\n' bad:2 'merge conflict'
+	expect_refusal '\0177ELF\02\01\01\0' 'this is a binary'
 	expect_refusal 'orderfile-trace 1 completed\n' 'this is a trace'
 }
 
