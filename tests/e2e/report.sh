@@ -121,7 +121,7 @@ test_figures_maps_and_curve_agree_with_pages() {
 	[ "$after" -lt "$before" ]
 	show "$SUITE/start.trace" "$SUITE/short.trace"
 	expect_section layout "Before $before pages" "After (predicted) $after pages" \
-		'made from these same traces' 'Floor: the best of any order 2 pages'
+		'made from these same traces' 'Floor: the least possible 2 pages'
 	expect_page 'texts("svg .label").sort()' "[\"After $after\",\"Before $before\",\"Floor 2\"]"
 	expect_page 'texts("nav a")' '["Layout","Coverage"]'
 
@@ -173,8 +173,11 @@ test_coverage_by_directory_and_file_and_its_search() {
 	show "$SUITE/start.trace"
 	orderfile coverage --format json "$SUITE/start.trace" >coverage.json
 	expect_section coverage "$(jq -r '.summary | "\(.covered) of \(.functions)"' coverage.json)"
-	expect_page 'cells("#coverage table", 0).flatMap(path => path.split("/src/").slice(1))' \
+	expect_section coverage "All sources, in $SUITE/src/" "Functions that ran $(
+		orderfile coverage --summary "$SUITE/start.trace" | awk 'NR == 2 { print $3 }')"
+	expect_page 'cells("#coverage table", 0).filter(name => name[0] !== "(")' \
 		'["ui/","net/socket.c","main.c"]'
+	expect_page 'formatPercent(coveredShare(2, 3))' '"66.6%"'
 	expect_page 'cells("#coverage table", 2).slice(0, 2)' '["8.3%","12.5%"]'
 	browser_eval 'press("#coverage .link", "ui/")'
 	expect_section coverage 'view.c 16 12.5% 16 KiB 14 KiB' 'menu.c 8 0.0% 8 KiB 8 KiB' \
@@ -206,6 +209,13 @@ test_check_and_layouts_with_an_order_file() {
 
 	show -b "$SUITE/app.ordered" --before "$SUITE/app" "$SUITE/start.trace"
 	expect_section layout "Before $before pages" "After $after pages" 'app.ordered as linked'
+	expect_no_text section 'order alone'
+
+	mkdir old
+	sed 's/1023/511/' "$SUITE/src/net/socket.c" >socket.c
+	compile old/app "$SUITE/src/main.c" socket.c "$SUITE"/src/ui/*.c
+	show --before old/app "$SUITE/start.trace"
+	expect_section layout 'old/app as linked' "$SUITE/app as linked" 'not due to order alone'
 	finish
 }
 

@@ -48,7 +48,7 @@ function changedFunctions(functions, what, isOpen)
 function coverageChanges(changes, now, baseline)
 {
 	/** @param {Totals} totals */
-	const percent = totals => formatPercent(shareOf(totals.covered, totals.functions));
+	const percent = totals => formatPercent(coveredShare(totals.covered, totals.functions));
 	return element("div", "stack", element("h3", "", `Coverage against ${fileName(baseline)}`),
 		figures([
 			{

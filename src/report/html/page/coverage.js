@@ -68,7 +68,7 @@ class SourceBrowser
 			},
 			numberColumn("Functions", node => node.totals.functions),
 			numberColumn("Ran",
-				node => shareOf(node.totals.covered, node.totals.functions),
+				node => coveredShare(node.totals.covered, node.totals.functions),
 				shareBar),
 			numberColumn("Size", node => node.totals.bytes, formatBytes),
 			numberColumn(unseen, unseenBytes, formatBytes),
@@ -135,12 +135,12 @@ async function addCoverage(coverage, runCount)
 	section.append(figures([
 		{
 			label: "Functions that ran",
-			value: formatPercent(shareOf(covered, functions)),
+			value: formatPercent(coveredShare(covered, functions)),
 			note: `${formatCount(covered)} of ${formatCount(functions)}`
 		},
 		{
 			label: "Their share of the code",
-			value: formatPercent(shareOf(covered_bytes, bytes)),
+			value: formatPercent(coveredShare(covered_bytes, bytes)),
 			note: `${formatBytes(covered_bytes)} of ${formatBytes(bytes)}`
 		},
 		{

@@ -46,6 +46,16 @@ function shareOf(part, whole)
 	return whole ? part / whole : 0;
 }
 
+/**
+ * Rounded down to a tenth of a percent, as `coverage` prints it.
+ * @param {number} covered
+ * @param {number} whole
+ */
+function coveredShare(covered, whole)
+{
+	return Math.floor(shareOf(1000 * covered, whole)) / 1000;
+}
+
 /** @param {string} path */
 function fileName(path)
 {

@@ -94,8 +94,11 @@ class LayoutSection
 	/** @param {Layout} layout */
 	describe(layout)
 	{
+		const name = fileName(layout.binary);
+		const isShared = this.layouts.some(
+			other => other.binary !== layout.binary && fileName(other.binary) === name);
 		if (!layout.predicted)
-			return `${fileName(layout.binary)} as linked`;
+			return `${isShared ? layout.binary : name} as linked`;
 		return this.data.order ? `predicted for ${fileName(this.data.order)}`
 				       : "predicted for an order made from these same traces";
 	}
@@ -181,11 +184,22 @@ class LayoutSection
 					    : "the same code to load",
 			});
 		list.push({
-			label: "Floor: the best of any order",
+			label: "Floor: the least possible",
 			value: counted(last.floor, "page"),
 			note: `${counted(last.functions, "function")}, ${formatBytes(last.bytes)}`,
 		});
 		return figures(list);
+	}
+
+	/** A relink changes sizes a little. More than that is other code, or other options. */
+	otherCodeNotice()
+	{
+		const before = this.layouts[0].runs[this.run].bytes;
+		const after = this.last.runs[this.run].bytes;
+		return Math.abs(after - before) > 0.02 * before &&
+			element("p", "notice",
+				`The functions that ran take ${formatBytes(before)} before and `,
+				`${formatBytes(after)} after, so the change is not due to order alone.`);
 	}
 
 	/** @param {number} run */
@@ -196,7 +210,8 @@ class LayoutSection
 		const {label, source, has_order, is_complete} = this.data.runs[run];
 		fill(this.summary, label !== source && element("p", "quiet", code(label)),
 			!is_complete && element("p", "notice", INCOMPLETE_RUN),
-			!has_order && element("p", "notice", UNORDERED_RUN), this.runFigures());
+			!has_order && element("p", "notice", UNORDERED_RUN), this.otherCodeNotice(),
+			this.runFigures());
 		this.chosenPage.hidden = true;
 		const shownRows = this.runTable.body.rows.length;
 		fill(this.runTable.body);

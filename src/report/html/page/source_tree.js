@@ -77,9 +77,12 @@ class SourceNode
 				return;
 			this.children = new Map(
 				[...this.children].filter(([, child]) => child !== largest));
+			// A directory that holds everything is named once, and not in every row.
+			const prefix = all.length > 1 ? largest.name : "";
+			if (!prefix)
+				this.name += `, in ${largest.name}`;
 			for (const child of largest.children.values()) {
-				Object.assign(
-					child, {name: largest.name + child.name, parent: this});
+				Object.assign(child, {name: prefix + child.name, parent: this});
 				this.children.set(child.name, child);
 			}
 		}
