@@ -7,6 +7,14 @@ enum {
 	HELP_COLUMN = 28
 };
 
+const char *const first_steps[] = {
+	"cc -O2 -ffunction-sections -c *.c && cc -o app *.o",
+	"orderfile record -o start.trace -- ./app",
+	"orderfile generate start.trace -o app.order",
+	"orderfile link --order app.order -- cc -o app *.o",
+	NULL,
+};
+
 /* Prints one paragraph from @column on, and returns what follows it. */
 static const char *print_wrapped(FILE *file, const char *text, int column, int indent)
 {
@@ -39,6 +47,12 @@ static void print_option(FILE *file, const struct option_spec *option)
 	print_wrapped(file, option->help, HELP_COLUMN, HELP_COLUMN);
 }
 
+static void print_examples(FILE *file, const char *const *examples)
+{
+	for (; *examples; examples++)
+		fprintf(file, "  %s\n", *examples);
+}
+
 void help_print_command(FILE *file, const struct command *command)
 {
 	fprintf(file, "Usage: orderfile %s [OPTION]... %s\n", command->name, command->operands);
@@ -52,8 +66,7 @@ void help_print_command(FILE *file, const struct command *command)
 		print_option(file, option);
 	print_option(file, &(struct option_spec){"help", 'h', .help = "show this text"});
 	fputs("\nExamples:\n", file);
-	for (const char *const *example = command->examples; *example; example++)
-		fprintf(file, "  %s\n", *example);
+	print_examples(file, command->examples);
 }
 
 void help_print_overview(FILE *file)
@@ -73,11 +86,9 @@ void help_print_overview(FILE *file)
 		fprintf(file, "  %-11s %s\n", (*command)->name, (*command)->summary);
 		previous = *command;
 	}
-	fputs("\nTo start:\n"
-	      "  orderfile record -o start.trace -- ./app\n"
-	      "  orderfile generate start.trace -o app.order\n"
-	      "  orderfile link --order app.order -- cc -o app *.o\n"
-	      "\n`orderfile COMMAND --help` describes a command; --version shows the version.\n"
+	fputs("\nTo start:\n", file);
+	print_examples(file, first_steps);
+	fputs("\n`orderfile COMMAND --help` describes a command; --version shows the version.\n"
 	      "Exit status: 0 done, 1 a check or threshold failed, 2 bad usage or bad input.\n",
 	      file);
 }

@@ -15,18 +15,18 @@ install_from() {
 	find 'stage dir' ! -type d | sort >staged
 	make -s -C "$sources" PREFIX=/opt/of DESTDIR="$PWD/stage dir" uninstall
 	find 'stage dir' ! -type d -o -name '*orderfile*' >left
-	cp -R "$sources/examples" .
 	rm -rf "$sources"
 }
 
 setup_suite() {
 	make -s -C "$ROOT" BUILD="$PWD" dist
 	tar -xzf orderfile-*.tar.gz
-	install_from orderfile-*/ "$PWD/prefix" CFLAGS=-O1
+	install_from orderfile-*/ "$PWD/prefix" CFLAGS=-O0
 }
 
 use_prefix() {
 	PATH=$1/bin:$PATH
+	examples=$1/share/doc/orderfile/examples
 	export PKG_CONFIG_PATH="$1/lib/pkgconfig" LD_LIBRARY_PATH="$1/lib"
 }
 
@@ -38,16 +38,28 @@ record_sample() {
 
 test_main_job_from_a_tarball() {
 	use_prefix "$SUITE/prefix"
-	"$SUITE/examples/demo/run" demo bfd >result
+	"$examples/demo/run" demo bfd >result
 	awk '$1 == "bfd" && $3 < $2 { found = 1 } END { exit !found }' result
 }
 
 test_main_job_from_a_clone_built_with_clang() {
 	git clone -q "$ROOT" clone
-	install_from clone "$PWD/other prefix" CC=clang CFLAGS=-O0
-	use_prefix "$PWD/other prefix"
-	examples/demo/run demo lld >result
+	# shellcheck disable=SC2088 # as sh and zsh pass it on
+	HOME=$PWD install_from clone "~/user's prefix" CC=clang CFLAGS=-O0
+	use_prefix "$PWD/user's prefix"
+	expect_equal "$(pkg-config --cflags orderfile | xargs echo)" "-I$PWD/user's prefix/include"
+	"$examples/demo/run" demo lld >result
 	awk '$1 == "lld" && $3 < $2 { found = 1 } END { exit !found }' result
+}
+
+test_make_and_cmake_files_find_the_installed_program() {
+	cp -R "$ROOT/examples/make" "$ROOT/examples/cmake" .
+	expect_status 0 make -C make ORDERFILE_MK="$SUITE/prefix/share/orderfile/orderfile.mk"
+	expect_text stdout "$SUITE/prefix/"
+	expect_text stderr 'tally follows tally.order'
+	expect_status 0 cmake -S cmake -B built -DCMAKE_PREFIX_PATH="$SUITE/prefix"
+	expect_text built/CMakeCache.txt "FILEPATH=$SUITE/prefix/bin/orderfile" \
+		"orderfile_DIR:PATH=$SUITE/prefix/lib/cmake/orderfile"
 }
 
 test_everything_is_installed_and_uninstalled() {
@@ -78,7 +90,7 @@ test_library_example_builds_through_pkg_config() {
 	use_prefix "$SUITE/prefix"
 	record_sample
 	orderfile generate app.trace -o expected.order
-	source=$SUITE/examples/library/traces-to-order.c
+	source=$examples/library/traces-to-order.c
 	pkg-config --cflags --libs orderfile | xargs cc -Wall -Wextra -Werror -o shared "$source"
 	pkg-config --static --cflags --libs orderfile | xargs cc -static -o static "$source"
 	for program in shared static; do

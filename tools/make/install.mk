@@ -8,6 +8,9 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
 
+INSTALL_VARIABLES := DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR MANDIR BUILD VERSION COMMANDS \
+	LIBRARY_DEPENDENCIES
+
 DIST_NAME := orderfile-$(VERSION)
 DIST_FILES := GNUmakefile README.md src include ldscripts tests examples tools doc \
 	.ci .clang-format .clang-tidy .gitignore .shellcheckrc
@@ -16,9 +19,7 @@ DIST_FILES := GNUmakefile README.md src include ldscripts tests examples tools d
 
 install: all manual
 install uninstall:
-	@DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' BINDIR='$(BINDIR)' LIBDIR='$(LIBDIR)' \
-		INCLUDEDIR='$(INCLUDEDIR)' DATADIR='$(DATADIR)' MANDIR='$(MANDIR)' BUILD='$(BUILD)' \
-		VERSION='$(VERSION)' COMMANDS='$(COMMANDS)' DEPENDENCIES='$(LIBRARY_DEPENDENCIES)' \
+	@$(foreach name,$(INSTALL_VARIABLES),$(name)='$(subst ','\'',$($(name)))') \
 		tools/install/run $@
 
 dist:

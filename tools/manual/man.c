@@ -1,5 +1,6 @@
 #include "manual.h"
 
+#include "cli/help.h"
 #include "trace/reader.h"
 
 /* Prints one line of text so that roff takes none of it for a request. */
@@ -69,7 +70,11 @@ static void print_overview(FILE *file)
 		fprintf(file, ".TP\n.B %s\n", (*reader)->name);
 		print_line(file, (*reader)->summary);
 	}
-	fputs(".SH SEE ALSO\nThe manual, in share/doc/orderfile under the installation prefix.\n",
+	fputs(".SH EXAMPLES\n.nf\n", file);
+	for (const char *const *line = first_steps; *line; line++)
+		print_line(file, *line);
+	fputs(".fi\n.SH SEE ALSO\nThe manual, in share/doc/orderfile under the installation "
+	      "prefix.\n",
 	      file);
 }
 
