@@ -84,11 +84,10 @@ static void remove_on_interrupt(const char *path)
 
 enum of_status destination_open(struct destination *destination, struct of_error *err)
 {
+	progress_end();
 	TRY(output_open(output_path, &destination->output, err));
 	if (destination->output->temporary)
 		remove_on_interrupt(destination->output->temporary);
-	else
-		progress_end();
 	destination->report.file = destination->output->file;
 	destination->report.demangles = !keeps_names_mangled;
 	return OF_OK;
@@ -96,7 +95,6 @@ enum of_status destination_open(struct destination *destination, struct of_error
 
 enum of_status destination_commit(struct destination *destination, struct of_error *err)
 {
-	progress_end();
 	return output_commit(destination->output, err);
 }
 
