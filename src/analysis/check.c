@@ -24,6 +24,7 @@ struct checker {
 	struct check_options options;
 	enum linker linker;
 	uint64_t libraries_address;
+	bool libraries_have_moved;
 	const struct section *main_section; /* the output section with most of the list, if any */
 	struct layout layout;
 
@@ -109,6 +110,9 @@ static enum problem_kind find_excuse(const struct checker *checker, const struct
 		return part == RUNTIME_INITIALISER ? PROBLEM_INITIALISER : PROBLEM_TOOLCHAIN;
 	if (function->kind == CODE_STUB || function->address >= checker->libraries_address)
 		return PROBLEM_TOOLCHAIN;
+	if (checker->libraries_have_moved && !checker->options.map &&
+	    is_moved_library_code(checker->binary, function))
+		return PROBLEM_TOOLCHAIN;
 	if (is_in_other_section(checker, function))
 		return PROBLEM_OTHER_SECTION;
 	struct origin origin = find_origin(checker, function);
@@ -133,6 +137,11 @@ static void assign_roles(struct checker *checker)
 		checker->layout.slots[*index].role = judged ? ROLE_JUDGED : ROLE_EXCUSED;
 		checker->judged += judged;
 	}
+	for (size_t i = 0; checker->libraries_have_moved && i < checker->binary->functions.count;
+	     i++)
+		if (checker->layout.slots[i].role == ROLE_FOREIGN &&
+		    find_excuse(checker, function_at(checker, i)) == PROBLEM_TOOLCHAIN)
+			checker->layout.slots[i].role = ROLE_COMPANION;
 }
 
 /* Whether only listed code lies between the region and one end of its output section. */
@@ -291,6 +300,10 @@ static bool misplaced_are_allowed(const struct checker *checker, const struct ch
 		return true;
 	if (!checker->looks_ordered || result->kind_counts[PROBLEM_OUT_OF_ORDER])
 		return false;
+	/* A gap is one miss however wide it is. */
+	if (!checker->options.order_was_applied &&
+	    100.0 * result->unlisted_bytes > (double)FEW_PERCENT * (result->end - result->start))
+		return false;
 	if (100 * result->misplaced <= FEW_PERCENT * checker->judged)
 		return true;
 	return !result->kind_counts[PROBLEM_DRAGGED] && result->misplaced <= FEW_FUNCTIONS &&
@@ -321,8 +334,9 @@ enum of_status check_order(const struct resolved_order *resolved,
 		.linker = options && options->map ? options->map->linker : linker_of_binary(binary),
 		.libraries_address =
 			options && options->map ? NO_ADDRESS : static_libraries_address(binary),
-
 	};
+	checker.libraries_have_moved =
+		checker.linker == LINKER_LLD && static_libraries_have_moved(binary);
 	result->order_path = resolved->order->path;
 	result->binary_path = binary->path;
 	result->names = resolved->entries.count;

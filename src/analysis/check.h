@@ -68,7 +68,7 @@ struct check_result {
 	size_t repaired; /* names that were found under another */
 	double max_missing;
 	uint64_t start, end;	 /* of the ordered region */
-	uint64_t unlisted_bytes; /* of other functions inside it */
+	uint64_t unlisted_bytes; /* of other code inside it */
 	size_t kind_counts[PROBLEM_KIND_COUNT];
 	ARRAY(struct check_problem) problems; /* in the order of the file */
 };

@@ -21,15 +21,15 @@ static bool is_foreign(const struct layout *layout, uint32_t index)
 	return !comes_unlisted(function);
 }
 
-/* Code without symbols lies before the function: more room than its alignment explains. */
-static bool follows_hole(const struct layout *layout, uint32_t index)
+/* The bytes of code without symbols before the function: more room than its alignment explains. */
+static uint64_t hole_before(const struct layout *layout, uint32_t index)
 {
 	const struct function *function = &layout->binary->functions.items[index];
 	if (index == 0 || layout->binary->enclosing[index - 1] != NO_INDEX)
-		return false;
+		return 0;
 	uint64_t end = function[-1].address + function[-1].size;
 	uint64_t room = function->address > end ? function->address - end : 0;
-	return room >= HOLE_BYTES && room >= (function->address & -function->address);
+	return room >= HOLE_BYTES && room >= (function->address & -function->address) ? room : 0;
 }
 
 /*
@@ -41,7 +41,7 @@ static struct span densest_span(const struct layout *layout, struct span within,
 	struct span best = {within.first, within.first};
 	uint32_t best_score = 0, score = 0, first = within.first;
 	for (uint32_t i = within.first; i < within.end; i++) {
-		if (score && (is_foreign(layout, i) || follows_hole(layout, i)))
+		if (score && (is_foreign(layout, i) || hole_before(layout, i)))
 			score = unbroken ? 0 : score - 1;
 		if (layout->slots[i].role != ROLE_JUDGED)
 			continue;
@@ -123,7 +123,9 @@ static void mark_gaps_and_disorder(struct layout *layout, struct span region)
 	for (uint32_t i = region.first; i < region.end; i++) {
 		struct layout_slot *slot = &layout->slots[i];
 		bool foreign = is_foreign(layout, i);
-		after_gap |= foreign || (i > region.first && follows_hole(layout, i));
+		uint64_t hole = i > region.first ? hole_before(layout, i) : 0;
+		after_gap |= foreign || hole;
+		layout->foreign_bytes += hole;
 		if (foreign)
 			layout->foreign_bytes += layout->binary->functions.items[i].size;
 		if (slot->role != ROLE_JUDGED)
@@ -142,7 +144,7 @@ static void mark_gaps_and_disorder(struct layout *layout, struct span region)
 static bool adjoins(const struct layout *layout, uint32_t index, uint32_t later_of_the_two)
 {
 	return layout->slots[index].role != ROLE_JUDGED && !is_foreign(layout, index) &&
-	       !follows_hole(layout, later_of_the_two);
+	       !hole_before(layout, later_of_the_two);
 }
 
 /* An excused function that is where the order wants it is in place like any other. */

@@ -2,6 +2,7 @@
 
 #include "analysis/check_runtime.h"
 #include "base/text.h"
+#include "binary/names.h"
 #include "linker/thunk.h"
 
 /* How far before a listed function its section may start. Names further off are not even read. */
@@ -116,10 +117,31 @@ static void claim_section_mates(struct layout *layout)
 	}
 }
 
+static bool are_one_family(const struct function *a, const struct function *b)
+{
+	size_t length = name_family_length(a->name);
+	return strncmp(a->name, b->name, length) == 0 && name_family_length(b->name) == length;
+}
+
+/* `patch` puts a function's clones beside it. */
+static void claim_family(struct layout *layout, uint32_t index, int step)
+{
+	const struct function *functions = layout->binary->functions.items;
+	for (uint32_t i = index + step;
+	     i < layout->binary->functions.count && layout->slots[i].role == ROLE_FOREIGN &&
+	     are_one_family(&functions[index], &functions[i]);
+	     i += step)
+		layout->slots[i].role = ROLE_COMPANION;
+}
+
 enum of_status layout_assign_ranks(struct layout *layout, const struct resolved_order *resolved,
 				   enum linker linker, struct of_error *err)
 {
 	rank_entries(layout, resolved, linker);
+	ARRAY_EACH (index, resolved->functions) {
+		claim_family(layout, *index, -1);
+		claim_family(layout, *index, 1);
+	}
 	claim_section_mates(layout);
 	return claim_namesakes_of_aliases(layout, &resolved->functions, err);
 }

@@ -12,9 +12,11 @@ const struct problem_description problem_descriptions[PROBLEM_KIND_COUNT] = {
 			       "-ffunction-sections",
 			       "compile with -ffunction-sections and " RELINK
 			       "; --map tells the two causes apart"},
-	[PROBLEM_IGNORED] = {"ignored", CLASS_MISPLACED,
-			     "free to move, but the linker ignored the entry or was not given it",
-			     RELINK ", or give the linker its own spelling (--linker)"},
+	[PROBLEM_IGNORED] =
+		{"ignored", CLASS_MISPLACED,
+		 "free to move, but the linker ignored the entry or was not given it",
+		 RELINK
+		 ", or give the linker its own spelling (--linker); drop any --sort-section"},
 	[PROBLEM_SHARED_SECTION] =
 		{"shared_section", CLASS_MISPLACED,
 		 "without a section of its own: built without "

@@ -2,6 +2,9 @@
 
 #include <fnmatch.h>
 
+#include "base/text.h"
+#include "binary/names.h"
+
 static const struct {
 	const char *pattern;
 	enum runtime_part part;
@@ -55,15 +58,27 @@ static const struct function *find_function(const struct binary *binary, const c
 	return use ? &binary->functions.items[use->function] : NULL;
 }
 
-/* A static, or a function with a name that C reserves, other than a mangled one. */
-static bool may_be_library_code(const struct function *function)
+static bool has_reserved_c_name(const struct function *function)
 {
 	for (uint32_t i = 0; i < function->alias_count; i++) {
 		const char *name = function->aliases[i];
 		if (name[0] == '_' && name[1] != 'Z' && name[1] != 'R')
 			return true;
 	}
-	return function->file != NULL;
+	return false;
+}
+
+static bool may_be_library_code(const struct function *function)
+{
+	return function->file || has_reserved_c_name(function);
+}
+
+/* The earlier of two functions that stand for libc and for libgcc; or NULL. */
+static const struct function *first_library_landmark(const struct binary *binary)
+{
+	const struct function *start = find_function(binary, "__libc_start_main");
+	const struct function *unwinder = find_function(binary, "_Unwind_RaiseException");
+	return !start || (unwinder && unwinder < start) ? unwinder : start;
 }
 
 /*
@@ -72,10 +87,7 @@ static bool may_be_library_code(const struct function *function)
  */
 uint64_t static_libraries_address(const struct binary *binary)
 {
-	const struct function *first = find_function(binary, "__libc_start_main");
-	const struct function *unwinder = find_function(binary, "_Unwind_RaiseException");
-	if (!first || (unwinder && unwinder < first))
-		first = unwinder;
+	const struct function *first = first_library_landmark(binary);
 	const struct function *program = find_function(binary, "main");
 	const struct function *frame = find_function(binary, "frame_dummy");
 	if (!first || !frame || first <= frame || (program && first <= program))
@@ -83,4 +95,34 @@ uint64_t static_libraries_address(const struct binary *binary)
 	while (first - 1 != program && first - 1 != frame && may_be_library_code(first - 1))
 		first--;
 	return first->address;
+}
+
+/* crtbegin.o comes before every library, unless an order has put something ahead of it. */
+bool static_libraries_have_moved(const struct binary *binary)
+{
+	const struct function *first = first_library_landmark(binary);
+	const struct function *frame = find_function(binary, "frame_dummy");
+	return first && frame && first < frame;
+}
+
+/* The libraries name no source files, so all their statics seem to be from the last one named. */
+static bool bears_library_marks(const struct binary *binary, const struct function *function)
+{
+	if (has_reserved_c_name(function))
+		return true;
+	const struct function *known = find_function(binary, "_int_malloc");
+	if (!known)
+		known = find_function(binary, "uw_frame_state_for");
+	return known && function->file && text_equals(function->file, known->file) &&
+	       !name_is_mangled(function->name);
+}
+
+/* A few, such as `exit`, bear no mark but their company. */
+bool is_moved_library_code(const struct binary *binary, const struct function *function)
+{
+	size_t index = function - binary->functions.items;
+	return bears_library_marks(binary, function) ||
+	       (index > 0 && index + 1 < binary->functions.count &&
+		!text_equals(function->name, "main") && bears_library_marks(binary, function - 1) &&
+		bears_library_marks(binary, function + 1));
 }

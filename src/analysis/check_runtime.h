@@ -23,4 +23,10 @@ bool comes_unlisted(const struct function *function);
  */
 uint64_t static_libraries_address(const struct binary *binary);
 
+/* Given a function of those libraries, lld moves its whole object in among the program's. */
+bool static_libraries_have_moved(const struct binary *binary);
+
+/* A guess for such a binary. It too can take in the program's last statics. */
+bool is_moved_library_code(const struct binary *binary, const struct function *function);
+
 #endif

@@ -84,6 +84,14 @@ static struct origin find_origin(const struct entry_source *source, const struct
 	return source->map ? origin_of(source->map, source->binary, function) : (struct origin){0};
 }
 
+static void leave_out(struct entries *entries, struct origin origin)
+{
+	if (origin.mobility == MOBILITY_PINNED || object_is_from_toolchain(origin.section->object))
+		return;
+	if (entries->left_out++ == 0)
+		entries->left_out_object = origin.section->object;
+}
+
 static bool is_entry_point(const struct function *function)
 {
 	return text_equals(function->name, "_start");
@@ -120,13 +128,14 @@ static enum of_status add_sections_of(const struct entry_source *source,
 	}
 	if (is_entry_point(function))
 		TRY(add(entries, entry_point_section, err));
-	if (origin.section)
+	if (origin.section) {
+		leave_out(entries, origin);
 		return OF_OK;
+	}
 	if (thunk_target(function->name))
 		TRY(guess_sections_of_target(source->binary, function->name, entries, err));
 	for (uint32_t i = 0; i < function->alias_count; i++)
 		TRY(guess_sections(source->binary, function->aliases[i], entries, err));
-
 	return OF_OK;
 }
 
@@ -154,10 +163,12 @@ static enum of_status add_symbols_of(const struct entry_source *source,
 				     const struct function *function, struct entries *entries,
 				     struct of_error *err)
 {
-	enum mobility mobility = find_origin(source, function).mobility;
-	if (mobility == MOBILITY_PINNED ||
-	    (mobility == MOBILITY_SHARED && !is_entry_point(function)))
+	struct origin origin = find_origin(source, function);
+	if (origin.mobility == MOBILITY_PINNED ||
+	    (origin.mobility == MOBILITY_SHARED && !is_entry_point(function))) {
+		leave_out(entries, origin);
 		return OF_OK;
+	}
 	size_t before = entries->names.count;
 	for (uint32_t i = 0; source->map && i < function->alias_count; i++)
 		if (moves_one_function(source->binary, function->aliases[i]))

@@ -15,6 +15,9 @@ struct entries {
 	text_array names;
 	struct id_table seen;
 	bool *is_listed; /* by function */
+	/* The program's functions that have no section of their own, and the object of one. */
+	size_t left_out;
+	const char *left_out_object;
 	struct arena arena;
 };
 

@@ -89,13 +89,26 @@ static enum of_status has_section_elsewhere(const struct link_map *map, const ch
 	return OF_OK;
 }
 
-/* A stranger fits in no section, or the map has its section at another address. */
+/* `.text`, `.text.startup` and the like, where code goes without -ffunction-sections. */
+static bool is_common_section(const char *section)
+{
+	const char *rest = text_after(section, ".text.");
+	for (size_t i = 0; rest && i < COUNT_OF(section_prefixes); i++)
+		if (text_equals(text_after(section_prefixes[i], rest), "."))
+			return true;
+	return !rest;
+}
+
+/*
+ * A stranger fits in no section, or is in another function's while the map has its own elsewhere.
+ * From a common section that proves nothing: the other may be a namesake's.
+ */
 static enum of_status is_stranger(const struct link_map *map, const struct function *function,
 				  text_buffer *key, bool *out, struct of_error *err)
 {
 	const struct input_section *section = link_map_find(map, function->address);
 	*out = !section || function->size > section->size - (function->address - section->address);
-	if (*out || is_named_after(section, function))
+	if (*out || is_named_after(section, function) || is_common_section(section->name))
 		return OF_OK;
 	return has_section_elsewhere(map, function->name, key, out, err);
 }

@@ -63,6 +63,17 @@ static struct entry_source source_of(const struct spelling_request *request)
 	return (struct entry_source){request->binary, request->functions, request->map};
 }
 
+/* A caller that has read the map itself goes on to a check, which says more. */
+static void warn_of_left_out(const struct spelling_request *request, const struct entries *entries)
+{
+	if (entries->left_out && request->map_path)
+		warnings_add(request->warnings,
+			     "%s: left out %zu function%s that cannot move alone, as in %s; "
+			     "compile with -ffunction-sections",
+			     request->map_path, entries->left_out, plural(entries->left_out),
+			     entries->left_out_object);
+}
+
 static enum of_status write_portable(const struct spelling_request *request, FILE *file,
 				     struct of_error *err)
 {
@@ -82,6 +93,7 @@ static enum of_status write_symbols(const struct spelling_request *request, FILE
 	SCOPED(entries) struct entries entries = {0};
 	struct entry_source source = source_of(request);
 	TRY(entries_of_symbols(&source, &entries, err));
+	warn_of_left_out(request, &entries);
 	ARRAY_EACH (name, entries.names)
 		print_plain_line(request, file, "", *name);
 	return OF_OK;
@@ -95,6 +107,7 @@ static enum of_status write_sections(const struct spelling_request *request, FIL
 	SCOPED(entries) struct entries entries = {0};
 	struct entry_source source = source_of(request);
 	TRY(entries_of_sections(&source, &entries, err));
+	warn_of_left_out(request, &entries);
 	ARRAY_EACH (name, entries.names) {
 		if (*name == entry_point_section) {
 			fputs(entry_point, file);

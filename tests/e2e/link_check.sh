@@ -90,6 +90,40 @@ test_rising_addresses_with_gaps_fail() {
 	expect_status 1 orderfile check order many
 }
 
+test_wide_gap_fails_though_it_is_one_miss() {
+	even_names | tr ' ' '\n' >order
+	by_gold narrow "$(even_names | sed 's/f50/& f51/')" "$SUITE/many.o"
+	by_gold wide "$(even_names | sed 's/f50/& f51 f53 f55 f57/')" "$SUITE/many.o"
+	expect_status 0 orderfile check --format json order narrow
+	expect_json stdout '.misplaced == 1 and (.problems[0] | .name == "f52" and .kind == "gap")'
+	expect_status 1 orderfile check --format json order wide
+	expect_json stdout '.misplaced == 1 and (.problems[0] | .name == "f52" and .kind == "gap")'
+	expect_text stderr 'not contiguous'
+}
+
+test_clones_beside_their_function_are_no_gap() {
+	objcopy --redefine-sym f7=f6.part.0 --redefine-sym f5=f6.isra.0 "$SUITE/many.o" clones.o
+	by_lld clones 'f2 f6.isra.0 f6 f6.part.0 f4' clones.o
+	list f2 f6 f4
+	expect_status 0 orderfile check --format json order clones
+	expect_json stdout '.placed == 3 and .problems == []'
+}
+
+test_library_objects_that_lld_moves_whole_do_not_fail() {
+	copy_app
+	gcc -static main.o app.o parts.o -o plain
+	orderfile record -o trace -- ./plain
+	orderfile generate --linker lld trace -o order
+	by_lld right "$(cat order)" -static main.o app.o parts.o
+	expect_status 0 orderfile check --format json order right
+	expect_json stdout '.misplaced == 0'
+	expect_status 0 orderfile check --format json --map right.map order right
+	expect_json stdout '.misplaced == 0'
+	by_lld wrong "$(sed 's/^first$/fifth/; t; s/^fifth$/first/' order)" -static main.o app.o parts.o
+	expect_status 1 orderfile check order wrong
+	expect_status 1 orderfile check --map wrong.map order wrong
+}
+
 test_swapped_functions_fail_and_only_they_are_named() {
 	by_gold gold "$(even_names)" "$SUITE/many.o"
 	by_lld lld "$(even_names)" "$SUITE/many.o"

@@ -160,4 +160,13 @@ test_interrupt_ends_the_link_and_keeps_the_old_output() {
 	done
 }
 
+test_output_that_is_an_input_is_not_replaced() {
+	copy_app
+	cp "$SOURCES/main.c" "$SOURCES/parts.h" .
+	expect_status 2 orderfile link --order app.order -- gcc main.c app.o parts.o -o ./main.c
+	expect_same_file main.c "$SOURCES/main.c"
+	expect_status 2 orderfile link --order app.order -- gcc main.o app.o parts.o -o app.o
+	expect_same_file app.o "$SUITE/app.o"
+}
+
 run_tests "$@"

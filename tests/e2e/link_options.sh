@@ -158,6 +158,15 @@ test_own_map_and_dependency_file_describe_the_final_link() {
 	done
 }
 
+test_printed_map_is_that_of_the_final_link() {
+	copy_app
+	for linker in $LINKERS; do
+		link_app gcc -fuse-ld="$linker" main.o app.o parts.o -o app -Wl,--print-map
+		mv stdout app.map
+		expect_status 0 orderfile check --map app.map app.order app
+	done
+}
+
 test_files_beside_the_output_get_their_usual_names() {
 	write_app_order
 	link_app gcc -O2 -g -gsplit-dwarf -ffunction-sections "$SOURCES/main.c" "$SOURCES/app.c" \

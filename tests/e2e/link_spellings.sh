@@ -77,6 +77,18 @@ test_map_of_another_link_is_refused() {
 	expect_lines order old
 }
 
+test_functions_that_the_map_rules_out_get_a_warning() {
+	copy_app
+	gcc -O2 -c "$SOURCES/app.c"
+	gcc main.o app.o parts.o -o app -Wl,-Map,app.map
+	for linker in $LINKERS; do
+		expect_status 0 orderfile generate --linker "$linker" --map app.map -b app "$SUITE/app.trace"
+		expect_text stderr 'app.map: left out 5 functions' app.o -ffunction-sections
+		expect_status 0 orderfile generate --linker "$linker" --map "$SUITE/bfd.map" "$SUITE/app.trace"
+		expect_no_text stderr warning
+	done
+}
+
 # Renames first() and its section, as no compiler would, and records the result.
 rename_first() {
 	copy_app

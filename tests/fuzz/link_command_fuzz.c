@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (link_command_parse(words.items, &command, NULL) != OF_OK || !command.is_link)
 		return 0;
 	struct link_changes changes = {.output = "staged",
-				       .keeps_symbols = true,
+				       .is_preliminary = true,
 				       .script = "order.ld",
 				       .replaced = command.scripts.items};
 	AUTO_FREE text_array arguments = {0};

@@ -97,7 +97,7 @@ static void changes_reach_into_comma_lists(void **state)
 	(void)state;
 	assert_rendered(
 		"cc -s -Wl,-O1 -Wl,-s,-z,now,-T,own.ld a.o -o app",
-		(struct link_changes){.output = "new", .keeps_symbols = true, .script = "x"},
+		(struct link_changes){.output = "new", .is_preliminary = true, .script = "x"},
 		"cc -Wl,-O1 -Wl,-z,now -Xlinker -T -Xlinker x -Wl,-T,own.ld a.o -o new");
 }
 

@@ -17,6 +17,7 @@ enum meaning {
 	MEANS_LANGUAGE,
 	MEANS_LIBRARY,
 	MEANS_NAMES_OUTPUT,
+	MEANS_PRINT_MAP,
 	MEANS_DEPENDENCY_FILE,
 	MEANS_ORDERING,
 	MEANS_LTO,
@@ -59,7 +60,7 @@ static const struct known_option linker_options[] = {
 	{PATTERNS("r", "i", "Ur", "relocatable", "version", "help"), NO_VALUE, MEANS_NO_LINK},
 	{PATTERNS("s", "strip-all", "x", "discard-all"), NO_VALUE, MEANS_STRIP},
 	{PATTERNS("retain-symbols-file"), VALUE, MEANS_STRIP},
-	{PATTERNS("M", "print-map"), NO_VALUE, MEANS_NAMES_OUTPUT},
+	{PATTERNS("M", "print-map"), NO_VALUE, MEANS_PRINT_MAP},
 	{PATTERNS("Map"), VALUE, MEANS_NAMES_OUTPUT},
 	{PATTERNS("dependency-file"), VALUE, MEANS_DEPENDENCY_FILE},
 	{PATTERNS("symbol-ordering-file", "section-ordering-file", "call-graph-ordering-file"),
@@ -222,6 +223,8 @@ static enum word_use use_of(enum meaning meaning)
 		return USE_OUTPUT;
 	if (meaning == MEANS_STRIP)
 		return USE_STRIP;
+	if (meaning == MEANS_PRINT_MAP)
+		return USE_PRINT_MAP;
 	return meaning == MEANS_SCRIPT ? USE_SCRIPT : USE_OTHER;
 }
 
@@ -259,6 +262,7 @@ static enum of_status take_option(struct parser *parser, enum meaning meaning,
 		command->writes_output_name = true;
 		break;
 	case MEANS_NAMES_OUTPUT:
+	case MEANS_PRINT_MAP:
 		command->writes_output_name = true;
 		break;
 	case MEANS_LTO:
@@ -283,8 +287,9 @@ static enum of_status read_option(struct parser *parser, size_t *position, struc
 {
 	const struct link_command *command = parser->command;
 	struct user_script found = {.first_word = (*position)++, .word_count = 1};
-	const struct link_word *word = &command->words.items[found.first_word];
+	struct link_word *word = &command->words.items[found.first_word];
 	if (word->text[0] != '-' || !word->text[1]) {
+		word->use = USE_INPUT;
 		take_input(parser, word->text);
 		return OF_OK;
 	}
@@ -307,6 +312,18 @@ static bool can_be_ordered(const char *output)
 	struct stat status;
 	return *output && !text_equals(output, "-") &&
 	       (stat(output, &status) != 0 || S_ISREG(status.st_mode));
+}
+
+static bool output_is_an_input(const struct link_command *command)
+{
+	struct stat output, input;
+	if (stat(command->output, &output) != 0)
+		return false;
+	ARRAY_EACH (word, command->words)
+		if (word->use == USE_INPUT && stat(word->text, &input) == 0 &&
+		    input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+			return true;
+	return false;
 }
 
 static enum of_status refuse_shell_line(const char *const *arguments, struct of_error *err)
@@ -342,6 +359,7 @@ enum of_status link_command_parse(const char *const *arguments, struct link_comm
 		command->output = "a.out";
 	command->is_link = command->output && (parser.has_input || command->scripts.count) &&
 			   !parser.is_other_step && can_be_ordered(command->output);
+	command->reads_output = command->is_link && output_is_an_input(command);
 	return OF_OK;
 }
 

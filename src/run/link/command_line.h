@@ -15,8 +15,10 @@ enum word_route {
 
 enum word_use {
 	USE_OTHER,
+	USE_INPUT,
 	USE_OUTPUT,
 	USE_STRIP,
+	USE_PRINT_MAP,
 	USE_SCRIPT,
 };
 
@@ -45,6 +47,7 @@ struct link_command {
 	bool strips; /* some function symbols, or all */
 	bool asks_for_lto;
 	bool reads_standard_input;
+	bool reads_output;	 /* by mistake, most likely */
 	bool writes_output_name; /* into a map or a dependency file */
 	struct arena arena;
 };
@@ -55,10 +58,10 @@ enum of_status link_command_parse(const char *const *arguments, struct link_comm
 void link_command_deinit(struct link_command *command);
 
 struct link_changes {
-	const char *output; /* NULL keeps the command's own */
-	bool keeps_symbols;
-	bool splits_functions;		    /* adds -ffunction-sections */
-	const char *script;		    /* to go before the user's scripts; or NULL */
+	const char *output;    /* NULL keeps the command's own */
+	bool is_preliminary;   /* drops the options that strip, or that send the map elsewhere */
+	bool splits_functions; /* adds -ffunction-sections */
+	const char *script;    /* to go before the user's scripts; or NULL */
 	const struct user_script *replaced; /* if set, `script` takes this one's place */
 	text_array flags;		    /* for the linker, after all others */
 };

@@ -55,7 +55,7 @@ static bool is_dropped(const struct link_command *command, const struct link_cha
 	const struct user_script *replaced = changes->replaced;
 	enum word_use use = command->words.items[index].use;
 	return (use == USE_OUTPUT && changes->output) ||
-	       (use == USE_STRIP && changes->keeps_symbols) ||
+	       ((use == USE_STRIP || use == USE_PRINT_MAP) && changes->is_preliminary) ||
 	       (replaced && index - replaced->first_word < replaced->word_count);
 }
 

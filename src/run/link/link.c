@@ -97,7 +97,7 @@ static enum of_status run_preliminary_link(struct driver *driver, const struct l
 	struct link_changes changes = *base;
 	changes.flags = flags;
 	changes.output = driver->stage->staged_output;
-	changes.keeps_symbols = true;
+	changes.is_preliminary = true;
 	changes.splits_functions = driver->splits_functions;
 	return run_link(driver, &changes, log_path, err);
 }
@@ -172,7 +172,9 @@ static enum of_status survey(struct driver *driver, struct of_error *err)
 	TRY(open_output(driver, driver->stage->staged_output, &driver->outcome->survey, err));
 	size_t size = 0;
 	const char *bytes = elf_rawfile(driver->outcome->survey->elf, &size);
-	driver->needs_real_path = driver->command->writes_output_name || !bytes ||
+	/* A temporary output would hide from the compiler that it is about to replace its input. */
+	driver->needs_real_path = driver->command->reads_output ||
+				  driver->command->writes_output_name || !bytes ||
 				  stage_path_has_leaked(driver->stage, bytes, size);
 	return OF_OK;
 }
