@@ -59,6 +59,10 @@ test_library_that_the_command_does_not_load_is_an_error() {
 	expect_status 2 orderfile measure --module libother.so "$SUITE/before/libwide.so" \
 		"$SUITE/after/libwide.so" -- true
 	expect_text stderr libwide.so 'did not load it'
+	set -- --warm-only --runs 3 --module libwide.so "$SUITE/before/libwide.so" "$SUITE/after/libwide.so"
+	expect_status 2 orderfile measure "$@" -- true
+	expect_text stderr libwide.so 'did not load it'
+	expect_status 0 orderfile measure "$@" -- "$SUITE/before/app"
 }
 
 test_small_stripped_program_has_no_measurable_gain() {

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/inotify.h>
+#include <unistd.h>
 
 #include "run/measure/page_cache.h"
 #include "run/measure/subject.h"
@@ -84,6 +86,29 @@ static enum of_status start(struct trial *trial, int build, start_sample_array *
 	return samples ? ARRAY_PUSH(*samples, sample, err) : OF_OK;
 }
 
+static enum of_status refuse_unused_library(const char *file, struct of_error *err)
+{
+	return FAIL(err, OF_E_USAGE,
+		    "%s: the command did not load it; give --module the file name that the "
+		    "program asks the loader for (a full path or DT_RPATH bypasses it)",
+		    file);
+}
+
+/* Without a cold start, the page cache cannot show that the command loads the library. */
+static enum of_status start_watching_library(struct trial *trial, int build, struct of_error *err)
+{
+	const char *file = trial->subjects[build].file;
+	int watcher = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+	bool is_watched = watcher >= 0 && inotify_add_watch(watcher, file, IN_OPEN) >= 0;
+	enum of_status status = start(trial, build, NULL, err);
+	struct inotify_event event;
+	if (status == OF_OK && is_watched && read(watcher, &event, sizeof event) < 0)
+		status = refuse_unused_library(file, err);
+	if (watcher >= 0)
+		close(watcher);
+	return status;
+}
+
 static enum of_status start_cold(struct trial *trial, int build, struct of_error *err)
 {
 	const char *file = trial->subjects[build].file;
@@ -91,10 +116,7 @@ static enum of_status start_cold(struct trial *trial, int build, struct of_error
 	TRY(start(trial, build, &trial->samples[START_COLD][build], err));
 	TRY(page_cache_inspect(file, &trial->after_cold_start[build], err));
 	if (residency_count(&trial->after_cold_start[build]) == 0)
-		return FAIL(err, OF_E_USAGE,
-			    "%s: the command did not load it; give --module the file name that the "
-			    "program asks the loader for (a full path or DT_RPATH bypasses it)",
-			    file);
+		return refuse_unused_library(file, err);
 	return OF_OK;
 }
 
@@ -103,7 +125,9 @@ static enum of_status run_rounds(struct trial *trial, struct of_error *err)
 	const struct measure_request *request = trial->request;
 	/* So that the first build does not pay for reading what both of them need. */
 	for (int build = BEFORE; build < BUILD_COUNT; build++)
-		TRY(start(trial, build, NULL, err));
+		TRY(request->warm_only && request->module
+			    ? start_watching_library(trial, build, err)
+			    : start(trial, build, NULL, err));
 	for (size_t round = 0; round < request->runs; round++) {
 		if (request->show_progress)
 			request->show_progress(round, request->runs);
