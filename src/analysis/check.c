@@ -300,8 +300,8 @@ static bool misplaced_are_allowed(const struct checker *checker, const struct ch
 		return true;
 	if (!checker->looks_ordered || result->kind_counts[PROBLEM_OUT_OF_ORDER])
 		return false;
-	/* A gap is one miss however wide it is. */
-	if (!checker->options.order_was_applied &&
+	/* A gap is one miss however wide it is. A listed `.text.startup` may be what fills it. */
+	if (!checker->options.order_was_applied && !checker->resolved->shared_sections.count &&
 	    100.0 * result->unlisted_bytes > (double)FEW_PERCENT * (result->end - result->start))
 		return false;
 	if (100 * result->misplaced <= FEW_PERCENT * checker->judged)

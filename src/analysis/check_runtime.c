@@ -24,12 +24,18 @@ static const struct {
 	{"__pthread_atfork", RUNTIME_LIBRARY},
 	{"__libc_csu_*", RUNTIME_LIBRARY},
 	{"__stack_chk_fail_local", RUNTIME_LIBRARY},
-	{"__cpu_indicator_init*", RUNTIME_LIBRARY},
-	{"init_have_lse_atomics", RUNTIME_LIBRARY},
 	{"__aarch64_*", RUNTIME_LIBRARY},
 	{"__aeabi_*", RUNTIME_LIBRARY},
 	{"__x86.get_pc_thunk.*", RUNTIME_LIBRARY},
 	{"__[a-z]*[sdtx][cfi][234]", RUNTIME_LIBRARY}, /* arithmetic, such as __udivti3 */
+	{"__cpu_indicator_init*", RUNTIME_DETECTION},
+	{"cpu_indicator_init*", RUNTIME_DETECTION},
+	{"get_available_features*", RUNTIME_DETECTION},
+	{"get_amd_cpu*", RUNTIME_DETECTION},
+	{"get_intel_cpu*", RUNTIME_DETECTION},
+	{"has_cpu_feature*", RUNTIME_DETECTION},
+	{"set_cpu_feature*", RUNTIME_DETECTION},
+	{"init_have_lse_atomics", RUNTIME_DETECTION},
 	{"_GLOBAL__*", RUNTIME_INITIALISER},
 	{"__cxx_global_*", RUNTIME_INITIALISER},
 };
@@ -49,7 +55,7 @@ enum runtime_part runtime_part_of(const struct function *function)
 bool comes_unlisted(const struct function *function)
 {
 	enum runtime_part part = runtime_part_of(function);
-	return part == RUNTIME_ENTRY || part == RUNTIME_INITIALISER;
+	return part == RUNTIME_ENTRY || part == RUNTIME_DETECTION || part == RUNTIME_INITIALISER;
 }
 
 static const struct function *find_function(const struct binary *binary, const char *name)

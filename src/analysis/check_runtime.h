@@ -9,6 +9,7 @@ enum runtime_part {
 	RUNTIME_ENTRY,	     /* crt1.o, where `_start` brings the others along */
 	RUNTIME_FRAME,	     /* crtbegin.o, whose functions also move together */
 	RUNTIME_LIBRARY,     /* libgcc, and the static parts of the C library */
+	RUNTIME_DETECTION,   /* libgcc's look at the processor, which comes with the initialisers */
 	RUNTIME_INITIALISER, /* of C++ statics */
 };
 

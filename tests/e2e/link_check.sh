@@ -124,6 +124,19 @@ test_library_objects_that_lld_moves_whole_do_not_fail() {
 	expect_status 1 orderfile check --map wrong.map order wrong
 }
 
+test_processor_detection_of_libgcc_is_excused() {
+	echo 'int main(void) { __builtin_cpu_init(); return !__builtin_cpu_supports("sse2"); }' >cpu.c
+	gcc -O2 -ffunction-sections -c cpu.c
+	gcc cpu.o -o plain
+	orderfile record -o trace -- ./plain
+	orderfile generate trace -o order
+	for linker in $LINKERS; do
+		orderfile link --order order -- gcc -fuse-ld="$linker" cpu.o -o app
+		expect_status 0 orderfile check --format json order app
+		expect_json stdout '.misplaced == 0 and .listed > 3'
+	done
+}
+
 test_swapped_functions_fail_and_only_they_are_named() {
 	by_gold gold "$(even_names)" "$SUITE/many.o"
 	by_lld lld "$(even_names)" "$SUITE/many.o"
