@@ -52,10 +52,21 @@ test_order_is_that_of_first_calls_however_it_is_linked() {
 test_hand_written_code_and_data_in_text() {
 	build odd_code "$SOURCES/odd_code.S"
 	expect_unchanged 0 ./odd_code calls_it_all
-	expect_text recorded.errors '1 could not be armed' 'unsized symbols not armed'
+	expect_text recorded.errors '1 could not be armed' 'without a size could not be armed'
 	orderfile functions trace | sed -n '/^one_byte/,$p' >order
 	expect_lines order one_byte_neighbour one_byte loops_to_its_start outer_entry inner_entry \
 		passes_hidden_state takes_hidden_state
+}
+
+test_summary_counts_unsized_symbols_but_not_those_of_the_c_runtime() {
+	echo 'int main(void) { return 0; } void unused(void) {}' >app.c
+	gcc -o app app.c
+	expect_status 0 record ./app
+	expect_lines stderr 'orderfile: trace: 2 of 3 functions ran, in 1 module'
+	printf '%s\n' '__asm__(".text; bare: ret");' >>app.c
+	gcc -o app app.c
+	expect_status 0 record ./app
+	expect_text stderr '; 1 symbol without a size could not be armed'
 }
 
 test_code_may_be_moved_in_place_and_a_copy_elsewhere_is_explained() {

@@ -72,6 +72,21 @@ test_empty_recording() {
 	expect_text stderr trace empty "--module 'app'"
 }
 
+test_program_that_fails_before_its_first_function() {
+	gcc -shared -o libgone.so -x c /dev/null
+	build processes -Wl,--no-as-needed -L. -lgone
+	expect_status 125 record ./processes executed
+	expect_text stderr libgone.so 'empty: ./processes failed (status 127)'
+}
+
+test_output_that_is_the_command() {
+	cp "$SUITE/processes" app
+	expect_refusal 125 orderfile record -o app ./app executed
+	expect_text stderr 'app: the trace would replace the command'
+	expect_same_file app "$SUITE/processes"
+	expect_not_run
+}
+
 # LeakSanitizer needs ptrace itself.
 test_refused_ptrace_or_seccomp() {
 	for call in ptrace seccomp; do

@@ -79,6 +79,8 @@ test_duration_leaves_alone_what_replaced_a_library() {
 test_pattern_that_matches_nothing_is_reported() {
 	expect_status 0 record --module libstrat.so "$SUITE/host" linked
 	expect_text stderr "--module 'libstrat.so' matched nothing"
+	expect_status 0 record --module libstart "$SUITE/host" linked
+	expect_text stderr "$SUITE/libstart.so.1.2 was loaded" "as in --module 'libstart.so.1.2'"
 }
 
 test_stripped_library_is_reported_once() {

@@ -58,6 +58,13 @@ test_program_rebuilt_during_the_run_is_read_again() {
 		"cat '$SUITE/processes' >app; chmod +x app; ./app executed; cat signals >app; ./app blocked"
 }
 
+test_program_reinstalled_during_the_run_has_each_function_once() {
+	cp "$SUITE/processes" app
+	expect_status 0 record --module app -- \
+		sh -c './app executed; touch -d 2001-01-01 app; ./app executed'
+	expect_equal "$(orderfile functions trace | grep -cx main)" 1
+}
+
 test_command_is_still_recorded_after_it_is_replaced() {
 	cp "$SUITE/processes" app
 	cp app replacement
@@ -89,6 +96,18 @@ test_reader_sees_the_program_close_its_output() {
 	mkfifo requests
 	orderfile record -o trace "$SUITE/processes" closes_output <requests 2>stderr |
 		{ cat >stdout; : >closed; } &
+	exec 3>requests
+	await test -e closed
+	exec 3>&-
+	wait
+	expect_traced_steps stdout
+}
+
+test_reader_sees_the_program_close_another_pipe() {
+	mkfifo requests
+	orderfile record -o trace --module processes -- \
+		sh -c "exec 4>&-; read -r _; '$SUITE/processes' executed" \
+		4>&1 <requests >stdout 2>stderr | { cat; : >closed; } &
 	exec 3>requests
 	await test -e closed
 	exec 3>&-

@@ -1,8 +1,11 @@
 #include "run/record/record.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,12 +22,13 @@ enum {
 
 static void print_summary(const struct record_summary *summary)
 {
-	char unarmed[64] = "", unsized[64] = "";
+	char unarmed[64] = "", unsized[80] = "";
 	if (summary->unarmed)
 		snprintf(unarmed, sizeof unarmed, "; %zu could not be armed", summary->unarmed);
 	if (summary->unsized)
-		snprintf(unsized, sizeof unsized, "; %zu unsized symbol%s not armed",
-			 summary->unsized, plural(summary->unsized));
+		snprintf(unsized, sizeof unsized,
+			 "; %zu symbol%s without a size could not be armed", summary->unsized,
+			 plural(summary->unsized));
 	say("%s: %zu of %zu function%s ran, in %zu module%s%s%s", summary->trace, summary->called,
 	    summary->functions, plural(summary->functions), summary->modules,
 	    plural(summary->modules), unarmed, unsized);
@@ -61,25 +65,38 @@ static const struct option_spec options[] = {
 	{0},
 };
 
+/* The recorder's own descriptors are all closed on exec. It keeps standard error for messages. */
+static bool is_inherited_stream(int descriptor)
+{
+	struct stat file;
+	if (descriptor == STDERR_FILENO || fcntl(descriptor, F_GETFD) != 0)
+		return false;
+	return descriptor < STDERR_FILENO || (fstat(descriptor, &file) == 0 &&
+					      (S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode)));
+}
+
 /* The other end of a pipe must see it close when the program closes it. */
-static void let_go_of(int descriptor, bool was_open)
+static void let_go_of_streams(void)
 {
 	int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
 	if (nothing < 0)
 		return;
-	if (was_open)
-		dup2(nothing, descriptor);
+	DIR *descriptors = opendir("/proc/self/fd");
+	for (const struct dirent *entry; descriptors && (entry = readdir(descriptors));) {
+		int descriptor = strtol(entry->d_name, NULL, 10);
+		if (entry->d_name[0] != '.' && is_inherited_stream(descriptor))
+			dup2(nothing, descriptor);
+	}
+	if (descriptors)
+		closedir(descriptors);
 	close(nothing);
 }
 
 static enum of_status record(int *wait_status, enum start_failure *failure, struct of_error *err)
 {
-	bool has_input = fcntl(STDIN_FILENO, F_GETFD) >= 0;
-	bool has_output = fcntl(STDOUT_FILENO, F_GETFD) >= 0;
 	AUTO(recorder) struct recorder *recorder = NULL;
 	TRY(recorder_start(&request, &recorder, failure, err));
-	let_go_of(STDIN_FILENO, has_input);
-	let_go_of(STDOUT_FILENO, has_output);
+	let_go_of_streams();
 	return recorder_run(recorder, wait_status, err);
 }
 

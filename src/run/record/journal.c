@@ -83,6 +83,16 @@ enum of_status journal_open(struct journal *journal, const char *path, const cha
 	return journal_add(journal, &(struct event){.kind = EVENT_RUN, .run = &run}, err);
 }
 
+/* Each function comes once, so the look-up and the copies of catalog_add_symbol() are spared. */
+enum of_status journal_add_function(struct journal *journal, uint32_t module,
+				    const struct function *function, uint32_t *symbol,
+				    struct of_error *err)
+{
+	struct symbol added = {.module = module, .function = *function};
+	*symbol = journal->catalog.symbols.count;
+	return ARRAY_PUSH(journal->catalog.symbols, added, err);
+}
+
 enum of_status journal_add(struct journal *journal, const struct event *event, struct of_error *err)
 {
 	TRY(sink_accept(&journal->writer.sink, event, err));

@@ -17,6 +17,10 @@ struct journal {
 
 enum of_status journal_open(struct journal *journal, const char *path, const char *const *command,
 			    struct of_error *err);
+/* Gives @function a symbol for events to name. It is not copied, and must outlive the journal. */
+enum of_status journal_add_function(struct journal *journal, uint32_t module,
+				    const struct function *function, uint32_t *symbol,
+				    struct of_error *err);
 enum of_status journal_add(struct journal *journal, const struct event *event,
 			   struct of_error *err);
 /* Puts the trace in place. */

@@ -3,6 +3,7 @@
 #if defined(__x86_64__) && defined(__LP64__)
 
 #include <elf.h>
+#include <errno.h>
 #include <linux/audit.h>
 #include <string.h>
 #include <sys/ptrace.h>
@@ -60,7 +61,6 @@ bool processor_read(pid_t thread, struct registers *out)
 	bool native = raw.cs == CODE_SEGMENT_64;
 	*out = (struct registers){
 		.native = native,
-		.program_counter = raw.rip,
 		.stack_pointer = raw.rsp,
 		.call = native ? kind_of_call(raw.orig_rax) : CALL_NONE,
 		.arguments = {raw.rdi, raw.rsi, raw.rdx, raw.r10, raw.r8, raw.r9},
@@ -68,6 +68,13 @@ bool processor_read(pid_t thread, struct registers *out)
 	};
 	memcpy(out->raw, &raw, sizeof raw);
 	return true;
+}
+
+bool processor_read_program_counter(pid_t thread, uint64_t *out)
+{
+	errno = 0;
+	*out = ptrace(PTRACE_PEEKUSER, thread, REGISTER(rip), 0);
+	return errno == 0;
 }
 
 bool processor_restore(pid_t thread, const struct registers *saved)
@@ -125,6 +132,11 @@ bool processor_is_whole_instruction(uint8_t first_byte)
 const struct processor processor = {.supported = false};
 
 bool processor_read(pid_t thread, struct registers *out)
+{
+	return false;
+}
+
+bool processor_read_program_counter(pid_t thread, uint64_t *out)
 {
 	return false;
 }

@@ -50,7 +50,7 @@ struct kernel_action {
 /* A stopped thread, and the system call that it is in, if any. */
 struct registers {
 	bool native; /* false in a 32-bit program */
-	uint64_t program_counter, stack_pointer;
+	uint64_t stack_pointer;
 	enum call_kind call;
 	uint64_t arguments[6];
 	int64_t result;
@@ -59,6 +59,7 @@ struct registers {
 
 /* Each returns false if the thread has been killed. */
 bool processor_read(pid_t thread, struct registers *out);
+bool processor_read_program_counter(pid_t thread, uint64_t *out);
 /* Puts back exactly what processor_read() found. */
 bool processor_restore(pid_t thread, const struct registers *saved);
 bool processor_set_program_counter(pid_t thread, uint64_t address);

@@ -1,7 +1,9 @@
 /* The course of a recording: its start, the event loop, its timers and its end. */
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 
+#include "base/text.h"
 #include "run/record/recorder.h"
 
 enum {
@@ -55,17 +57,44 @@ void recorder_warn_once(struct recorder *recorder, enum obstacle obstacle, const
 		     problem);
 }
 
+static enum of_status check_pattern(const struct recorder *recorder, size_t index,
+				    struct of_error *err)
+{
+	const struct pattern_outcome *outcome = &recorder->targets.patterns[index];
+	const char *pattern = recorder->request->module_patterns.items[index];
+	if (outcome->matched)
+		return OF_OK;
+	if (outcome->near_miss)
+		return FAIL(
+			err, OF_E_INPUT,
+			"--module '%s' matched nothing, but %s was loaded; a whole file name or "
+			"path must match, as in --module '%s'",
+			pattern, outcome->near_miss, path_file_name(outcome->near_miss));
+	return FAIL(
+		err, OF_E_INPUT,
+		"--module '%s' matched nothing that %s loaded; give the whole file name or path "
+		"of a program or library that it runs, or a pattern such as 'libname.so*'",
+		pattern, recorder->request->command[0]);
+}
+
 static enum of_status explain_empty_recording(const struct recorder *recorder, struct of_error *err)
 {
 	const struct record_request *request = recorder->request;
+	struct of_error cause;
 	for (size_t i = 0; i < request->module_patterns.count; i++)
-		if (!recorder->targets.pattern_matched[i])
-			return FAIL(err, OF_E_INPUT,
-				    "%s: not written, as the recording is empty: %s loaded nothing "
-				    "that matches --module '%s'; give the file name or path of a "
-				    "program or library that it runs",
-				    request->trace, request->command[0],
-				    request->module_patterns.items[i]);
+		if (check_pattern(recorder, i, &cause) != OF_OK)
+			return FAIL(err, cause.status,
+				    "%s: not written, as the recording is empty: %s",
+				    request->trace, cause.message);
+	if (recorder->wait_status != 0)
+		return FAIL(
+			err, OF_E_INPUT,
+			"%s: not written, as the recording is empty: %s failed (%s %d) before any "
+			"function with a symbol ran; check that it runs on its own",
+			request->trace, request->command[0],
+			WIFEXITED(recorder->wait_status) ? "status" : "signal",
+			WIFEXITED(recorder->wait_status) ? WEXITSTATUS(recorder->wait_status)
+							 : WTERMSIG(recorder->wait_status));
 	return FAIL(err, OF_E_INPUT,
 		    "%s: not written, as the recording is empty: no function with a symbol ran; "
 		    "name, with --module, an unstripped program or library that %s uses",
@@ -78,12 +107,10 @@ static enum of_status finish_trace(struct recorder *recorder, struct of_error *e
 	if (recorder->journal.first_calls == 0)
 		return explain_empty_recording(recorder, err);
 	TRY(journal_finish(&recorder->journal, err));
+	struct of_error cause;
 	for (size_t i = 0; i < request->module_patterns.count; i++)
-		if (!recorder->targets.pattern_matched[i])
-			warnings_add(request->warnings,
-				     "--module '%s' matched nothing that was loaded; give a file "
-				     "name or a whole path",
-				     request->module_patterns.items[i]);
+		if (check_pattern(recorder, i, &cause) != OF_OK)
+			warnings_add(request->warnings, "%s", cause.message);
 	struct record_summary summary = {.trace = request->trace,
 					 .called = recorder->journal.first_calls,
 					 .runs_on = !recorder->tasks.none_left};

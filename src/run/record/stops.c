@@ -17,9 +17,9 @@ static void note_call(struct recorder *recorder, const struct task *task,
 			      .thread = task->id,
 			      .time = clock_now() - recorder->start_time};
 	struct of_error cause;
-	if (catalog_add_symbol(&recorder->journal.catalog, target->module,
-			       &target->binary->functions.items[site->function], &event.symbol,
-			       &cause) == OF_OK)
+	if (journal_add_function(&recorder->journal, target->module,
+				 &target->binary->functions.items[site->function], &event.symbol,
+				 &cause) == OF_OK)
 		recorder_log(recorder, &event);
 	else
 		recorder_give_up(recorder, &cause);
@@ -61,9 +61,9 @@ static bool hides_trap(const struct task *task, const struct site_address *site)
 
 static bool is_past_site(const struct task *task, struct site_address *site)
 {
-	struct registers registers;
-	return processor_read(task->id, &registers) &&
-	       space_find_site(task->space, registers.program_counter - 1, site);
+	uint64_t address;
+	return processor_read_program_counter(task->id, &address) &&
+	       space_find_site(task->space, address - 1, site);
 }
 
 /* The usual case, which needs no look at the signal: the trap is in place, and has been run. */
@@ -87,11 +87,11 @@ static void restore_absorbed_signal(const struct task *task, siginfo_t *info)
 static void warn_of_copied_code(struct recorder *recorder, const struct task *task,
 				const siginfo_t *info)
 {
-	struct registers registers;
+	uint64_t address;
 	if (info->si_signo == SIGTRAP && info->si_code == SI_KERNEL &&
 	    !task->action->wanted.handler && task->space->placements.count &&
-	    processor_read(task->id, &registers) &&
-	    !proc_has_file_code_at(task->id, registers.program_counter - 1))
+	    processor_read_program_counter(task->id, &address) &&
+	    !proc_has_file_code_at(task->id, address - 1))
 		recorder_warn_once(recorder, OBSTACLE_COPIED_CODE, task,
 				   "met a trap in code that no file holds; if it copies its own "
 				   "code, turn that off, or use the instrumentation runtime");

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "analysis/check_runtime.h"
 #include "base/text.h"
 #include "run/record/proc.h"
 #include "run/record/processor.h"
@@ -24,8 +25,8 @@ enum of_status targets_init(struct targets *targets, const struct record_request
 			    struct of_error *err)
 {
 	targets->request = request;
-	return ARENA_ALLOCATE(&targets->arena, targets->pattern_matched,
-			      request->module_patterns.count, err);
+	return ARENA_ALLOCATE(&targets->arena, targets->patterns, request->module_patterns.count,
+			      err);
 }
 
 void targets_deinit(struct targets *targets)
@@ -46,7 +47,9 @@ static enum of_status find_sites(struct targets *targets, struct target *target,
 	TRY(ARENA_ALLOCATE(&targets->arena, target->sites, binary->functions.count, err));
 	for (size_t i = 0; i < binary->functions.count; i++) {
 		const struct function *function = &binary->functions.items[i];
-		target->unsized += function->kind == CODE_LABEL;
+		/* Those of the C runtime are in every program, and no user can mend them. */
+		if (function->kind == CODE_LABEL && runtime_part_of(function) == RUNTIME_NONE)
+			target->unsized++;
 		if (function->kind != CODE_FUNCTION)
 			continue;
 		target->functions++;
@@ -107,19 +110,28 @@ static enum of_status add_target(struct targets *targets, const struct loaded_fi
 	return OF_OK;
 }
 
-static bool match_patterns(struct targets *targets, const struct loaded_file *file)
+static bool matches(const char *pattern, const struct loaded_file *file)
+{
+	struct stat named;
+	return path_matches(pattern, file->path) ||
+	       (file->name && path_matches(pattern, file->name)) ||
+	       (stat(pattern, &named) == 0 && is_same_file(&named, &file->identity));
+}
+
+static enum of_status match_patterns(struct targets *targets, const struct loaded_file *file,
+				     bool *any, struct of_error *err)
 {
 	const text_array *patterns = &targets->request->module_patterns;
-	bool any = false;
+	*any = false;
 	for (size_t i = 0; i < patterns->count; i++) {
-		const char *pattern = patterns->items[i];
-		struct stat named;
-		if (path_matches(pattern, file->path) ||
-		    (file->name && path_matches(pattern, file->name)) ||
-		    (stat(pattern, &named) == 0 && is_same_file(&named, &file->identity)))
-			any = targets->pattern_matched[i] = true;
+		struct pattern_outcome *outcome = &targets->patterns[i];
+		if (matches(patterns->items[i], file))
+			*any = outcome->matched = true;
+		else if (!outcome->near_miss &&
+			 strstr(path_file_name(file->path), path_file_name(patterns->items[i])))
+			TRY(arena_string(&targets->arena, file->path, &outcome->near_miss, err));
 	}
-	return any;
+	return OF_OK;
 }
 
 enum of_status targets_add_command(struct targets *targets, const struct loaded_file *file,
@@ -137,8 +149,11 @@ enum of_status targets_add_command(struct targets *targets, const struct loaded_
 		targets->command_path = target->path;
 	if (status == OF_OK || status == OF_E_NO_MEMORY)
 		return status;
-	if (has_patterns)
-		return match_patterns(targets, file) ? status : OF_OK;
+	if (has_patterns) {
+		bool is_named;
+		TRY(match_patterns(targets, file, &is_named, err));
+		return is_named ? status : OF_OK;
+	}
 	if (is_script)
 		return FAIL(err, status,
 			    "%s: a script, not an ELF file, and %s, which runs it, has no symbols "
@@ -156,8 +171,9 @@ enum of_status targets_find(struct targets *targets, const struct loaded_file *f
 			    struct target **out, struct of_error *err)
 {
 	*out = NULL;
-	bool wanted =
-		match_patterns(targets, file) || text_equals(file->path, targets->command_path);
+	bool wanted;
+	TRY(match_patterns(targets, file, &wanted, err));
+	wanted |= text_equals(file->path, targets->command_path);
 	struct file_key key = key_of(&file->identity);
 	uint32_t id = id_table_find(&targets->files, &key, sizeof key);
 	if (id != NO_INDEX && targets->all.items[id]->binary)

@@ -37,11 +37,16 @@ struct loaded_file {
 	const char *handle; /* a path that opens it even if it has been deleted */
 };
 
+struct pattern_outcome {
+	bool matched;
+	const char *near_miss; /* the path of a loaded file with the pattern in its name, or NULL */
+};
+
 struct targets {
 	const struct record_request *request;
 	ARRAY(struct target *) all; /* by id in `files` */
 	struct id_table files;
-	bool *pattern_matched;
+	struct pattern_outcome *patterns;
 	const char *command_path; /* its executable is recorded even if it is replaced */
 	struct arena arena;
 };
