@@ -103,10 +103,14 @@ bool name_is_mangled(const char *name)
 	return isalnum((unsigned char)name[2]) && (name[1] == 'Z' || strchr("CIMNXY", name[2]));
 }
 
+bool name_is_objective_c(const char *name)
+{
+	return (name[0] == '-' || name[0] == '+') && name[1] == '[';
+}
+
 bool name_looks_demangled(const char *name)
 {
-	bool is_objective_c = (name[0] == '-' || name[0] == '+') && name[1] == '[';
-	if (is_objective_c || !strpbrk(name, ":("))
+	if (name_is_objective_c(name) || !strpbrk(name, ":("))
 		return false;
 	return strstr(name, "::") || text_ends_with(name, ")") || strstr(name, ") [clone ");
 }

@@ -29,6 +29,9 @@ bool name_is_full_lto_file(const char *file);
 /* Whether @name is mangled as C++ or Rust does it. */
 bool name_is_mangled(const char *name);
 
+/* A method: `-[Widget draw:]`. */
+bool name_is_objective_c(const char *name);
+
 /* Whether @name is written as in source code: `Widget::draw`, `parse(char const*)`. */
 bool name_looks_demangled(const char *name);
 

@@ -51,14 +51,15 @@ static enum of_status refuse_demangled(const struct reading *reading, struct of_
 		order->path, first->line, first->name);
 }
 
-/* Mach-O puts an underscore before every name. */
+/* Mach-O puts an underscore before every name but those of Objective-C methods. */
 static bool has_extra_underscores(const struct reading *reading)
 {
-	size_t underscored = 0;
+	size_t as_in_mach_o = 0;
 	ARRAY_EACH (entry, reading->order->entries)
-		underscored += !entry->is_section && entry->name[0] == '_' &&
-			       !name_is_mangled(entry->name);
-	if (2 * underscored <= reading->order->entries.count)
+		as_in_mach_o += name_is_objective_c(entry->name) ||
+				(!entry->is_section && entry->name[0] == '_' &&
+				 !name_is_mangled(entry->name));
+	if (2 * as_in_mach_o <= reading->order->entries.count)
 		return false;
 	size_t known_with = 0, known_without = 0;
 	ARRAY_EACH (entry, reading->order->entries) {

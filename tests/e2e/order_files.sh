@@ -86,6 +86,9 @@ test_apple_style_with_and_without_objects() {
 	expect_functions objects emit parse _ZN6WidgetC1Ei
 	printf '%s\n' _main _parse >bare
 	expect_functions bare main parse
+	printf '%s\n' '-[View draw:]' '+[View load]' _main >methods
+	expect_status 0 orderfile patch methods "$SUITE/app"
+	expect_lines stdout .text.main ''
 }
 
 test_unlikely_section_is_the_cold_part_unless_it_is_one_guess_of_several() {
