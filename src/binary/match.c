@@ -89,13 +89,22 @@ static enum of_status may_be_renumbered(struct matcher *matcher, const struct qu
 	return key_index_has_suffixed(&matcher->chooser.index, name, out, err);
 }
 
-/* `f.lto_priv.0` is in both builds, but need not be the same static in both. */
+static bool looks_like_namesake(const struct function *old, const struct function *holder)
+{
+	return old->file && holder->file && old->size && old->size != holder->size &&
+	       !text_equals(old->file, holder->file);
+}
+
+/*
+ * `f.lto_priv.0` is in both builds, but need not be the same static in both. Nor need `f`, once LTO
+ * has given a suffix to one of two.
+ */
 static enum of_status check_number(struct matcher *matcher, struct question question,
 				   uint32_t holder, struct finding *finding, struct of_error *err)
 {
+	const struct function *held = &matcher->binary->functions.items[holder];
 	bool in_doubt;
-	TRY(may_be_renumbered(matcher, &question, &matcher->binary->functions.items[holder],
-			      &in_doubt, err));
+	TRY(may_be_renumbered(matcher, &question, held, &in_doubt, err));
 	if (!in_doubt)
 		return OF_OK;
 	struct finding better = {0};
@@ -106,12 +115,14 @@ static enum of_status check_number(struct matcher *matcher, struct question ques
 		return OF_OK;
 	bool is_numbered =
 		name_has_link_number(question.name) || name_is_full_lto_file(question.old->file);
-	bool is_better;
+	bool may_have_left = looks_like_namesake(question.old, held), is_better;
 	if (choice_find(choice, holder))
-		is_better = choice->count > 1 && is_numbered &&
-			    old_build_has_other_numbers(&matcher->chooser.old, matcher->binary);
+		is_better = choice->count > 1 &&
+			    (may_have_left ||
+			     (is_numbered &&
+			      old_build_has_other_numbers(&matcher->chooser.old, matcher->binary)));
 	else
-		is_better = choice->by_code || is_numbered ||
+		is_better = choice->by_code || is_numbered || may_have_left ||
 			    question.name[name_base_length(question.name)];
 	if (is_better)
 		*finding = better;
@@ -124,8 +135,7 @@ static enum of_status check_source(struct matcher *matcher, const struct questio
 				   struct of_error *err)
 {
 	const struct function *old = question->old;
-	if (!old->file || !holder->file || !old->size || old->size == holder->size ||
-	    text_equals(old->file, holder->file) || name_is_rust(question->name))
+	if (!looks_like_namesake(old, holder) || name_is_rust(question->name))
 		return OF_OK;
 	struct id_table *files = &matcher->source_files;
 	uint32_t id;

@@ -82,4 +82,27 @@ test_static_that_is_gone_is_not_taken_for_its_namesake() {
 	expect_no_text stdout step
 }
 
+test_static_that_lto_renamed_is_not_taken_for_its_namesake() {
+	echo 'volatile int sink;
+		static __attribute__((noinline)) int step(int n) { while (n--) sink += n; return sink; }
+		__attribute__((noinline)) int first(int n) { return step(n) + 1; }' >a.c
+	echo 'extern volatile int sink;
+		static __attribute__((noinline)) int step(int n) { return sink * n; }
+		int second(int n) { return step(n) + 2; }' >b.c
+	echo 'int first(int), second(int);
+		int main(int n, char **v) { return n > 5 ? first(n) : second(n) - 2; }' >main.c
+	clang -O2 main.c a.c b.c -o app
+	orderfile record -o old.trace -- ./app
+	orderfile coverage --format json -o old.json old.trace
+	for lto in thin full; do
+		clang -O2 -flto=$lto -fuse-ld=lld main.c a.c b.c -o app
+		expect_status 0 orderfile generate -b app old.trace
+		expect_text stdout .text.step.
+		orderfile record -o new.trace -- ./app
+		expect_status 0 orderfile coverage --baseline old.json --format json new.trace
+		expect_json stdout '[.baseline | .no_longer_covered[], .newly_covered[] | .name] -
+			["second"] == []'
+	done
+}
+
 run_tests "$@"
