@@ -106,6 +106,8 @@ static enum of_status read_sources(struct source_cache *cache, const struct list
 			      &sources->binary, &cause) != OF_OK) {
 		if (cause.status == OF_E_NO_MEMORY)
 			return FAIL_NO_MEMORY(err);
+		if (cause.status == OF_E_INPUT && request->debug_file)
+			return FAIL(err, cause.status, "%s", cause.message);
 		warnings_add(request->warnings, "no source lines: %s", cause.message);
 		return OF_OK;
 	}

@@ -153,6 +153,7 @@ enum of_status binary_index(struct binary *binary, struct of_error *err)
 /*
  * A static's fragment comes from the same object, so the two share their `file` pointer. Failing
  * that, the parent is a global, which the linker may have made local under no file or another.
+ * A listing has no files, so there fragments and parents of one name pair up in address order.
  */
 static uint32_t find_parent(const struct binary *binary, const char *name, const char *file)
 {
@@ -163,7 +164,8 @@ static uint32_t find_parent(const struct binary *binary, const char *name, const
 		if (candidate->kind != CODE_FUNCTION)
 			continue;
 		bool same_file = file && candidate->file == file;
-		if (same_file && candidate->cold_part == COLD_PART_NONE)
+		bool is_free = candidate->cold_part == COLD_PART_NONE;
+		if (is_free && (same_file || (!file && !candidate->file)))
 			return use->function;
 		if (parent == NO_INDEX || same_file || !candidate->file)
 			parent = use->function;

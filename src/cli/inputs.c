@@ -51,8 +51,19 @@ enum of_status open_main_binary(const char *path, struct binary **out, struct of
 
 enum of_status open_other_binary(const char *path, struct binary **out, struct of_error *err)
 {
+	if (!path)
+		return OF_OK;
 	struct binary_options options = {NULL, request.root, &printed_warnings};
-	return path ? binary_open(path, &options, out, err) : OF_OK;
+	enum of_status status = binary_open(path, &options, out, err);
+	if (status != OF_E_NO_SYMBOLS || !debug_file)
+		return status;
+	status = open_main_binary(path, out, err);
+	if (status == OF_E_INPUT)
+		return FAIL(err, status,
+			    "%s; for several binaries, give --debug-file the directory of their "
+			    "debug files",
+			    err->message);
+	return status;
 }
 
 static enum of_status starts_as_elf(const char *path, bool *is_elf, struct of_error *err)

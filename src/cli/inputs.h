@@ -29,7 +29,10 @@ enum of_status trace_inputs_explain_nothing(const struct trace_inputs *inputs,
 
 /* Opens the binary that the command is about, with --debug-file. */
 enum of_status open_main_binary(const char *path, struct binary **out, struct of_error *err);
-/* Opens another one, such as --old-binary. A NULL @path leaves *@out alone. */
+/*
+ * Opens another one, such as --old-binary, with --debug-file only if it has no symbols otherwise.
+ * A NULL @path leaves *@out alone.
+ */
 enum of_status open_other_binary(const char *path, struct binary **out, struct of_error *err);
 
 #endif

@@ -140,16 +140,22 @@ static void warn_of_other_builds(const struct module_profile *view, const struct
 	const struct binary *binary = view->binary;
 	for (size_t i = 0; i < catalog->modules.count; i++) {
 		const struct module *module = &catalog->modules.items[i];
-		if (view->module_is_chosen[i] && module->build_id &&
-		    !module_is_build(module, binary)) {
+		if (!view->module_is_chosen[i] || !module->build_id ||
+		    module_is_build(module, binary))
+			continue;
+		if (binary->elf)
 			warnings_add(
 				warnings,
 				"%s: not the build that was recorded (build id %.12s, recorded "
 				"%.12s), so functions are matched by name",
 				binary->path, binary->build_id ? binary->build_id : "none",
 				module->build_id);
-			break;
-		}
+		else
+			warnings_add(warnings,
+				     "%s: has no build id to compare with the recording's, so "
+				     "functions are matched by name",
+				     binary->path);
+		break;
 	}
 	if (view->unmatched)
 		warnings_add(warnings, "%s: lacks %zu function%s that ran in the traces",

@@ -131,6 +131,8 @@ test_the_file_that_ships_is_recorded_and_reported_on() {
 	expect_status 0 orderfile coverage --by name --debug-file "$SUITE/app.debug" app.trace
 	expect_text stdout "never_called  $SOURCES/app.c:"
 	expect_status 0 orderfile pages --debug-file "$SUITE/app.debug" app.trace
+	expect_status 2 orderfile functions --lines --debug-file "$SUITE/other.debug" app.trace
+	expect_text stderr other.debug 'build id'
 	expect_status 125 orderfile record --debug-file "$SUITE/other.debug" -o bad.trace -- ./app
 	expect_text stderr 'build id'
 
@@ -139,6 +141,19 @@ test_the_file_that_ships_is_recorded_and_reported_on() {
 	orderfile record -o linked.trace -- ./app
 	orderfile generate -b app linked.trace -o linked.order
 	expect_same_file linked.order whole.order
+}
+
+test_two_stripped_builds_are_compared_through_their_debug_files() {
+	echo main >order
+	set -- --old-binary "$SUITE/other.stripped" --new-binary "$SUITE/app.stripped" order order
+	orderfile diff --old-binary "$SUITE/other" --new-binary "$SUITE/app" order order >expected
+	expect_status 0 orderfile diff --debug-file "$SUITE" "$@"
+	expect_same_file stdout expected
+	expect_status 2 orderfile diff --debug-file "$SUITE/app.debug" "$@"
+	expect_text stderr other.stripped 'build id' directory
+	expect_status 0 orderfile patch --debug-file "$SUITE" --old-binary "$SUITE/other.stripped" \
+		order "$SUITE/app.stripped"
+	expect_lines stdout .text.main ''
 }
 
 shape_of() {
@@ -184,6 +199,21 @@ test_listing_serves_a_recording_in_every_kind_of_command() {
 	pages=$(orderfile pages --page-size 64 --format json app.trace | jq .traces[0].pages)
 	expect_status 0 orderfile pages --page-size 64 --format json -b app.nm app.trace
 	expect_json stdout ".traces[0].pages == $pages"
+}
+
+test_listing_keeps_twin_statics_and_their_cold_parts_apart() {
+	echo 'void abort(void); static __attribute__((noipa)) int step(int n) { if (n > 9) abort(); return 0; }
+		int CALLER(int n) { return step(n); }' >twin.c
+	gcc -O2 -DCALLER=main -c twin.c -o one.o
+	gcc -O2 -DCALLER=idle -c twin.c -o two.o
+	gcc one.o two.o -o app
+	nm -S -n app >app.nm
+	expect_equal "$(grep -c step.cold app.nm)" 2
+	orderfile record -o app.trace -- ./app
+	orderfile coverage --format json app.trace | jq .summary >expected
+	expect_status 0 orderfile coverage --format json -b app.nm app.trace
+	expect_no_text stderr 'not the build'
+	expect_json stdout ".summary == $(cat expected)"
 }
 
 test_demangled_listing_gives_no_false_coverage() {

@@ -32,6 +32,7 @@ static const unsigned levels[] = {
 	BY(KIND) | BY(SIZE) | BY(SOURCE) | BY(ADDRESS),
 	BY(KIND) | BY(SIZE) | BY(SOURCE),
 	BY(KIND) | BY(NAMED_SOURCE),
+	BY(KIND) | BY(SIZE) | BY(ADDRESS), /* a listing of the same build */
 	BY(KIND) | BY(SIZE),
 	BY(KIND),
 };

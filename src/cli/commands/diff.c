@@ -76,7 +76,7 @@ const struct command diff_command = {
 	.examples = EXAMPLES("orderfile diff app.order fresh.order",
 			     "orderfile diff --new-binary app --max-churn 10 --format markdown "
 			     "app.order fresh.order"),
-	.options = OPTION_TABLES(options, output_options, demangle_options),
+	.options = OPTION_TABLES(options, output_options, demangle_options, debug_file_options),
 	.group = GROUP_MAINTAINING,
 	.rank = 2,
 	.least_operands = 2,
