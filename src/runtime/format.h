@@ -43,6 +43,12 @@ struct record {
 	uint64_t kind_and_address; /* written last */
 };
 
+/* The slot after an entry. It has no kind, and lets a reader see which calls longjmp has left. */
+struct frame_record {
+	uint64_t stack;
+	uint64_t sites; /* 30 bits of the hook's return address, over 32 of the function's */
+};
+
 enum logged_module_flag {
 	LOGGED_LIBRARY = 1 << 0,
 	LOGGED_NO_FILE = 1 << 1,
@@ -65,6 +71,7 @@ struct block {
 	uint32_t reserved;
 	union {
 		struct record records[RECORDS_PER_BLOCK];
+		struct frame_record frames[RECORDS_PER_BLOCK];
 		struct logged_module module;
 	};
 };

@@ -26,7 +26,7 @@ SLOW_PATH static void first_call(uintptr_t site)
 	if (of_rt_has_seen(site))
 		return;
 	if (of_rt_start() != MODE_OFF)
-		of_rt_record(RECORD_FIRST_CALL, site, site);
+		of_rt_record(RECORD_FIRST_CALL, site, site, NULL);
 	of_rt_add_seen(site);
 }
 
@@ -36,16 +36,19 @@ SLOW_PATH static void first_call(uintptr_t site)
  * @function may be in another module than the running code at @site: it was inlined from a
  * library's header, or it is a PLT entry. What runs then is the function that holds @site.
  */
-SLOW_PATH static void enter(uintptr_t function, uintptr_t site)
+SLOW_PATH static void enter(uintptr_t function, uintptr_t site, uintptr_t call_site,
+			    uintptr_t stack)
 {
 	if (seen_at_once(site))
 		return;
 	enum mode mode = of_rt_start();
 	if (mode == MODE_FULL) {
-		if (!of_rt_record(RECORD_ENTER, function, site))
+		struct frame_record frame = {stack, (uint64_t)(site & 0x3fffffff) << 32 |
+							    (uint32_t)call_site};
+		if (!of_rt_record(RECORD_ENTER, function, site, &frame))
 			first_call(site);
 	} else if (!of_rt_has_seen(function)) {
-		if (mode == MODE_OFF || of_rt_record(RECORD_FIRST_CALL, function, site))
+		if (mode == MODE_OFF || of_rt_record(RECORD_FIRST_CALL, function, site, NULL))
 			of_rt_add_seen(function);
 		else
 			first_call(site);
@@ -55,14 +58,14 @@ SLOW_PATH static void enter(uintptr_t function, uintptr_t site)
 SLOW_PATH static void leave(uintptr_t address)
 {
 	if (of_rt_start() == MODE_FULL)
-		of_rt_record(RECORD_EXIT, address, address);
+		of_rt_record(RECORD_EXIT, address, address, NULL);
 }
 
 HOOK void __cyg_profile_func_enter(void *function, void *call_site)
 {
-	(void)call_site;
 	if (__builtin_expect(!seen_at_once((uintptr_t)function), 0))
-		enter((uintptr_t)function, (uintptr_t)__builtin_return_address(0));
+		enter((uintptr_t)function, (uintptr_t)__builtin_return_address(0),
+		      (uintptr_t)call_site, (uintptr_t)__builtin_dwarf_cfa());
 }
 
 HOOK void __cyg_profile_func_exit(void *function, void *call_site)

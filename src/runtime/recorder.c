@@ -107,18 +107,24 @@ static bool start_block(struct thread *thread)
  * A signal handler may log between any two of these steps. A slot is therefore claimed only if none
  * was since the clock was read, which keeps a thread's records in order of time.
  */
-static bool append(struct thread *thread, enum record_kind kind, uintptr_t address)
+static bool append(struct thread *thread, enum record_kind kind, uintptr_t address,
+		   const struct frame_record *frame)
 {
+	uint32_t slots = frame ? 2 : 1;
 	for (;;) {
 		struct block *block = LOAD(thread->block);
 		uint32_t slot = block ? LOAD(block->record_count) : RECORDS_PER_BLOCK;
-		if (slot >= RECORDS_PER_BLOCK || block->phase != LOAD(phase)) {
+		if (slot + slots > RECORDS_PER_BLOCK || block->phase != LOAD(phase)) {
 			if (!start_block(thread))
 				return false;
 			continue;
 		}
 		uint64_t time = of_rt_now();
-		if (REPLACE(block->record_count, slot, slot + 1)) {
+		if (REPLACE(block->record_count, slot, slot + slots)) {
+			if (frame) {
+				block->frames[slot + 1].stack = frame->stack;
+				block->frames[slot + 1].sites = frame->sites;
+			}
 			block->records[slot].time = time;
 			STORE(block->records[slot].kind_and_address,
 			      (uint64_t)kind << RECORD_KIND_SHIFT | address);
@@ -139,7 +145,8 @@ static struct thread *identify_thread(void)
 	return thread;
 }
 
-bool of_rt_record(enum record_kind kind, uintptr_t address, uintptr_t site)
+bool of_rt_record(enum record_kind kind, uintptr_t address, uintptr_t site,
+		  const struct frame_record *frame)
 {
 	struct thread *thread = identify_thread();
 	const struct module *module = LOAD(thread->module);
@@ -157,7 +164,7 @@ bool of_rt_record(enum record_kind kind, uintptr_t address, uintptr_t site)
 		of_rt_note_calls();
 		STORE(has_calls, true);
 	}
-	if (!module || !append(thread, kind, address))
+	if (!module || !append(thread, kind, address, frame))
 		STORE(of_rt_mode, MODE_OFF);
 	return true;
 }

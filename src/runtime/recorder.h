@@ -13,9 +13,11 @@ extern enum mode of_rt_mode;
 enum mode of_rt_start(void);
 /*
  * Call it only after of_rt_start() has given a mode that records. @site is code that called a hook.
- * It returns false, and logs nothing, if @address is in another module than that.
+ * It returns false, and logs nothing, if @address is in another module than that. Only an
+ * entry has a @frame.
  */
-bool of_rt_record(enum record_kind kind, uintptr_t address, uintptr_t site);
+bool of_rt_record(enum record_kind kind, uintptr_t address, uintptr_t site,
+		  const struct frame_record *frame);
 void of_rt_end_phase(void);
 
 #pragma GCC visibility pop

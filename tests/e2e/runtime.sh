@@ -253,4 +253,23 @@ test_aarch64() {
 	expect_nested_events
 }
 
+test_calls_that_longjmp_and_exceptions_leave_are_ended() {
+	for compiler in 'g++ -O0' 'g++ -O2' 'clang++ -O2'; do
+		instrument "${compiler% *}" jumps jumps.cc "${compiler#* }" "$ARCHIVE"
+		for way in jump throw; do
+			rm -rf orderfile-logs
+			full ./jumps $way
+			list_events
+			expect_nested_events
+			awk '$1 == "enter" { path = path "/" $2; count[path]++ }
+				$1 == "exit" { sub(/\/[^\/]*$/, "", path) }
+				END { for (path in count) print path, count[path] }' events | sort >paths
+			expect_lines paths '/main 1' '/main/scene 1' '/main/scene/inlined 1' \
+				'/main/scene/inlined/small 1' '/main/scene/large 1' \
+				'/main/scene/leap 100' '/main/scene/pass 3' '/main/scene/pass/leap 3' \
+				'/main/scene/small 2'
+		done
+	done
+}
+
 run_tests "$@"

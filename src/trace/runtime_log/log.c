@@ -147,6 +147,14 @@ static bool decode_module(const char *body, struct log_module *module)
 	       !module->path[sizeof module->path - 1];
 }
 
+static struct log_frame decode_frame(const char *bytes)
+{
+	uint64_t word = load64(bytes + 8);
+	if (!word || word >> RECORD_KIND_SHIFT)
+		return (struct log_frame){0};
+	return (struct log_frame){load64(bytes), (uint32_t)word, word >> 32};
+}
+
 /* A record that was claimed and never filled, as when its process was killed, is left out. */
 static bool decode_records(const char *body, uint32_t count, struct log_block *block)
 {
@@ -154,13 +162,18 @@ static bool decode_records(const char *body, uint32_t count, struct log_block *b
 	if (count > LOG_BLOCK_RECORDS)
 		return false;
 	uint64_t latest = block->time;
-	for (const char *at = body; at < body + count * RECORD_BYTES; at += RECORD_BYTES) {
+	const char *end = body + count * RECORD_BYTES;
+	for (const char *at = body; at < end; at += RECORD_BYTES) {
 		uint64_t time = load64(at), word = load64(at + 8), kind = word >> RECORD_KIND_SHIFT;
 		if (kind == 0)
 			continue;
 		latest = time > latest ? time : latest;
-		block->records[block->record_count++] = (struct log_record){
-			latest, word ^ kind << RECORD_KIND_SHIFT, kinds[kind - 1]};
+		struct log_record *record = &block->records[block->record_count++];
+		record->time = latest;
+		record->address = word ^ kind << RECORD_KIND_SHIFT;
+		record->kind = kinds[kind - 1];
+		if (record->kind == EVENT_ENTER && at + RECORD_BYTES < end)
+			record->frame = decode_frame(at + RECORD_BYTES);
 	}
 	return true;
 }

@@ -7,10 +7,17 @@
 #define RUNTIME_LOG_MAGIC "\177orderfile log\n"
 #define LOG_BLOCK_RECORDS 254
 
+/* Where a call was made. The addresses are cut to their low bits. */
+struct log_frame {
+	uint64_t stack; /* 0 if the log does not say */
+	uint32_t return_address, hook_site;
+};
+
 struct log_record {
 	uint64_t time;
 	uint64_t address;
 	enum event_kind kind;
+	struct log_frame frame; /* of an entry */
 };
 
 /* One executable segment, as it was loaded. */

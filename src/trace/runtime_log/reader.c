@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "trace/runtime_log/symbols.h"
+#include "trace/runtime_log/unwinding.h"
 
 /* A log that waits for its next block's time, or a block that is being replayed. */
 struct source {
@@ -14,14 +15,7 @@ struct source {
 	struct runtime_log *log;
 	struct log_block *block; /* NULL for a log that has not been started */
 	uint32_t next_record;
-	uint32_t space, thread;
-};
-
-/* Enough of a thread's stack to unwind it when an exec replaces the program. */
-struct thread {
-	uint32_t image;
-	uint32_t outermost;
-	uint64_t outermost_frames;
+	uint32_t space;
 };
 
 struct merge {
@@ -29,8 +23,7 @@ struct merge {
 	ARRAY(struct runtime_log) logs;
 	ARRAY(struct source) heap;
 	struct log_symbols symbols;
-	struct id_table thread_ids;
-	ARRAY(struct thread) threads;
+	struct unwinder unwinder;
 	uint64_t start_time, next_rank;
 	uint32_t phase;
 };
@@ -43,8 +36,7 @@ static void merge_deinit(struct merge *merge)
 		runtime_log_deinit(log);
 	free(merge->heap.items);
 	free(merge->logs.items);
-	free(merge->threads.items);
-	id_table_deinit(&merge->thread_ids);
+	unwinder_deinit(&merge->unwinder);
 	log_symbols_deinit(&merge->symbols);
 }
 
@@ -90,31 +82,6 @@ static void drop_first(struct merge *merge)
 	free(TAKE(last->block));
 }
 
-static enum of_status emit(struct merge *merge, const struct log_block *block, enum event_kind kind,
-			   uint32_t symbol, uint64_t time, struct of_error *err)
-{
-	struct event event = {.kind = kind,
-			      .symbol = symbol,
-			      .process = block->process,
-			      .thread = block->thread,
-			      .time = time - merge->start_time};
-	return sink_accept(merge->reading->sink, &event, err);
-}
-
-static enum of_status find_thread(struct merge *merge, struct source *source, struct of_error *err)
-{
-	const struct log_block *block = source->block;
-	uint32_t key[] = {block->process, block->thread};
-	TRY(id_table_add(&merge->thread_ids, key, sizeof key, &source->thread, err));
-	TRY(ARRAY_EXTEND(merge->threads, (size_t)source->thread + 1, err));
-	struct thread *thread = &merge->threads.items[source->thread];
-	if (thread->image != source->log->image)
-		for (; thread->outermost_frames; thread->outermost_frames--)
-			TRY(emit(merge, block, EVENT_EXIT, thread->outermost, block->time, err));
-	thread->image = source->log->image;
-	return OF_OK;
-}
-
 /* Takes over *@block if it has records. */
 static enum of_status admit(struct merge *merge, struct runtime_log *log, struct log_block **block,
 			    struct of_error *err)
@@ -127,7 +94,6 @@ static enum of_status admit(struct merge *merge, struct runtime_log *log, struct
 		return OF_OK;
 	source.time = source.block->records[0].time;
 	source.rank = merge->next_rank++;
-	TRY(find_thread(merge, &source, err));
 	TRY(add_source(merge, source, err));
 	*block = NULL;
 	return OF_OK;
@@ -148,16 +114,6 @@ static enum of_status advance_log(struct merge *merge, struct of_error *err)
 	return due ? admit(merge, log, &due, err) : OF_OK;
 }
 
-static void follow_stack(struct thread *thread, enum event_kind kind, uint32_t symbol)
-{
-	if (kind == EVENT_ENTER && thread->outermost_frames == 0)
-		thread->outermost = symbol;
-	if (symbol == thread->outermost && kind == EVENT_ENTER)
-		thread->outermost_frames++;
-	else if (symbol == thread->outermost && kind == EVENT_EXIT && thread->outermost_frames)
-		thread->outermost_frames--;
-}
-
 static enum of_status advance_block(struct merge *merge, struct of_error *err)
 {
 	struct source *first = merge->heap.items;
@@ -168,10 +124,13 @@ static enum of_status advance_block(struct merge *merge, struct of_error *err)
 		TRY(sink_accept(merge->reading->sink, &event, err));
 	}
 	const struct log_record *record = &block->records[first->next_record++];
-	uint32_t symbol;
-	TRY(log_symbols_find(&merge->symbols, first->space, record->address, &symbol, err));
-	follow_stack(&merge->threads.items[first->thread], record->kind, symbol);
-	TRY(emit(merge, block, record->kind, symbol, record->time, err));
+	struct event event = {.kind = record->kind,
+			      .process = block->process,
+			      .thread = block->thread,
+			      .time = record->time - merge->start_time};
+	TRY(log_symbols_find(&merge->symbols, first->space, record->address, &event.symbol, err));
+	TRY(unwinder_follow(&merge->unwinder, &event, record, first->log->image, err));
+	TRY(sink_accept(merge->reading->sink, &event, err));
 	if (first->next_record < block->record_count) {
 		first->time = record[1].time;
 		settle_first(merge);
@@ -206,8 +165,10 @@ static enum of_status begin_run(struct merge *merge, struct of_error *err)
 static enum of_status read_logs(struct trace_reading *reading, struct of_error *err)
 {
 	SCOPED(merge)
-	struct merge merge = {
-		.reading = reading, .symbols.reading = reading, .start_time = UINT64_MAX};
+	struct merge merge = {.reading = reading,
+			      .symbols.reading = reading,
+			      .unwinder.reading = reading,
+			      .start_time = UINT64_MAX};
 	TRY(begin_run(&merge, err));
 	while (merge.heap.count)
 		TRY(merge.heap.items[0].rank < merge.logs.count ? advance_log(&merge, err)
