@@ -13,6 +13,7 @@ struct planned_reading {
 	const struct trace_reader *reader;
 	ARRAY(struct trace_file) files;
 	const char *source;
+	const char *only_named_file; /* if there is no other file; messages then name this */
 	size_t operand;
 };
 
@@ -86,7 +87,8 @@ static const struct {
 	{"\xfe\xff", UTF_16},
 };
 
-static enum of_status refuse(const struct trace_head *head, struct of_error *err)
+static enum of_status refuse(struct input *input, const struct trace_head *head,
+			     struct of_error *err)
 {
 	if (head->length == 0)
 		return FAIL(err, OF_E_INPUT, "%s: the file is empty; record the trace again",
@@ -95,20 +97,16 @@ static enum of_status refuse(const struct trace_head *head, struct of_error *err
 		if (text_after(head->text, near_misses[i].start))
 			return FAIL(err, OF_E_INPUT, "%s: this is %s", head->path,
 				    near_misses[i].advice);
+	/* Text whose lines cannot be told apart is refused for that. */
+	char *line;
+	if (strlen(head->text) == head->length)
+		TRY(input_line(input, &line, err));
 	AUTO_FREE text_buffer formats = {0};
 	TRY(list_formats(&formats, err));
 	return FAIL(err, OF_E_INPUT,
 		    "%s: not a trace in a known format (%s); if it is one that is damaged, name "
 		    "its format with --input-format to see where",
 		    head->path, formats.items);
-}
-
-/* A reader would take such a file for one long line, and might find sense in it. */
-static bool has_only_carriage_returns(const struct trace_head *head)
-{
-	const char *end = strchr(head->text, '\r');
-	return end && end[strspn(end, "\r")] && !strchr("{[", *head->text) &&
-	       !strchr(head->text, '\n') && strlen(head->text) == head->length;
 }
 
 static const struct trace_reader *recognize(const struct trace_head *head)
@@ -160,12 +158,8 @@ static enum of_status plan_file(struct plan *plan, const char *path, size_t oper
 	const char *text = skip_byte_order_mark(bytes);
 	struct trace_head head = {input->name, text, length - (text - bytes), in_directory};
 	const struct trace_reader *reader = plan->forced ? plan->forced : recognize(&head);
-	if ((reader || !in_directory) && has_only_carriage_returns(&head))
-		return FAIL(err, OF_E_INPUT,
-			    "%s: the lines end in CR alone; convert them with `tr '\\r' '\\n'`",
-			    head.path);
 	if (!reader && !in_directory)
-		return refuse(&head, err);
+		return refuse(input, &head, err);
 	if (!reader) {
 		warnings_add(plan->request->warnings, "%s: skipped: not a trace in a known format",
 			     path);
@@ -179,6 +173,8 @@ static enum of_status plan_file(struct plan *plan, const char *path, size_t oper
 	TRY(find_reading(plan, reader, path, operand, &reading, err));
 	TRY(ARRAY_PUSH(reading->files, ((struct trace_file){.path = path}), err));
 	plan->file_count++;
+	if (!in_directory && reading->files.count == 1)
+		reading->only_named_file = path;
 	struct stat status;
 	if (text_equals(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
 		reading->files.items[reading->files.count - 1].kept_open = TAKE(input);
@@ -256,7 +252,9 @@ enum of_status traces_read(const struct trace_request *request, struct catalog *
 			.sink = sink,
 			.files = planned->files.items,
 			.file_count = planned->files.count,
-			.source = planned->source,
+			.source = planned->files.count == 1 && planned->only_named_file
+					  ? planned->only_named_file
+					  : planned->source,
 			.operand = planned->operand,
 		};
 		TRY(planned->reader->read(&reading, err));

@@ -16,6 +16,7 @@ struct trace_request {
 	const char *kernel;
 	const char *debug_file; /* of the module that trace_open_module() is asked for */
 	bool group_by_thread;
+	bool copies_native_names; /* as they are, where otherwise they are looked up in `binary` */
 	const struct filter_options *filter; /* or NULL */
 	const struct warnings *warnings;
 };

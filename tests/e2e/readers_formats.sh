@@ -120,6 +120,26 @@ test_perf_return_address_at_the_next_function_belongs_to_the_one_before() {
 	expect_lines stdout setup step
 }
 
+test_perf_page_fault_at_the_start_of_a_function_belongs_to_it() {
+	printf 'app 1 1.000000: 1 cycles:\n\t%s\n\t%x never_called+0x0 (%s)\n' \
+		'ffffffff81000010 do_fault+0x10 ([kernel.kallsyms])' \
+		"$(address_of "$SUITE/app" never_called)" "$SUITE/app" >perf.txt
+	list_functions perf.txt
+	expect_lines stdout never_called do_fault
+}
+
+test_perf_keeps_a_function_that_it_only_calls_inlined() {
+	setup=$(($(address_of "$SUITE/app" setup) + 8)) main=$(($(address_of "$SUITE/app" main) + 8))
+	{
+		echo 'app 1 1.000000: 1 cycles:'
+		printf '\t%x %s+0x8 (%s)\n' $setup helper inlined $setup setup inlined \
+			$main other_helper inlined $main main "$SUITE/app" 4096 elsewhere inlined
+	} >perf.txt
+	expect_status 0 orderfile functions --format json perf.txt
+	expect_json stdout '[.functions[].name] == ["elsewhere", "main", "setup"] and
+		.functions[1].module == .functions[2].module'
+}
+
 test_trace_events_are_sorted_and_nested() {
 	events "$SEEDS/trace-event/mixed.json" >actual
 	expect_lines actual 'run order,complete,calls nanoseconds nanoseconds 1' 'thread 1 1' \
@@ -237,8 +257,12 @@ test_files_one_step_from_a_trace_get_that_step() {
 	expect_refusal 'llvm-profdata merge --text' default.profraw
 	printf '\377\376m\000a\000' >wide
 	expect_refusal UTF-16 wide
-	tr '\n' '\r' <"$SEEDS/folded/stacks.folded" >returns
-	expect_refusal 'CR alone' returns
+	for format in folded gem5 names perf temporal callgrind; do
+		for seed in "$SEEDS/$format"/*; do
+			tr '\n' '\r' <"$seed" >returns
+			expect_refusal 'CR alone' returns
+		done
+	done
 }
 
 test_directory_gives_its_traces_and_skips_the_rest() {

@@ -60,6 +60,23 @@ test_every_command_treats_a_merged_file_as_it_treats_the_original() {
 	END
 }
 
+test_binary_may_be_given_after_the_merge() {
+	link_story
+	printf '%s\n' 'main;Table::find 5' 'main;mix<long> 3' 'main;setup_alias 2' 'main;setup 1' >stacks
+	orderfile merge -o merged.trace stacks
+	for trace in stacks merged.trace; do
+		list_functions -b app $trace
+		expect_lines stdout main _ZN5Table4findEi _ZN5Table4findEPKc _Z3mixIlET_S0_ setup
+		orderfile profile -b app $trace >$trace.profile
+		orderfile pages -b app --format json $trace | jq '.traces[] | del(.trace)' >$trace.pages
+	done
+	expect_same_file merged.trace.profile stacks.profile
+	expect_same_file merged.trace.pages stacks.pages
+	orderfile merge -b app -o once.trace stacks "$SUITE/two.proftext"
+	orderfile merge -b app -o twice.trace once.trace
+	expect_same_file twice.trace once.trace
+}
+
 test_trees_that_we_write_are_read_back() {
 	orderfile tree --no-demangle --format folded "$SUITE/mixed.json" >expected
 	for format in gem5 folded; do

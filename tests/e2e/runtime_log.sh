@@ -88,6 +88,16 @@ test_release_build_is_matched_by_name() {
 		\"in_thread\", \"in_child\", \"after_start_up\"] and .functions[5].address == \"$address\""
 }
 
+test_addresses_that_were_merged_without_the_binary_are_named_later() {
+	cp "$SUITE/traced" app
+	full ./app
+	orderfile tree orderfile-logs >expected
+	rm app
+	orderfile merge -o merged.trace orderfile-logs
+	orderfile tree -b "$SUITE/traced" merged.trace >actual
+	expect_same_file actual expected
+}
+
 test_rebuilt_file_is_never_looked_up_by_address() {
 	record_here
 	cp "$SUITE/release" app

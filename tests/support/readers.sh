@@ -12,6 +12,13 @@ story_objects() {
 	)
 }
 
+# Builds `app`, and `relinked` with other addresses.
+link_story() {
+	story_objects plain gcc -g -fPIE
+	gcc plain/*.o -fuse-ld=lld -Wl,--build-id -o app
+	gcc plain/tables.o plain/render.o plain/story.o -o relinked
+}
+
 # expect_story FILE NAME...: the file is the story up to its thread, followed by these names.
 expect_story() {
 	story_file=$1
@@ -23,6 +30,12 @@ expect_story() {
 # list_functions ARGUMENT...: leaves the mangled first calls in the file stdout.
 list_functions() {
 	expect_status 0 orderfile functions --no-demangle "$@"
+}
+
+# Leaves out what runs before and after main().
+list_story() {
+	list_functions "$@"
+	grep -vE '^(_start|_init|_fini|frame_dummy|.*register_tm_clones|__do_global.*)$' stdout >story
 }
 
 # address_of BINARY NAME: in decimal.

@@ -1,6 +1,6 @@
 # make check [ONLY=WORD]            tests that build their own inputs; ONLY picks files by name
 # make check-samples SAMPLES=DIR    tests against a directory of reference samples
-# make check-release CONDA_TOOLS=DIR   installing, and newer versions of the linker and of libdwarf
+# make check-release CONDA_TOOLS=DIR   installing, perf, and a newer linker and libdwarf
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*_test.c)))
 UNIT_SUPPORT := $(call objects,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))

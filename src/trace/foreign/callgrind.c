@@ -25,7 +25,7 @@ struct callgrind {
 	struct input *input;
 	struct callgrind_totals totals;
 	struct run_header header;
-	bool has_begun, is_from_valgrind, has_ended;
+	bool has_begun, is_from_valgrind, has_ended, has_libraries;
 
 	struct id_table name_ids; /* by name space and the file's id, or else by text */
 	text_array names;
@@ -100,15 +100,6 @@ static enum of_status begin_run(struct callgrind *reader, struct of_error *err)
 	return reading_begin_run(reader->resolver.reading, reader->header, err);
 }
 
-/* In a program whose C library is a file of its own, only `_start` is below main(). */
-static uint64_t address_below_main(const struct binary *binary)
-{
-	const struct name_use *start = binary ? binary_find_name(binary, "_start") : NULL;
-	if (!start || binary_find_name(binary, "__libc_start_main"))
-		return NO_ADDRESS;
-	return binary->functions.items[start->function].address;
-}
-
 /* Code without a symbol is named after its link address, and start-up code `(below main)`. */
 static enum of_status find_unnamed(struct callgrind *reader, const struct mention *mention,
 				   uint32_t *symbol, struct of_error *err)
@@ -116,9 +107,6 @@ static enum of_status find_unnamed(struct callgrind *reader, const struct mentio
 	const char *digits = mention->name;
 	uint64_t address = mention->place == PLACE_UNKNOWN ? NO_ADDRESS : mention->address;
 	scan_number(&digits, &address);
-	if (address == NO_ADDRESS && text_equals(mention->name, BELOW_MAIN))
-		address = address_below_main(
-			resolver_trusted_binary(&reader->resolver, mention->object));
 	TRY(resolver_find_address(&reader->resolver, mention->object, address, symbol, err));
 	if (*symbol != NO_INDEX)
 		return OF_OK;
@@ -142,6 +130,10 @@ static enum of_status find_symbol(struct callgrind *reader, const struct callgri
 	const char *object = place->names[OBJECTS];
 	TRY(resolver_use_object(&reader->resolver, object && *object ? object : UNNAMED_OBJECT,
 				NULL, &mention.object, err));
+	/* In a program whose C library is a file of its own, only `_start` is below main(). */
+	if (text_equals(mention.name, BELOW_MAIN) && reader->has_libraries && object &&
+	    !module_flags_of_path(object))
+		mention.name = "_start";
 	if (text_after(mention.name, "0x") || text_equals(mention.name, BELOW_MAIN) ||
 	    text_equals(mention.name, "???"))
 		TRY(find_unnamed(reader, &mention, symbol, err));
@@ -306,6 +298,7 @@ static enum of_status read_callgrind(struct trace_reading *reading, struct of_er
 	const char *head;
 	size_t length;
 	TRY(input_peek(reader.input, &head, &length, err));
+	reader.has_libraries = strstr(head, ".so") != NULL;
 	if (strstr(head, "calls="))
 		reader.header.content |= RUN_HAS_EDGES;
 	for (;;) {

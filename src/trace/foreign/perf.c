@@ -21,6 +21,12 @@ struct mapped_file {
 	size_t seen;
 };
 
+/* A frame that perf calls inlined, and so gives no file. */
+struct inlined_frame {
+	size_t position, name_at;
+	struct mention mention;
+};
+
 struct perf {
 	struct resolver resolver;
 	struct input *input;
@@ -34,6 +40,9 @@ struct perf {
 	bool in_sample;
 	struct event sample;
 	index_array frames; /* innermost first */
+	uint64_t last_address;
+	ARRAY(struct inlined_frame) inlined;
+	text_buffer inlined_names;
 };
 
 static void perf_deinit(struct perf *perf)
@@ -46,6 +55,8 @@ static void perf_deinit(struct perf *perf)
 	free(perf->files.items);
 	arena_deinit(&perf->arena);
 	free(perf->frames.items);
+	free(perf->inlined.items);
+	free(perf->inlined_names.items);
 }
 
 static enum of_status add_mapping(struct perf *perf, const struct perf_mapping *mapping,
@@ -120,23 +131,72 @@ static enum of_status begin_run(struct perf *perf, bool has_chains, struct of_er
 	return reading_begin_run(perf->resolver.reading, header, err);
 }
 
+/*
+ * Inlined code lies in the frame that follows at the same address. But perf also calls a function
+ * inlined if its symbol differs from its name in the source, and then no such frame follows.
+ */
+static void drop_inlined_at(struct perf *perf, uint64_t address)
+{
+	if (perf->inlined.count && address == perf->last_address &&
+	    perf->inlined.items[perf->inlined.count - 1].position == perf->frames.count - 1) {
+		perf->inlined.count--;
+		perf->frames.count--;
+	}
+}
+
+static enum of_status keep_inlined(struct perf *perf, struct mention mention, struct of_error *err)
+{
+	if (!mention.name)
+		return OF_OK;
+	struct inlined_frame frame = {perf->frames.count, perf->inlined_names.count, mention};
+	TRY(text_append(&perf->inlined_names, mention.name, strlen(mention.name) + 1, err));
+	TRY(ARRAY_PUSH(perf->inlined, frame, err));
+	return ARRAY_PUSH(perf->frames, NO_INDEX, err);
+}
+
+/* This waits for the end of the sample, whose other frames show which files there are. */
+static enum of_status find_inlined(struct perf *perf, struct of_error *err)
+{
+	struct resolver *resolver = &perf->resolver;
+	ARRAY_EACH (frame, perf->inlined) {
+		struct mention *mention = &frame->mention;
+		uint32_t *symbol = &perf->frames.items[frame->position];
+		mention->name = perf->inlined_names.items + frame->name_at;
+		TRY(resolver_find_in_any(resolver, mention, symbol, err));
+		if (*symbol != NO_INDEX)
+			continue;
+		TRY(resolver_use_object(resolver, UNNAMED_OBJECT, NULL, &mention->object, err));
+		TRY(resolver_find(resolver, mention, symbol, err));
+	}
+	perf->inlined.count = perf->inlined_names.count = 0;
+	return OF_OK;
+}
+
+static bool is_in_kernel(uint64_t address)
+{
+	return address >> 63;
+}
+
 static enum of_status add_frame(struct perf *perf, const struct perf_frame *frame, bool in_chain,
 				struct of_error *err)
 {
 	TRY(begin_run(perf, in_chain, err));
-	/* Inlined code lies in the frame that follows. */
-	if (text_equals(frame->path, "inlined"))
-		return OF_OK;
-	const char *path = frame->path && *frame->path ? frame->path : UNNAMED_OBJECT;
-	const struct mapped_file *file = find_file(perf, path);
+	drop_inlined_at(perf, frame->address);
+	/* Below the kernel's frames is the instruction that was interrupted, as by a page fault. */
+	bool was_interrupted = is_in_kernel(perf->last_address) && !is_in_kernel(frame->address);
+	perf->last_address = frame->address;
 	struct mention mention = {
 		.name = frame->name,
 		.place = PLACE_IN_PAGE,
 		.address = frame->address,
 		.has_offset = frame->has_offset,
 		.offset = frame->offset,
-		.is_return_address = perf->frames.count > 0,
+		.is_return_address = perf->frames.count > 0 && !was_interrupted,
 	};
+	if (text_equals(frame->path, "inlined"))
+		return keep_inlined(perf, mention, err);
+	const char *path = frame->path && *frame->path ? frame->path : UNNAMED_OBJECT;
+	const struct mapped_file *file = find_file(perf, path);
 	TRY(resolver_use_object(&perf->resolver, path, file->build_id, &mention.object, err));
 	uint32_t symbol;
 	if (!frame->name)
@@ -151,6 +211,7 @@ static enum of_status add_frame(struct perf *perf, const struct perf_frame *fram
 
 static enum of_status end_sample(struct perf *perf, struct of_error *err)
 {
+	TRY(find_inlined(perf, err));
 	uint32_t *frames = perf->frames.items;
 	size_t depth = perf->frames.count;
 	perf->frames.count = 0;

@@ -88,17 +88,22 @@ static enum of_status find_builds(struct resolver *resolver, struct resolver_obj
 	return OF_OK;
 }
 
+static enum of_status add_object(struct resolver *resolver, uint32_t module, struct of_error *err)
+{
+	struct resolver_object added = {.module = module};
+	TRY(find_builds(resolver, &added, err));
+	return ARRAY_PUSH(resolver->objects, added, err);
+}
+
 enum of_status resolver_use_object(struct resolver *resolver, const char *path,
 				   const char *build_id, uint32_t *object, struct of_error *err)
 {
 	TRY(id_table_add(&resolver->object_ids, path, strlen(path), object, err));
 	if (*object < resolver->objects.count)
 		return OF_OK;
-	struct resolver_object added = {0};
-	TRY(reading_use_module(resolver->reading, path, build_id, flags_of(path), &added.module,
-			       err));
-	TRY(find_builds(resolver, &added, err));
-	return ARRAY_PUSH(resolver->objects, added, err);
+	uint32_t module;
+	TRY(reading_use_module(resolver->reading, path, build_id, flags_of(path), &module, err));
+	return add_object(resolver, module, err);
 }
 
 static bool looks_demangled(const char *name)
@@ -385,6 +390,49 @@ enum of_status resolver_find_address(struct resolver *resolver, uint32_t object,
 		resolver->unproven_binary = build->binary;
 	return add_function(resolver, object, build->binary, &build->binary->functions.items[index],
 			    symbol, err);
+}
+
+enum of_status resolver_find_in_any(struct resolver *resolver, const struct mention *mention,
+				    uint32_t *symbol, struct of_error *err)
+{
+	*symbol = NO_INDEX;
+	for (uint32_t object = 0; object < resolver->objects.count; object++) {
+		const struct binary *binary = resolver_trusted_binary(resolver, object);
+		if (!binary)
+			continue;
+		uint64_t address = binary_address_of_offset(binary, mention->address);
+		uint32_t index = binary_find_address(binary, address);
+		const struct function *function =
+			index == NO_INDEX ? NULL : &binary->functions.items[index];
+		if (function && is_at_address(function, mention) &&
+		    (strstr(function->name, mention->name) ||
+		     strstr(mention->name, function->name)))
+			return add_function(resolver, object, binary, function, symbol, err);
+	}
+	return OF_OK;
+}
+
+enum of_status resolver_add_stored(struct resolver *resolver, uint32_t module,
+				   const struct function *function, uint32_t *symbol,
+				   struct of_error *err)
+{
+	const struct trace_request *request = resolver->reading->request;
+	struct catalog *catalog = resolver->reading->catalog;
+	const struct binary *given = request->binary;
+	if (given && function->kind == CODE_UNKNOWN && function->address != NO_ADDRESS &&
+	    module_is_build(&catalog->modules.items[module], given)) {
+		TRY(catalog_attach(catalog, module, given, err));
+		return catalog_add_address(catalog, module, function->address, symbol, err);
+	}
+	bool is_bare = function->kind == CODE_FUNCTION && function->address == NO_ADDRESS &&
+		       !function->file && function->alias_count == 1;
+	if (!given || !is_bare || request->copies_native_names)
+		return catalog_add_symbol(catalog, module, function, symbol, err);
+	struct mention mention = {.name = function->name};
+	TRY(id_table_add(&resolver->object_ids, &module, sizeof module, &mention.object, err));
+	if (mention.object == resolver->objects.count)
+		TRY(add_object(resolver, module, err));
+	return resolver_find(resolver, &mention, symbol, err);
 }
 
 static bool was_proven_later(const struct resolver *resolver, const struct binary *binary)

@@ -52,6 +52,14 @@ enum of_status resolver_use_object(struct resolver *resolver, const char *path,
 enum of_status resolver_find(struct resolver *resolver, const struct mention *mention,
 			     uint32_t *symbol, struct of_error *err);
 
+/*
+ * Adds a symbol of a native trace. One that was merged without its binary is still a bare name or
+ * address, and becomes what it would have been with the user's binary.
+ */
+enum of_status resolver_add_stored(struct resolver *resolver, uint32_t module,
+				   const struct function *function, uint32_t *symbol,
+				   struct of_error *err);
+
 /* For what is known not to be a function of the object: a stub, or a tool's placeholder. */
 enum of_status resolver_add_other(struct resolver *resolver, uint32_t object, const char *name,
 				  enum code_kind kind, uint32_t *symbol, struct of_error *err);
@@ -62,6 +70,13 @@ const struct binary *resolver_trusted_binary(const struct resolver *resolver, ui
 /* The function at a link address of the trusted binary. *@symbol is NO_INDEX if there is none. */
 enum of_status resolver_find_address(struct resolver *resolver, uint32_t object, uint64_t address,
 				     uint32_t *symbol, struct of_error *err);
+
+/*
+ * For a mention that has a file offset and no object: the function that is there, and is so named,
+ * in any object so far. *@symbol is NO_INDEX if there is none.
+ */
+enum of_status resolver_find_in_any(struct resolver *resolver, const struct mention *mention,
+				    uint32_t *symbol, struct of_error *err);
 
 /* Warns of the names that could not be made exact. Call it once, at the end. */
 void resolver_report(const struct resolver *resolver);

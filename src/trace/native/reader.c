@@ -1,11 +1,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "trace/foreign/resolver.h"
 #include "trace/native/format.h"
 #include "trace/scan.h"
 
 struct parser {
 	struct trace_reading *reading;
+	struct resolver resolver;
 	struct input *input;
 	char *cursor;
 	bool malformed; /* the take functions set it, so a record is checked once, at its end */
@@ -19,6 +21,7 @@ struct parser {
 
 static void parser_deinit(struct parser *parser)
 {
+	resolver_deinit(&parser->resolver);
 	input_free(parser->input);
 	free(parser->modules.items);
 	free(parser->symbols.items);
@@ -211,7 +214,7 @@ static enum of_status read_symbol(struct parser *parser, struct of_error *err)
 	function.aliases = parser->aliases.items;
 	function.alias_count = parser->aliases.count;
 	uint32_t symbol;
-	TRY(catalog_add_symbol(parser->reading->catalog, module, &function, &symbol, err));
+	TRY(resolver_add_stored(&parser->resolver, module, &function, &symbol, err));
 	return ARRAY_PUSH(parser->symbols, symbol, err);
 }
 
@@ -287,7 +290,7 @@ static enum of_status read_record(struct parser *parser, struct of_error *err)
 
 static enum of_status read_native(struct trace_reading *reading, struct of_error *err)
 {
-	SCOPED(parser) struct parser parser = {.reading = reading};
+	SCOPED(parser) struct parser parser = {.reading = reading, .resolver.reading = reading};
 	TRY(reading_open(reading, 0, &parser.input, err));
 	for (;;) {
 		TRY(input_line(parser.input, &parser.cursor, err));
@@ -307,6 +310,7 @@ static enum of_status read_native(struct trace_reading *reading, struct of_error
 			"%s: a partial trace: the recording did not finish, so later calls are "
 			"missing",
 			parser.input->name);
+	resolver_report(&parser.resolver);
 	return OF_OK;
 }
 
