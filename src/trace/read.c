@@ -5,6 +5,7 @@
 #include <elf.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "trace/filter.h"
 #include "trace/reader.h"
@@ -271,6 +272,20 @@ enum of_status trace_module_file(const struct trace_request *request, const char
 	return arena_format(arena, path, err, "%s%s%s", root, needs_slash ? "/" : "", module_path);
 }
 
+/* An emulator trace names its kernel as the user did, and that file is not under the root. */
+static const char *kernel_file(const struct trace_request *request, const struct catalog *catalog,
+			       const char *module_path, const char *under_root)
+{
+	if (request->kernel &&
+	    text_equals(path_file_name(request->kernel), path_file_name(module_path)))
+		return request->kernel;
+	ARRAY_EACH (module, catalog->modules)
+		if (module->flags & MODULE_KERNEL && text_equals(module->path, module_path) &&
+		    access(under_root, F_OK) != 0)
+			return module_path;
+	return NULL;
+}
+
 enum of_status trace_open_module(const struct trace_request *request, struct catalog *catalog,
 				 const char *module_path, const struct binary **out,
 				 struct of_error *err)
@@ -279,5 +294,6 @@ enum of_status trace_open_module(const struct trace_request *request, struct cat
 	const char *path;
 	TRY(trace_module_file(request, module_path, &arena, &path, err));
 	struct binary_options options = {request->debug_file, request->root, request->warnings};
-	return catalog_open_binary(catalog, path, &options, out, err);
+	const char *kernel = kernel_file(request, catalog, module_path, path);
+	return catalog_open_binary(catalog, kernel ? kernel : path, &options, out, err);
 }

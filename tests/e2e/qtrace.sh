@@ -112,6 +112,15 @@ test_merged_trace_gives_the_same_reports_without_its_files() {
 	done
 }
 
+test_merged_trace_finds_its_kernel_outside_the_root() {
+	two_processes
+	on_trace merge -o all.trace
+	on_trace coverage -o expected
+	expect_text expected vmlinux
+	expect_status 0 orderfile coverage -r "$SUITE/root" all.trace
+	expect_same_file stdout expected
+}
+
 test_unmapped_library_keeps_its_time_and_gives_way_to_the_next() {
 	app_trace 1 <<-EOF
 		mmap 0x40000000 0x40004000 0 /lib/libz.so

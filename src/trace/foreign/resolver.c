@@ -323,7 +323,7 @@ static const struct function *function_that_ran(const struct binary *binary,
 enum of_status resolver_find(struct resolver *resolver, const struct mention *mention,
 			     uint32_t *symbol, struct of_error *err)
 {
-	struct resolver_name *name;
+	struct resolver_name *name = NULL;
 	TRY(find_name(resolver, mention, &name, err));
 	const struct function *function = NULL;
 	if (name->addresses_hold)
