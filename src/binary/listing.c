@@ -110,7 +110,10 @@ static void rule_out_weak_data(listed_symbol_array *symbols)
 		text_start = text_start == NO_ADDRESS ? symbol->address : text_start;
 		text_last = symbol->address;
 	}
+	bool is_past_code = false;
 	ARRAY_EACH (symbol, *symbols) {
+		is_past_code |= text_start != NO_ADDRESS && symbol->address > text_last &&
+				strchr("BbDdRr", symbol->letter);
 		if (is_in_text(symbol) && symbol->size) {
 			function_start = symbol->address;
 			function_size = symbol->size;
@@ -118,7 +121,8 @@ static void rule_out_weak_data(listed_symbol_array *symbols)
 		bool is_outside = symbol->address < text_start || symbol->address > text_last;
 		bool splits_function = symbol->address > function_start &&
 				       symbol->address - function_start < function_size;
-		if (is_in_doubt(symbol) && (symbol->size ? splits_function : is_outside))
+		if (is_in_doubt(symbol) &&
+		    (symbol->size ? splits_function || is_past_code : is_outside))
 			symbol->type = LISTED_DATA;
 	}
 }

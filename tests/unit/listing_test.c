@@ -70,7 +70,8 @@ static void weak_data_is_not_code(void **state)
 	(void)state;
 	assert_functions("00000000 00000004 W thread_data\n00000008 00000020 W more_thread_data\n"
 			 "00000ff0 00000008 W first\n00001000 00000008 T main\n"
-			 "00001010 00000008 W last\n00004000 W data_start\n",
+			 "00001010 00000008 W last\n00002000 00000004 R table\n"
+			 "00002004 00000001 W _.stapsdt.base\n00004000 W data_start\n",
 			 "ff0+8 first;1000+8 main;1010+8 last;");
 }
 
