@@ -18,8 +18,8 @@ static bool starts_with_keyword(const char *line)
 			return true;
 	}
 	static const char *const commands[] = {
-		"ASSERT", "ENTRY",   "EXTERN",	   "GROUP", "HIDDEN",  "INPUT", "KEEP",
-		"OUTPUT", "PROVIDE", "SEARCH_DIR", "SORT",  "STARTUP", "TARGET"};
+		"ASSERT", "EXCLUDE_FILE", "ENTRY",   "EXTERN",	   "GROUP", "HIDDEN",  "INPUT",
+		"KEEP",	  "OUTPUT",	  "PROVIDE", "SEARCH_DIR", "SORT",  "STARTUP", "TARGET"};
 	/* OUTPUT_FORMAT(...) and PROVIDE_HIDDEN(...) too. */
 	size_t capitals = strspn(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_");
 	for (size_t i = 0; i < COUNT_OF(commands); i++)
