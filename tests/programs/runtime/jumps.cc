@@ -42,7 +42,7 @@ __attribute__((always_inline)) inline void inlined()
 #define ATTEMPT(call)                                                                              \
 	try {                                                                                      \
 		if (!setjmp(target))                                                               \
-			call;                                                                      \
+			(call);                                                                    \
 	} catch (int) {                                                                            \
 	}
 
