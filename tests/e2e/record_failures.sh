@@ -79,6 +79,14 @@ test_program_that_fails_before_its_first_function() {
 	expect_text stderr libgone.so 'empty: ./processes failed (status 127)'
 }
 
+test_duration_that_is_over_before_the_program_starts() {
+	start_server --duration 0.01 --module processes -- \
+		sh -c "read -r _; '$SUITE/processes' executed"
+	await grep -q 'empty: --duration was over' stderr
+	expect_server_status 125
+	expect_text stdout step_
+}
+
 test_output_that_is_the_command() {
 	cp "$SUITE/processes" app
 	expect_refusal 125 orderfile record -o app ./app executed

@@ -77,37 +77,38 @@ static enum of_status check_pattern(const struct recorder *recorder, size_t inde
 		pattern, recorder->request->command[0]);
 }
 
-static enum of_status explain_empty_recording(const struct recorder *recorder, struct of_error *err)
+/* Always fails, with the likeliest reason. */
+static enum of_status explain_no_calls(const struct recorder *recorder, struct of_error *err)
 {
 	const struct record_request *request = recorder->request;
-	struct of_error cause;
+	if (!recorder->tasks.none_left)
+		return FAIL(err, OF_E_INPUT,
+			    "--duration was over before any recorded function ran; give a longer "
+			    "one, and check that --module names what %s runs",
+			    request->command[0]);
 	for (size_t i = 0; i < request->module_patterns.count; i++)
-		if (check_pattern(recorder, i, &cause) != OF_OK)
-			return FAIL(err, cause.status,
-				    "%s: not written, as the recording is empty: %s",
-				    request->trace, cause.message);
-	if (recorder->wait_status != 0)
-		return FAIL(
-			err, OF_E_INPUT,
-			"%s: not written, as the recording is empty: %s failed (%s %d) before any "
-			"function with a symbol ran; check that it runs on its own",
-			request->trace, request->command[0],
-			WIFEXITED(recorder->wait_status) ? "status" : "signal",
-			WIFEXITED(recorder->wait_status) ? WEXITSTATUS(recorder->wait_status)
-							 : WTERMSIG(recorder->wait_status));
+		TRY(check_pattern(recorder, i, err));
+	int status = recorder->wait_status;
+	if (status != 0)
+		return FAIL(err, OF_E_INPUT,
+			    "%s failed (%s %d) before any function with a symbol ran; check that "
+			    "it runs on its own",
+			    request->command[0], WIFEXITED(status) ? "status" : "signal",
+			    WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
 	return FAIL(err, OF_E_INPUT,
-		    "%s: not written, as the recording is empty: no function with a symbol ran; "
-		    "name, with --module, an unstripped program or library that %s uses",
-		    request->trace, request->command[0]);
+		    "no function with a symbol ran; name, with --module, an unstripped program or "
+		    "library that %s uses",
+		    request->command[0]);
 }
 
 static enum of_status finish_trace(struct recorder *recorder, struct of_error *err)
 {
 	const struct record_request *request = recorder->request;
-	if (recorder->journal.first_calls == 0)
-		return explain_empty_recording(recorder, err);
-	TRY(journal_finish(&recorder->journal, err));
 	struct of_error cause;
+	if (recorder->journal.first_calls == 0 && explain_no_calls(recorder, &cause) != OF_OK)
+		return FAIL(err, cause.status, "%s: not written, as the recording is empty: %s",
+			    request->trace, cause.message);
+	TRY(journal_finish(&recorder->journal, err));
 	for (size_t i = 0; i < request->module_patterns.count; i++)
 		if (check_pattern(recorder, i, &cause) != OF_OK)
 			warnings_add(request->warnings, "%s", cause.message);
