@@ -206,6 +206,16 @@ static bool has_demangled_names(const struct binary *binary)
 	return false;
 }
 
+/* Among this many hexadecimal addresses, some digit is all but sure to be a letter. */
+static bool looks_decimal(const struct binary *binary)
+{
+	ARRAY_EACH (function, binary->functions)
+		for (uint64_t digits = function->address; digits; digits >>= 4)
+			if ((digits & 0xf) > 9)
+				return false;
+	return binary->functions.count >= 32;
+}
+
 enum of_status listing_read(struct binary *binary, struct input *input,
 			    const struct warnings *warnings, struct of_error *err)
 {
@@ -231,6 +241,12 @@ enum of_status listing_read(struct binary *binary, struct input *input,
 			     "%s: the listing has no sizes, so each function is taken to reach to "
 			     "the next symbol; for exact figures make it with " HOW_TO_LIST,
 			     input->name);
+	if (looks_decimal(binary))
+		warnings_add(
+			warnings,
+			"%s: the numbers look decimal or octal, but are read as hexadecimal; make "
+			"the listing without -t",
+			input->name);
 	binary->names_are_demangled = has_demangled_names(binary);
 	if (binary->names_are_demangled)
 		warnings_add(warnings,

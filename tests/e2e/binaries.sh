@@ -235,4 +235,16 @@ test_other_files_are_refused() {
 	expect_text stderr wide.nm UTF-8
 }
 
+test_decimal_listing_gets_a_warning() {
+	{ seq -f 'int f%g(void) { return 1; }' 40 && echo 'int main(void) { return 0; }'; } >many.c
+	cc many.c -o many
+	echo main >names
+	nm -S -t d many >decimal.nm
+	nm -S many >hexadecimal.nm
+	expect_status 0 orderfile functions -b decimal.nm names
+	expect_text stderr 'decimal.nm: the numbers look decimal'
+	expect_status 0 orderfile functions -b hexadecimal.nm names
+	expect_no_text stderr warning
+}
+
 run_tests "$@"
