@@ -89,7 +89,7 @@ const struct command link_command = {
 	.examples =
 		EXAMPLES("orderfile link --order app.order -- c++ -o app *.o",
 			 "orderfile link --order lib.order -- cc -shared -fuse-ld=lld @link.rsp"),
-	.options = OPTION_TABLES(options, checking_options),
+	.options = OPTION_TABLES(options, checking_options, debug_file_options),
 	.group = GROUP_ORDERING,
 	.rank = 3,
 	.least_operands = 1,

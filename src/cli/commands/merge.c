@@ -13,6 +13,8 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	inputs.request.copies_native_names = true;
 	SCOPED(destination) struct destination destination = {0};
 	TRY(destination_open(&destination, err));
+	if (destination.output->temporary)
+		progress("merging into %s", destination.output->name);
 	SCOPED(catalog) struct catalog catalog = {0};
 	SCOPED(native_writer) struct native_writer writer;
 	native_writer_init(&writer, destination.report.file, &catalog, false);

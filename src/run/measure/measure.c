@@ -89,8 +89,9 @@ static enum of_status start(struct trial *trial, int build, start_sample_array *
 static enum of_status refuse_unused_library(const char *file, struct of_error *err)
 {
 	return FAIL(err, OF_E_USAGE,
-		    "%s: the command did not load it; give --module the file name that the "
-		    "program asks the loader for (a full path or DT_RPATH bypasses it)",
+		    "%s: the command did not load it; give --module the exact file name that the "
+		    "program asks the loader for (a full path, DT_RPATH or a script that sets "
+		    "LD_LIBRARY_PATH bypasses it)",
 		    file);
 }
 
