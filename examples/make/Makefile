@@ -2,8 +2,9 @@
 # make order                 records a run and rewrites tally.order
 # make ORDERFILE_ENABLE=0    builds it unordered
 
-# Once installed, this is PREFIX/share/orderfile/orderfile.mk.
-ORDERFILE_MK ?= ../../tools/integration/orderfile.mk
+# The one in the sources, or else the one beside the installed program.
+ORDERFILE_MK ?= $(firstword $(wildcard ../../tools/integration/orderfile.mk) \
+	$(dir $(shell command -v orderfile))../share/orderfile/orderfile.mk)
 include $(ORDERFILE_MK)
 
 CFLAGS = -O2

@@ -62,6 +62,13 @@ test_make_and_cmake_files_find_the_installed_program() {
 		"orderfile_DIR:PATH=$SUITE/prefix/lib/cmake/orderfile"
 }
 
+test_make_example_finds_the_installed_fragment() {
+	use_prefix "$SUITE/prefix"
+	cp -R "$SUITE/examples/make" .
+	make -s -C make
+	expect_status 0 orderfile check make/tally.order make/tally
+}
+
 test_everything_is_installed_and_uninstalled() {
 	for file in bin/orderfile lib/liborderfile.a lib/liborderfile.so lib/liborderfile.so.1 \
 		lib/liborderfile-rt.a lib/liborderfile-rt.so include/orderfile/orderfile.h \
