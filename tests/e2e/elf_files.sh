@@ -72,10 +72,10 @@ test_unusable_files_get_one_message_each() {
 	cc -nostdlib "$PROGRAMS/binary/shapes.c" -o app
 	cc -c "$PROGRAMS/binary/shapes.c" -o shapes.o
 	strip app -o stripped
-	head -c 5000 app >cut
+	head -c 5000 app >short
 	printf '\211PNG\r\n' >picture.png
 	echo old >app.order
-	for case in 'stripped:strip' 'shapes.o:an object file' 'cut:cut short' 'picture.png:ELF' \
+	for case in 'stripped:strip' 'shapes.o:an object file' 'short:cut short' 'picture.png:ELF' \
 		'absent:No such file'; do
 		expect_status 2 orderfile generate -b "${case%%:*}" names.trace -o app.order
 		expect_text stderr "orderfile: ${case%%:*}" "${case#*:}"
