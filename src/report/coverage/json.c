@@ -130,6 +130,9 @@ enum of_status report_coverage_json(struct report *report, const struct coverage
 		json_end_object(json);
 	}
 	if (!what->totals_only) {
+		/* This list is for programs, and readable names would double its cost and size. */
+		struct report mangled = {.file = report->file};
+		writing.report = &mangled;
 		json_begin_array(json, "functions");
 		ARRAY_EACH (row, coverage->functions)
 			put_function(&writing, row, &coverage->modules.items[row->module].module);
