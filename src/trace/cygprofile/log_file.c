@@ -58,7 +58,7 @@ void log_set_compact(struct log_set *set)
 	ARRAY_EACH (record, set->records)
 		if (!kept || compare_places(&set->records.items[kept - 1], record))
 			set->records.items[kept++] = *record;
-	set->records.count = set->records_after_compaction = kept;
+	set->records.count = set->settled_records = kept;
 }
 
 /*
@@ -91,7 +91,7 @@ static enum of_status keep_pending(struct log_parser *parser, const struct log_r
 	set->foreign_records += parser->pending_is_foreign;
 	if (parser->pending_is_foreign)
 		return OF_OK;
-	if (set->records.count >= 2 * set->records_after_compaction + FEWEST_RECORDS_TO_COMPACT)
+	if (set->records.count >= 2 * set->settled_records + FEWEST_RECORDS_TO_COMPACT)
 		log_set_compact(set);
 	return ARRAY_PUSH(set->records, parser->pending, err);
 }
@@ -215,6 +215,8 @@ static enum of_status read_pieces(struct log_parser *parser, char *line, struct 
 enum of_status log_set_read(struct log_set *set, struct trace_reading *reading, size_t file,
 			    struct of_error *err)
 {
+	/* Repeats come from within one log, so many short logs need no sorting on the way. */
+	set->settled_records = set->records.count;
 	AUTO(input) struct input *input = NULL;
 	TRY(reading_open(reading, file, &input, err));
 	input->allows_nul = true;

@@ -24,7 +24,7 @@ struct log_set {
 	ARRAY(struct log_record) records;
 	uint64_t lines, foreign_records;
 
-	size_t records_after_compaction;
+	size_t settled_records; /* how many there were after the last log or compaction */
 	struct id_table mapping_ids;
 	struct arena arena;
 };
