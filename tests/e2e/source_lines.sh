@@ -148,6 +148,22 @@ test_damaged_debug_information_is_a_warning() {
 	expect_json stdout '.summary.covered == 1'
 }
 
+# The length, version, address size, count of offsets and first offset of a table, in turn.
+test_damaged_range_table_is_a_warning() {
+	build_c whole clang -gdwarf-5 -ffunction-sections
+	for place in 2 4 6 10 14; do
+		objcopy --dump-section .debug_rnglists=table whole
+		printf '\377' | dd of=table bs=1 seek=$place conv=notrunc status=none
+		objcopy --update-section .debug_rnglists=table whole plain
+		objcopy --compress-debug-sections=zlib plain packed
+		for app in plain packed; do
+			expect_status 0 coverage_json $app
+			expect_text stderr "$app: some debug information cannot be read"
+			expect_json stdout '.summary.covered == 1'
+		done
+	done
+}
+
 test_functions_lines() {
 	build_c app gcc -g
 	trace_of "$PWD/app" main parse >app.trace

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "binary/dwarf/range_tables.h"
 #include "binary/elf_file.h"
 
 #if LIBDWARF_IS_OLD
@@ -27,7 +28,9 @@ enum of_status debug_info_open(struct debug_info *info, const char *path, struct
 		return FAIL_SYSTEM(err, "%s: cannot open", path);
 	info->path = path;
 	Dwarf_Debug dwarf = NULL;
-	if (debug_info_found(info, open_dwarf(info->descriptor, &dwarf, &info->error)))
+	if (LIBDWARF_IS_OLD && !range_tables_are_sound(info->elf))
+		debug_info_note_damage(info, ".debug_rnglists is damaged");
+	else if (debug_info_found(info, open_dwarf(info->descriptor, &dwarf, &info->error)))
 		info->dwarf = dwarf;
 	return OF_OK;
 }

@@ -1,0 +1,27 @@
+/* An ELF file: its layout, symbols, debug link, source lines, and the scan of its code. */
+#include "support.h"
+
+#include "binary/match/fingerprint.h"
+#include "binary/source_lines.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	AUTO(binary) struct binary *binary = NULL;
+	struct of_error error;
+	if (binary_open(fuzz_file(data, size), NULL, &binary, &error) != OF_OK)
+		return 0;
+	SCOPED(arena) struct arena arena = {0};
+	const struct source_position *positions;
+	source_lines_read(binary, &arena, NULL, &positions, &error);
+
+	SCOPED(fingerprints) struct fingerprints prints = {.binary = binary};
+	for (uint32_t i = 0; i < binary->functions.count; i++) {
+		const struct function *function = &binary->functions.items[i];
+		binary_find_address(binary, function->address + function->size - 1);
+		binary_find_name(binary, function->name);
+		uint64_t print;
+		if (code_can_be_scanned(binary))
+			fingerprint_of(&prints, i, FINGERPRINT_DEPTH, &print, &error);
+	}
+	return 0;
+}
