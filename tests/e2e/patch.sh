@@ -96,7 +96,7 @@ test_versions() {
 		'repaired:version repaired:version repaired:version gone'
 }
 
-test_demangled_names_in_a_trace_match_where_the_answer_is_unique() {
+test_demangled_names_in_a_trace_match_and_overloads_get_a_warning() {
 	symbols new main _ZN2ui4drawEi _ZN2ui4drawEl _ZN2ui4sizeEv _Z5parsePKc _ZN2ui4showEi _ZN2ui4showEl \
 		_ZN3app3run17h1111111111abcdefE _Z4sortISt6vectorIiSaIiEEEvT_
 	printf 'main;%s 1\n' 'ui::draw(long)' ui::size parse ui::show app::run::h0123456789abcdef \
@@ -104,8 +104,9 @@ test_demangled_names_in_a_trace_match_where_the_answer_is_unique() {
 	orderfile merge -o merged.trace folded
 	expect_status 0 orderfile functions --no-demangle -b new merged.trace
 	sort stdout >found
-	expect_lines found _Z4sortISt6vectorIiSaIiEEEvT_ _Z5parsePKc _ZN2ui4drawEl _ZN2ui4sizeEv \
-		_ZN3app3run17h1111111111abcdefE main
+	expect_lines found _Z4sortISt6vectorIiSaIiEEEvT_ _Z5parsePKc _ZN2ui4drawEl _ZN2ui4showEi \
+		_ZN2ui4showEl _ZN2ui4sizeEv _ZN3app3run17h1111111111abcdefE main
+	expect_text stderr "such as 'ui::show' fit several functions"
 }
 
 test_max_missing_fails_and_leaves_the_file_as_it_was() {

@@ -261,8 +261,12 @@ static enum of_status add_overloads(struct resolver *resolver, struct resolver_n
 static enum of_status add_without_address(struct resolver *resolver, struct resolver_name *name,
 					  const struct mention *mention, struct of_error *err)
 {
-	/* This joins aliases. The number of a clone may mean another clone in another build. */
-	if (name->is_in_chosen_build && name->candidate_count == 1 && !strchr(mention->name, '.'))
+	/*
+	 * This joins aliases, and keeps a cold part that has no parent. The number of a clone may
+	 * mean another clone in another build.
+	 */
+	bool is_clone = strchr(mention->name, '.') && !name_parent_length(mention->name);
+	if (name->is_in_chosen_build && name->candidate_count == 1 && !is_clone)
 		return add_function(resolver, mention->object, name->binary,
 				    candidate_function(resolver, name, 0), &name->symbol, err);
 	if (name->candidate_count && resolver->candidates.items[name->first_candidate].name)
