@@ -50,11 +50,11 @@ const struct command calls_command = {
 	.operands = "TRACE... [KERNEL]",
 	.description =
 		"Prints a line for each entry and exit: time, process:thread, what happened, depth "
-		"and function. A frame that longjmp or an exception left without an exit ends with "
-		"`unwind`. Here -b only gives symbols; --module keeps one module.\n"
+		"and function. A frame that is still open when one further out exits, as after "
+		"longjmp, ends with `unwind`. Here -b only gives symbols; --module keeps one "
+		"module.\n"
 		"It needs every call: a log of the runtime's full mode, an emulator trace, or "
-		"Trace "
-		"Event JSON. --format qtools lists the Dalvik methods of an emulator trace.",
+		"Trace Event JSON. --format qtools lists the Dalvik methods of an emulator trace.",
 	.examples = EXAMPLES("orderfile calls --stack --include 'parse_*' logs/",
 			     "orderfile calls --format qtools -r symbols boot-trace vmlinux"),
 	.options = OPTION_TABLES(options, output_options, demangle_options, trace_options,
