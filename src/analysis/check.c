@@ -3,6 +3,7 @@
 #include <elf.h>
 #include <stdlib.h>
 
+#include "analysis/check_constructors.h"
 #include "analysis/check_ranks.h"
 #include "analysis/check_runtime.h"
 #include "base/text.h"
@@ -27,6 +28,7 @@ struct checker {
 	bool libraries_have_moved;
 	const struct section *main_section; /* the output section with most of the list, if any */
 	struct layout layout;
+	bool *grouped_constructors; /* by function; NULL unless they are excused */
 
 	size_t judged, judged_in_place;
 	bool looks_ordered;
@@ -35,6 +37,7 @@ struct checker {
 static void checker_deinit(struct checker *checker)
 {
 	free(checker->layout.slots);
+	free(checker->grouped_constructors);
 }
 
 static const struct function *function_at(const struct checker *checker, uint32_t index)
@@ -102,12 +105,22 @@ static struct origin find_origin(const struct checker *checker, const struct fun
 	return twin ? origin_of(map, earlier, twin) : (struct origin){0};
 }
 
+static bool is_excused_constructor(const struct checker *checker, const struct function *function)
+{
+	return checker->grouped_constructors &&
+	       checker->grouped_constructors[function - checker->binary->functions.items] &&
+	       (!checker->options.map ||
+		find_origin(checker, function).mobility == MOBILITY_INITIALISER);
+}
+
 /* Why @function need not be in place, or NO_PROBLEM. */
 static enum problem_kind find_excuse(const struct checker *checker, const struct function *function)
 {
 	enum runtime_part part = runtime_part_of(function);
 	if (part != RUNTIME_NONE)
 		return part == RUNTIME_INITIALISER ? PROBLEM_INITIALISER : PROBLEM_TOOLCHAIN;
+	if (is_excused_constructor(checker, function))
+		return PROBLEM_INITIALISER;
 	if (function->kind == CODE_STUB || function->address >= checker->libraries_address)
 		return PROBLEM_TOOLCHAIN;
 	if (checker->libraries_have_moved && !checker->options.map &&
@@ -141,6 +154,11 @@ static void assign_roles(struct checker *checker)
 	     i++)
 		if (checker->layout.slots[i].role == ROLE_FOREIGN &&
 		    find_excuse(checker, function_at(checker, i)) == PROBLEM_TOOLCHAIN)
+			checker->layout.slots[i].role = ROLE_COMPANION;
+	for (size_t i = 0; checker->grouped_constructors && i < checker->binary->functions.count;
+	     i++)
+		if (checker->layout.slots[i].role == ROLE_FOREIGN &&
+		    is_excused_constructor(checker, function_at(checker, i)))
 			checker->layout.slots[i].role = ROLE_COMPANION;
 }
 
@@ -184,6 +202,8 @@ static enum of_status judge_layout(struct checker *checker, struct check_result 
 		return OF_OK;
 
 	TRY(layout_judge(layout, err));
+	if (checker->linker == LINKER_LLD)
+		layout_mark_between_namesakes(layout);
 	ARRAY_EACH (index, checker->resolved->functions)
 		checker->judged_in_place += layout->slots[*index].role == ROLE_JUDGED &&
 					    layout->slots[*index].standing == STANDING_IN_PLACE;
@@ -259,6 +279,9 @@ static enum of_status list_problems_of(const struct checker *checker,
 		struct check_problem problem = {.kind = find_excuse(checker, function),
 						.function = function,
 						.origin = origin.section};
+		if (!origin.section && layout->slots[functions[i]].is_between_namesakes &&
+		    checker->looks_ordered)
+			origin.mobility = MOBILITY_SHARED;
 		bool has_namesake_in_place = standing == STANDING_OUTSIDE && in_place;
 		if (problem.kind == NO_PROBLEM)
 			problem.kind = has_namesake_in_place && checker->looks_ordered
@@ -302,7 +325,8 @@ static bool misplaced_are_allowed(const struct checker *checker, const struct ch
 		return false;
 	/* A gap is one miss however wide it is. A listed `.text.startup` may be what fills it. */
 	if (!checker->options.order_was_applied && !checker->resolved->shared_sections.count &&
-	    100.0 * result->unlisted_bytes > (double)FEW_PERCENT * (result->end - result->start))
+	    100.0 * (result->unlisted_bytes - checker->layout.bytes_between_namesakes) >
+		    (double)FEW_PERCENT * (result->end - result->start))
 		return false;
 	if (100 * result->misplaced <= FEW_PERCENT * checker->judged)
 		return true;
@@ -318,6 +342,35 @@ static enum check_verdict find_verdict(const struct checker *checker,
 	if (100.0 * result->missing > result->max_missing * result->names)
 		return CHECK_TOO_MANY_MISSING;
 	return misplaced_are_allowed(checker, result) ? CHECK_PASSED : CHECK_NOT_ORDERED;
+}
+
+static enum of_status give_verdict(const struct checker *checker, struct check_result *result,
+				   struct of_error *err)
+{
+	TRY(list_problems(checker, result, err));
+	result->verdict = find_verdict(checker, result);
+	return OF_OK;
+}
+
+/* Constructors built without -ffunction-sections move as one. This can only make a check pass. */
+static enum of_status retry_without_constructors(struct checker *checker,
+						 struct check_result *result, struct of_error *err)
+{
+	TRY(ALLOCATE(checker->grouped_constructors, checker->binary->functions.count, err));
+	find_grouped_constructors(checker->binary, checker->grouped_constructors);
+	SCOPED(check_result)
+	struct check_result second = {.order_path = result->order_path,
+				      .binary_path = result->binary_path,
+				      .names = result->names,
+				      .max_missing = result->max_missing};
+	TRY(judge_layout(checker, &second, err));
+	TRY(give_verdict(checker, &second, err));
+	if (second.verdict == CHECK_PASSED && checker->looks_ordered) {
+		struct check_result first = *result;
+		*result = second;
+		second = first;
+	}
+	return OF_OK;
 }
 
 enum of_status check_order(const struct resolved_order *resolved,
@@ -349,9 +402,11 @@ enum of_status check_order(const struct resolved_order *resolved,
 		checker.libraries_address = NO_ADDRESS;
 		TRY(judge_layout(&checker, result, err));
 	}
-	TRY(list_problems(&checker, result, err));
-	result->verdict = find_verdict(&checker, result);
-	return OF_OK;
+	TRY(give_verdict(&checker, result, err));
+	bool is_near_miss = result->verdict == CHECK_NOT_ORDERED &&
+			    2 * checker.judged_in_place >= checker.judged;
+	return is_near_miss && binary->elf ? retry_without_constructors(&checker, result, err)
+					   : OF_OK;
 }
 
 void check_result_deinit(struct check_result *result)

@@ -177,3 +177,30 @@ enum of_status layout_judge(struct layout *layout, struct of_error *err)
 	place_excused(layout, region);
 	return OF_OK;
 }
+
+/* For the first function of a listed name, the last, if that is in the region; otherwise 0. */
+static uint32_t last_namesake(const struct layout *layout, uint32_t index)
+{
+	const struct function *function = &layout->binary->functions.items[index];
+	if (layout->slots[index].role != ROLE_JUDGED || !function->file)
+		return 0;
+	const struct name_use *use = binary_find_name(layout->binary, function->name);
+	if (!use || use->function != index)
+		return 0;
+	for (; use; use = binary_next_use(layout->binary, use))
+		index = use->function;
+	return index < layout->end ? index : 0;
+}
+
+void layout_mark_between_namesakes(struct layout *layout)
+{
+	for (uint32_t i = layout->first, last = 0; i < layout->end; i++) {
+		if (i >= last) {
+			last = last_namesake(layout, i);
+			continue;
+		}
+		layout->slots[i].is_between_namesakes = true;
+		if (is_foreign(layout, i))
+			layout->bytes_between_namesakes += layout->binary->functions.items[i].size;
+	}
+}

@@ -25,16 +25,24 @@ struct layout_slot {
 	uint32_t earliest, latest;
 	uint8_t role;	  /* enum role */
 	uint8_t standing; /* enum standing: the result */
+	bool is_between_namesakes;
 };
 
 struct layout {
 	const struct binary *binary;
-	struct layout_slot *slots; /* by function */
-	uint32_t first, end;	   /* the region, as indexes of functions: the result */
-	uint64_t foreign_bytes;	   /* in the region */
+	struct layout_slot *slots;	  /* by function */
+	uint32_t first, end;		  /* the region, as indexes of functions: the result */
+	uint64_t foreign_bytes;		  /* in the region */
+	uint64_t bytes_between_namesakes; /* a part of those */
 };
 
 /* At least one function must have ROLE_JUDGED. */
 enum of_status layout_judge(struct layout *layout, struct of_error *err);
+
+/*
+ * For a judged layout of lld's, which puts the sections that define one name side by side: what
+ * lies between two namesakes shares a section with one of them.
+ */
+void layout_mark_between_namesakes(struct layout *layout);
 
 #endif

@@ -137,6 +137,36 @@ test_processor_detection_of_libgcc_is_excused() {
 	done
 }
 
+test_constructors_that_share_a_section_pass_link_and_check() {
+	seq 6 | sed 's/.*/__attribute__((constructor)) static void k&(void) { sink += &; }/
+		1i volatile int sink;' >third.c
+	gcc -O2 -c third.c
+	list k2 f2 f4 k3 k4 k5 k6 f6 f8 f10
+	for flags in -fuse-ld=bfd -fuse-ld=gold -fuse-ld=lld '-fuse-ld=lld -no-pie'; do
+		# shellcheck disable=SC2086
+		expect_status 0 orderfile link --order order -- gcc $flags "$SUITE/many.o" third.o -o app
+		expect_run app k1 k2 k3 k4 k5 k6 f2 f4 f6 f8 f10
+		expect_status 0 orderfile check --format json order app
+		expect_json stdout '.misplaced == 0 and ([.problems[].kind] | unique) == ["initialiser"]'
+	done
+	list k2 f4 f2 k3 k4 k5 k6 f6 f8 f10
+	expect_status 1 orderfile check order app
+}
+
+test_section_that_lld_moves_for_a_namesake_passes_link_and_check() {
+	echo 'static int twin(int n) { return n + 1; } int own(int n) { return twin(n); }' >own.c
+	echo 'int early(int n) { return n; } int idle(int n) { return n * n * n; }
+		static int twin(int n) { return n + 2; } int (*keep)(int) = twin;' >third.c
+	gcc -ffunction-sections -c own.c
+	gcc -c third.c
+	list f2 f4 f6 f8 twin f10 f12 early f14 f16
+	expect_status 0 orderfile link --order order -- \
+		gcc -fuse-ld=lld "$SUITE/many.o" own.o third.o -o app
+	expect_run app f8 twin early idle twin f10
+	expect_status 0 orderfile check --format json order app
+	expect_json stdout '.problems[] | select(.name == "early") | .kind == "shared_section"'
+}
+
 test_swapped_functions_fail_and_only_they_are_named() {
 	by_gold gold "$(even_names)" "$SUITE/many.o"
 	by_lld lld "$(even_names)" "$SUITE/many.o"
