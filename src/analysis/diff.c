@@ -24,8 +24,10 @@ static enum of_status index_other_names(struct witnesses *witnesses)
 {
 	ARRAY_EACH (entry, witnesses->other->entries) {
 		uint32_t id;
-		bool is_in_doubt = name_looks_demangled(entry->name) ||
-				   (entry->is_section && order_name_without_prefix(entry->name));
+		bool is_in_doubt =
+			name_looks_demangled(entry->name) ||
+			(witnesses->other->has_catch_all && text_equals(entry->name, "startup")) ||
+			(entry->is_section && order_name_without_prefix(entry->name));
 		if (!is_in_doubt)
 			TRY(id_table_add(&witnesses->other_names, entry->name, strlen(entry->name),
 					 &id, NULL));
@@ -54,8 +56,8 @@ static enum of_status read_side(struct diff_side *side, const struct order *orde
 	SCOPED(witnesses)
 	struct witnesses witnesses = {
 		.options = options, .other = other, .other_names.borrows_keys = true};
-	TRY(listed_names_init(&side->names, order, &(struct known_names){is_witnessed, &witnesses},
-			      err));
+	TRY(listed_names_init(&side->names, order,
+			      &(struct known_names){is_witnessed, &witnesses, true}, err));
 	return witnesses.status == OF_OK ? OF_OK : FAIL_NO_MEMORY(err);
 }
 

@@ -125,6 +125,14 @@ static enum of_status name_of(const struct reading *reading, const struct order_
 	return prefer_fragment(reading, entry, name, err);
 }
 
+static bool is_section_of_initialisers(const struct reading *reading,
+				       const struct order_entry *entry)
+{
+	return reading->order->has_catch_all && entry->is_section &&
+	       text_equals(entry->name, "startup") &&
+	       !is_guess(reading->order, entry, entry->name) && !is_known(reading, entry->name);
+}
+
 /* Looks among the sorted items from @start on that have this @digest. */
 static uint32_t find_from(const struct listed_names *names, size_t start, uint64_t digest,
 			  const char *name)
@@ -185,6 +193,8 @@ enum of_status listed_names_init(struct listed_names *names, const struct order 
 	TRY(ARRAY_RESERVE(names->list, order->entries.count, err));
 	TRY(ARRAY_RESERVE(names->sorted, order->entries.count, err));
 	ARRAY_EACH (entry, order->entries) {
+		if (known->skips_initialisers && is_section_of_initialisers(&reading, entry))
+			continue;
 		struct listed_name listed = {.entry = entry, .mentions = 1};
 		TRY(name_of(&reading, entry, &listed.name, err));
 		struct keyed_index item = {digest_for_sorting(listed.name, strlen(listed.name)),

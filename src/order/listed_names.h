@@ -9,6 +9,7 @@
 struct known_names {
 	bool (*has)(void *context, const char *name);
 	void *context;
+	bool skips_initialisers; /* `.text.startup` alone, in a linker's own file, is no name */
 };
 
 struct listed_name {

@@ -131,7 +131,7 @@ enum of_status order_resolve(const struct order *order, const struct binary *bin
 	const struct binary *builds[] = {binary, options->matching.old_binary};
 	SCOPED(listed_names) struct listed_names names = {0};
 	enum of_status status = listed_names_init(
-		&names, order, &(struct known_names){either_build_has, builds}, err);
+		&names, order, &(struct known_names){either_build_has, builds, false}, err);
 	/* Some of the names are made up there, and the entries keep them. */
 	resolved->arena = names.arena;
 	names.arena = (struct arena){0};

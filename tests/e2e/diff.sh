@@ -70,6 +70,19 @@ test_spellings_compare_equal() {
 	done
 }
 
+test_section_of_initialisers_is_no_name() {
+	printf '%s\n' .text.startup .text.main '.text*' >gold
+	printf '.text.%s\n\n' main >without
+	printf '.text.%s\n\n' startup main >with
+	expect_status 0 orderfile diff --format json --max-churn 0 gold without
+	expect_status 0 orderfile diff --format json gold gold
+	expect_json stdout '.common == 1'
+	expect_status 0 orderfile diff --format json gold with
+	expect_json stdout '.common == 2'
+	expect_status 0 orderfile diff --format json without with
+	expect_json stdout '.added == ["startup"]'
+}
+
 test_max_churn_gates_and_still_reports() {
 	compare 'a b c' 'a b c d' '.churn_percent == 25' --max-churn 25
 	expect_status 1 orderfile diff --max-churn 24.9 old.order new.order -o report
