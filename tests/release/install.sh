@@ -64,7 +64,7 @@ test_make_and_cmake_files_find_the_installed_program() {
 
 test_make_example_finds_the_installed_fragment() {
 	use_prefix "$SUITE/prefix"
-	cp -R "$SUITE/examples/make" .
+	cp -R "$ROOT/examples/make" .
 	make -s -C make
 	expect_status 0 orderfile check make/tally.order make/tally
 }
