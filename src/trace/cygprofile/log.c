@@ -134,7 +134,7 @@ static enum of_status read_logs(struct trace_reading *reading, struct of_error *
 	SCOPED(log_set) struct log_set set = {0};
 	for (size_t i = 0; i < reading->file_count; i++)
 		TRY(log_set_read(&set, reading, i, err));
-	log_set_compact(&set);
+	TRY(log_set_compact(&set, err));
 	if (set.foreign_records)
 		warnings_add(reading->request->warnings,
 			     "%s: left out %" PRIu64
@@ -148,7 +148,7 @@ static enum of_status read_logs(struct trace_reading *reading, struct of_error *
 	AUTO_FREE struct placed_mapping *placed = NULL;
 	TRY(ALLOCATE(placed, set.mappings.count, err));
 	TRY(place_mappings(reading, &set, placed, err));
-	ARRAY_SORT(set.records, log_record_by_time);
+	TRY(log_set_sort_by_time(&set, err));
 	if (reading->request->group_by_thread)
 		TRY(group_by_thread(&set, err));
 	return send_records(reading, &set, placed, err);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/key_sort.h"
 #include "trace/scan.h"
 
 enum {
@@ -29,36 +30,65 @@ void log_set_deinit(struct log_set *set)
 	arena_deinit(&set->arena);
 }
 
-int log_record_by_time(const void *left, const void *right)
+int log_record_by_time(const struct log_record *a, const struct log_record *b)
 {
-	const struct log_record *a = left, *b = right;
 	return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->sequence, b->sequence);
 }
 
-static int compare_places(const struct log_record *a, const struct log_record *b)
+/* Sorts by these members, the last of which counts most. qsort() fell out of the caches. */
+static enum of_status sort_records(struct log_set *set, const size_t *members, size_t member_count,
+				   struct of_error *err)
 {
-	if (a->mapping != b->mapping)
-		return COMPARE(a->mapping, b->mapping);
-	if (a->offset != b->offset)
-		return COMPARE(a->offset, b->offset);
-	return a->process != b->process ? COMPARE(a->process, b->process)
-					: COMPARE(a->thread, b->thread);
+	size_t count = set->records.count;
+	AUTO_FREE struct keyed_index *order = NULL;
+	TRY(ALLOCATE(order, count, err));
+	for (size_t i = 0; i < count; i++)
+		order[i].index = i;
+	for (const size_t *member = members; member < members + member_count; member++) {
+		for (size_t i = 0; i < count; i++)
+			memcpy(&order[i].key, (char *)&set->records.items[order[i].index] + *member,
+			       sizeof order->key);
+		TRY(key_sort(order, count, err));
+	}
+	struct log_record *sorted;
+	TRY(ALLOCATE(sorted, count, err));
+	for (size_t i = 0; i < count; i++)
+		sorted[i] = set->records.items[order[i].index];
+	free(set->records.items);
+	set->records.items = sorted;
+	set->records.capacity = count;
+	return OF_OK;
 }
 
-static int by_place_then_time(const void *a, const void *b)
+enum of_status log_set_sort_by_time(struct log_set *set, struct of_error *err)
 {
-	int order = compare_places(a, b);
-	return order ? order : log_record_by_time(a, b);
+	static const size_t members[] = {offsetof(struct log_record, sequence),
+					 offsetof(struct log_record, time)};
+	return sort_records(set, members, COUNT_OF(members), err);
 }
 
-void log_set_compact(struct log_set *set)
+static bool is_repeat(const struct log_record *a, const struct log_record *b)
 {
-	ARRAY_SORT(set->records, by_place_then_time);
+	return a->mapping == b->mapping && a->offset == b->offset && a->process == b->process &&
+	       a->thread == b->thread;
+}
+
+enum of_status log_set_compact(struct log_set *set, struct of_error *err)
+{
+	static const size_t members[] = {
+		offsetof(struct log_record, thread), offsetof(struct log_record, process),
+		offsetof(struct log_record, offset), offsetof(struct log_record, mapping)};
+	TRY(sort_records(set, members, COUNT_OF(members), err));
+	struct log_record *records = set->records.items;
 	size_t kept = 0;
-	ARRAY_EACH (record, set->records)
-		if (!kept || compare_places(&set->records.items[kept - 1], record))
-			set->records.items[kept++] = *record;
+	ARRAY_EACH (record, set->records) {
+		if (!kept || !is_repeat(&records[kept - 1], record))
+			records[kept++] = *record;
+		else if (log_record_by_time(record, &records[kept - 1]) < 0)
+			records[kept - 1] = *record;
+	}
 	set->records.count = set->settled_records = kept;
+	return OF_OK;
 }
 
 /*
@@ -92,7 +122,7 @@ static enum of_status keep_pending(struct log_parser *parser, const struct log_r
 	if (parser->pending_is_foreign)
 		return OF_OK;
 	if (set->records.count >= 2 * set->settled_records + FEWEST_RECORDS_TO_COMPACT)
-		log_set_compact(set);
+		TRY(log_set_compact(set, err));
 	return ARRAY_PUSH(set->records, parser->pending, err);
 }
 

@@ -16,7 +16,7 @@ struct log_record {
 	uint64_t offset; /* from the start of the mapping */
 	uint64_t time, process, thread;
 	uint64_t sequence; /* counts the lines of all logs, to break ties */
-	uint32_t mapping;
+	uint64_t mapping;
 };
 
 struct log_set {
@@ -36,9 +36,9 @@ enum of_status log_set_read(struct log_set *set, struct trace_reading *reading, 
 			    struct of_error *err);
 
 /* Keeps each thread's first record of each address, in order of mapping and then address. */
-void log_set_compact(struct log_set *set);
+enum of_status log_set_compact(struct log_set *set, struct of_error *err);
+enum of_status log_set_sort_by_time(struct log_set *set, struct of_error *err);
 
-/* For ARRAY_SORT(). */
-int log_record_by_time(const void *left, const void *right);
+int log_record_by_time(const struct log_record *a, const struct log_record *b);
 
 #endif
