@@ -142,4 +142,8 @@ test_damaged_files_get_the_line_and_the_cause() {
 	expect_refusal 'orderfile-trace 1 completed\n' 'this is a trace'
 }
 
+test_stored_file_of_the_first_release_is_read_whole() {
+	expect_functions "$ROOT/tests/data/portable-1.order" main _ZN6WidgetC1Ei parse startup
+}
+
 run_tests "$@"
