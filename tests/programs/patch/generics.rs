@@ -4,7 +4,6 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::hint::black_box;
 
 trait Sample: Ord + Hash + Clone + Debug {
     fn from_seed(seed: u32) -> Self;
@@ -72,7 +71,7 @@ fn rotate<T: Sample>(items: &[T]) -> usize {
 
 #[inline(never)]
 fn exercise<T: Sample>() -> usize {
-    let items: Vec<T> = (0..black_box(60)).map(T::from_seed).collect();
+    let items: Vec<T> = (0..unknown_to_the_compiler(60)).map(T::from_seed).collect();
     let mut total = rotate(&items);
     #[cfg(not(small))]
     {
@@ -95,4 +94,9 @@ fn main() {
             + exercise::<Vec<u64>>();
     }
     println!("{total}");
+}
+
+// std::hint::black_box is newer than Debian 12's Rust.
+fn unknown_to_the_compiler<T: Copy>(value: T) -> T {
+    unsafe { std::ptr::read_volatile(&value) }
 }
