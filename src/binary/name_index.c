@@ -2,6 +2,8 @@
  * Look-up by name: a binary search over the names, sorted by a digest of each. Every command builds
  * this for every name and then asks for few, and a hash table took four times as long to build.
  */
+#include <sys/param.h>
+
 #include "base/text.h"
 #include "binary/builder.h"
 #include "binary/digest.h"
@@ -53,7 +55,14 @@ static const struct name_use *first_use_from(const struct binary *binary, size_t
 const struct name_use *binary_find_name(const struct binary *binary, const char *name)
 {
 	uint32_t digest = digest_for_sorting(name, strlen(name));
-	size_t low = 0, high = binary->use_count;
+	/* Digests are spread evenly, so a search outward from the likely place stays in the cache.
+	 */
+	size_t low = (uint64_t)digest * binary->use_count >> 32, high = low;
+	for (size_t step = 16; low > 0 && binary->uses[low].digest >= digest; step *= 2)
+		low -= MIN(step, low);
+	for (size_t step = 16; high < binary->use_count && binary->uses[high].digest < digest;
+	     step *= 2)
+		high += MIN(step, binary->use_count - high);
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 		if (binary->uses[middle].digest < digest)

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <stdio.h>
+
 #include "binary/builder.h"
 
 #define FUNC(name, address, size, file)                                                            \
@@ -87,6 +89,27 @@ static void name_gives_every_function_that_has_it_by_rising_address(void **state
 	assert_null(binary_find_name(binary, "ste"));
 }
 
+static void every_one_of_many_names_is_found_and_no_other(void **state)
+{
+	(void)state;
+	enum {
+		COUNT = 4000
+	};
+	static char names[2 * COUNT][16];
+	static struct code_symbol symbols[COUNT];
+	for (int i = 0; i < 2 * COUNT; i++)
+		snprintf(names[i], sizeof names[i], "f%d", i);
+	for (int i = 0; i < COUNT; i++)
+		symbols[i] = (struct code_symbol)FUNC(names[i], i, 1, NULL);
+	AUTO(binary) struct binary *binary = binary_of(symbols, COUNT);
+
+	for (int i = 0; i < COUNT; i++) {
+		const struct name_use *use = binary_find_name(binary, names[i]);
+		assert_true(use && use->function == (uint32_t)i);
+		assert_null(binary_find_name(binary, names[COUNT + i]));
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -94,6 +117,7 @@ int main(void)
 		cmocka_unit_test(marker_is_no_alias_and_label_reaches_to_the_next_symbol),
 		cmocka_unit_test(fragment_belongs_to_the_static_of_its_own_file),
 		cmocka_unit_test(name_gives_every_function_that_has_it_by_rising_address),
+		cmocka_unit_test(every_one_of_many_names_is_found_and_no_other),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
