@@ -1,6 +1,7 @@
 /* One name a line: sections, symbols, or Apple's `[ARCHITECTURE:][OBJECT.o:]SYMBOL`. */
 #include "base/text.h"
 #include "order/syntax.h"
+#include "trace/scan.h"
 
 static char *skip_architecture(char *line)
 {
@@ -22,11 +23,6 @@ static char *skip_object(char *line)
 	if (length && line[length - 1] == ')')
 		length--;
 	return length > 2 && memcmp(line + length - 2, ".o", 2) == 0 ? colon + 1 : line;
-}
-
-static bool is_blank(char character)
-{
-	return character == ' ' || character == '\t';
 }
 
 /* A comment after a name follows white space. */

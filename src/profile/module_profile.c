@@ -247,18 +247,3 @@ void module_profile_deinit(struct module_profile *view)
 	free(view->targets.items);
 	binary_free(view->owned_binary);
 }
-
-enum of_status module_profile_join(const struct module_profile *view, index_array *functions,
-				   struct of_error *err)
-{
-	AUTO_FREE bool *listed = NULL;
-	TRY(ALLOCATE(listed, view->binary->functions.count, err));
-	ARRAY_EACH (run, view->runs) {
-		ARRAY_EACH (call, run->calls) {
-			if (!listed[call->id])
-				TRY(ARRAY_PUSH(*functions, call->id, err));
-			listed[call->id] = true;
-		}
-	}
-	return OF_OK;
-}

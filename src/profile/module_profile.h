@@ -57,8 +57,4 @@ static inline const uint32_t *module_profile_functions(const struct module_profi
 	return *count ? view->targets.items + view->symbol_spans[symbol].first : NULL;
 }
 
-/* The runs' first calls, one after another, with each function once. */
-enum of_status module_profile_join(const struct module_profile *view, index_array *functions,
-				   struct of_error *err);
-
 #endif

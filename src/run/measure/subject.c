@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "binary/builder.h"
 #include "binary/elf_file.h"
+#include "binary/elf_section.h"
 
 void subject_deinit(struct subject *subject)
 {
@@ -32,10 +33,7 @@ enum of_status open_layout(const char *path, struct binary **out, struct of_erro
 
 static bool has_section(const struct binary *binary, const char *name)
 {
-	ARRAY_EACH (section, binary->sections)
-		if (text_equals(section->name, name))
-			return true;
-	return false;
+	return elf_section_find(binary->elf, name, &(GElf_Shdr){0}) != NULL;
 }
 
 /* A static position-independent program has no interpreter either, but it says that it is one. */
