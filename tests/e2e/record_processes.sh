@@ -149,7 +149,8 @@ test_program_that_uses_ptrace_gets_a_warning() {
 
 test_terminal_input_suspend_resume_and_interrupt() {
 	"$SUITE/terminal" "$SUITE/processes" serves >plain
-	expect_lines plain 'stopped by TSTP' 'stopped by TSTP' 'ended by INT'
+	uniq plain >outcomes
+	expect_lines outcomes 'stopped by TSTP' 'ended by INT'
 	expect_status 0 "$SUITE/terminal" orderfile record -o trace "$SUITE/processes" serves
 	expect_same_file stdout plain
 	orderfile functions trace | grep ^step_ >steps

@@ -38,18 +38,41 @@ void relay_deinit(struct relay *relay)
 	relay_restore_signals(relay);
 }
 
+static bool is_stop_request(int signal)
+{
+	return signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU;
+}
+
+/* Sending one of a stop and a SIGCONT discards the other, even if it is being delivered. */
+static bool cancel_each_other(int one, int other)
+{
+	return one == SIGCONT ? is_stop_request(other) : other == SIGCONT && is_stop_request(one);
+}
+
+/* Whether a later signal to the recorder has cancelled @signal. */
+static bool is_overtaken(int signal)
+{
+	sigset_t pending;
+	sigpending(&pending);
+	for (int later = 1; later < SIGRTMIN; later++)
+		if (cancel_each_other(signal, later) && sigismember(&pending, later))
+			return true;
+	return false;
+}
+
 /* The shell waits for the recorder, so that is what has to stop. */
 static void suspend(struct relay *relay)
 {
-	sigset_t only, pending;
+	sigset_t only;
 	sigemptyset(&only);
 	sigaddset(&only, relay->stop_signal);
-	if (sigpending(&pending) == 0 && !sigismember(&pending, SIGCONT)) {
+	if (!is_overtaken(relay->stop_signal)) {
 		raise(relay->stop_signal);
 		sigprocmask(SIG_UNBLOCK, &only, NULL);
 		sigprocmask(SIG_BLOCK, &only, NULL);
 	}
 	relay->stop_signal = 0;
+	relay->suspend_time = NEVER;
 }
 
 bool relay_wait(struct relay *relay, uint64_t deadline, siginfo_t *out)
@@ -76,11 +99,6 @@ bool relay_is_pending(const struct relay *relay, int signal)
 	       status.pending & SIGNAL_BIT(signal);
 }
 
-static bool is_stop_request(int signal)
-{
-	return signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU;
-}
-
 /* A terminal signals its foreground group, except that only the session leader hears a hangup. */
 static bool is_from_terminal(const siginfo_t *info)
 {
@@ -101,6 +119,24 @@ static void forward_to_survivors(const struct tasks *tasks, const siginfo_t *inf
 	}
 }
 
+static bool is_recent(uint64_t time)
+{
+	return time && clock_now() - time < SAME_SIGNAL_WITHIN;
+}
+
+/* Whether the command has a copy of its own, as the signal went to the whole group. */
+static bool has_reached_command(const struct relay *relay, const siginfo_t *info)
+{
+	int signal = info->si_signo;
+	/* What the recorder has just forwarded may have crossed that copy, and discarded it. */
+	for (int earlier = 1; earlier < SIGRTMIN; earlier++)
+		if (cancel_each_other(signal, earlier) && is_recent(relay->forward_times[earlier]))
+			return false;
+	const struct delivery *last = &relay->deliveries[signal];
+	return (last->sender == info->si_pid && is_recent(last->time)) ||
+	       (is_from_terminal(info) && getpgid(relay->command) == getpgrp());
+}
+
 void relay_forward(struct relay *relay, const struct tasks *tasks, const siginfo_t *info,
 		   bool is_known)
 {
@@ -114,19 +150,16 @@ void relay_forward(struct relay *relay, const struct tasks *tasks, const siginfo
 		forward_to_survivors(tasks, info);
 		return;
 	}
-	struct delivery *last = &relay->deliveries[signal];
-	bool was_delivered = last->time && last->sender == info->si_pid &&
-			     clock_now() - last->time < SAME_SIGNAL_WITHIN;
-	bool shares_terminal = is_from_terminal(info) && getpgid(relay->command) == getpgrp();
-	if (!was_delivered && !shares_terminal && kill(relay->command, signal) == 0)
-		relay->forwarded |= SIGNAL_BIT(signal);
+	if (!is_overtaken(signal) && !has_reached_command(relay, info) &&
+	    kill(relay->command, signal) == 0)
+		relay->forward_times[signal] = clock_now();
 }
 
 /* A signal that was meant to end the recorder must not stop at a wrapper script. */
 void relay_note_end(struct relay *relay, const struct tasks *tasks, int wait_status)
 {
 	relay->command = 0;
-	if (WIFSIGNALED(wait_status) && relay->forwarded & SIGNAL_BIT(WTERMSIG(wait_status)))
+	if (WIFSIGNALED(wait_status) && relay->forward_times[WTERMSIG(wait_status)])
 		forward_to_survivors(tasks, &(siginfo_t){.si_signo = WTERMSIG(wait_status)});
 }
 

@@ -21,7 +21,7 @@ struct relay {
 	int stop_signal;		  /* a request to suspend the job, or 0 */
 	bool command_is_stopped;
 	uint64_t suspend_time;
-	uint64_t forwarded; /* a set of SIGNAL_BIT() */
+	uint64_t forward_times[NSIG]; /* by signal: when it was last sent on, or 0 */
 };
 
 /* From here on signals wait for relay_wait(). */

@@ -1,10 +1,17 @@
 /*
  * terminal COMMAND...: plays both the user and the shell of a job on a terminal of its own.
- * The command is `processes serves`. It is suspended, resumed, typed at and interrupted.
+ * The command is `processes serves`. It is suspended, resumed, typed at and interrupted. A stop
+ * and a SIGCONT discard each other, so they follow one another by gaps of many lengths.
  */
 #include "scenario.h"
 
 #include <fcntl.h>
+#include <time.h>
+
+enum {
+	GAP_STEP = 5000, /* nanoseconds */
+	GAPS = 16,
+};
 
 static int keyboard;
 
@@ -13,16 +20,14 @@ static void type(const char *keys)
 	REQUIRE(write(keyboard, keys, strlen(keys)) > 0);
 }
 
-static const char *await_text(const char *text)
+/* Reads the screen up to the end of the next @text. */
+static void await_text(const char *text)
 {
-	static char screen[4096];
-	static size_t length;
-	while (!strstr(screen, text)) {
-		ssize_t got = read(keyboard, screen + length, sizeof screen - length - 1);
-		REQUIRE(got > 0);
-		length += got;
+	for (size_t matched = 0; text[matched];) {
+		char shown;
+		REQUIRE(read(keyboard, &shown, 1) == 1);
+		matched = shown == text[matched] ? matched + 1 : shown == text[0];
 	}
-	return strstr(screen, text) + strlen(text);
 }
 
 static pid_t start_job(int terminal, char **command)
@@ -52,6 +57,54 @@ static void report(pid_t job)
 		printf("ended by %s\n", sigabbrev_np(WTERMSIG(status)));
 }
 
+/* A sleep would last too long. */
+static void spin(long nanoseconds)
+{
+	struct timespec start, now;
+	clock_gettime(CLOCK_MONOTONIC, &start);
+	do
+		clock_gettime(CLOCK_MONOTONIC, &now);
+	while ((now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec <
+	       nanoseconds);
+}
+
+static void suspend_again_and_again(pid_t job)
+{
+	for (long i = 0; i < GAPS; i++) {
+		type("\032");
+		report(job);
+		kill(-job, SIGCONT);
+		spin(i * GAP_STEP);
+	}
+}
+
+static void require_running(pid_t job)
+{
+	usleep(5000);
+	kill(job, SIGHUP);
+	await_text("signalled");
+}
+
+/* These must not be taken for copies of the signals that the whole group has just had. */
+static void signal_the_leader_alone(pid_t job)
+{
+	require_running(job);
+	kill(job, SIGTSTP);
+	report(job);
+	kill(job, SIGCONT);
+	require_running(job);
+}
+
+static void resume_before_it_stops(pid_t job)
+{
+	for (long i = 0; i < GAPS; i++) {
+		kill(-job, SIGTSTP);
+		spin(i * GAP_STEP);
+		kill(-job, SIGCONT);
+		require_running(job);
+	}
+}
+
 int main(int count, char **arguments)
 {
 	pid_t shell = fork();
@@ -60,15 +113,14 @@ int main(int count, char **arguments)
 		return 0;
 	}
 	alarm(60);
+	setlinebuf(stdout);
 	keyboard = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
 	REQUIRE(count > 1 && setsid() > 0 && grantpt(keyboard) == 0 && unlockpt(keyboard) == 0);
 	pid_t job = start_job(open(ptsname(keyboard), O_RDWR | O_CLOEXEC), arguments + 1);
 	await_text("step_first");
-	for (int i = 0; i < 2; i++) {
-		type("\032");
-		report(job);
-		kill(-job, SIGCONT);
-	}
+	suspend_again_and_again(job);
+	signal_the_leader_alone(job);
+	resume_before_it_stops(job);
 	type("hello\n");
 	await_text("step_in_both");
 	type("\003");
