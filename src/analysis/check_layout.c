@@ -73,17 +73,10 @@ static enum of_status mark_longest_sequence(struct layout *layout, struct span r
 	for (uint32_t i = region.first; i < region.end; i++) {
 		if (slots[i].role != ROLE_JUDGED || has_several_places(&slots[i]))
 			continue;
-		uint32_t low = 0, high = length;
-		while (low < high) {
-			uint32_t middle = low + (high - low) / 2;
-			if (slots[tails[middle]].rank <= slots[i].rank)
-				low = middle + 1;
-			else
-				high = middle;
-		}
-		previous[i - region.first] = low ? tails[low - 1] : NO_INDEX;
-		tails[low] = i;
-		length += low == length;
+		uint32_t shorter = FIRST_WHERE(k, length, slots[tails[k]].rank > slots[i].rank);
+		previous[i - region.first] = shorter ? tails[shorter - 1] : NO_INDEX;
+		tails[shorter] = i;
+		length += shorter == length;
 	}
 	for (uint32_t i = length ? tails[length - 1] : NO_INDEX; i != NO_INDEX;
 	     i = previous[i - region.first])

@@ -46,19 +46,6 @@ static enum of_status measure_distance(const struct pairing *pairing, struct dif
 	return count_inversions(&ranks, &result->inverted_pairs, err);
 }
 
-static size_t count_below(const index_array *rising, uint32_t value)
-{
-	size_t low = 0, high = rising->count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (rising->items[middle] < value)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
 /*
  * The names that stayed are a longest rising subsequence of old positions. @lengths gets, by new
  * position, the length of the longest that ends there.
@@ -71,7 +58,7 @@ static enum of_status find_lengths(const struct pairing *pairing, uint32_t *leng
 		uint32_t in_old = pairing->old_of_new[in_new];
 		if (in_old == NO_INDEX)
 			continue;
-		size_t shorter = count_below(&lowest_ends, in_old);
+		size_t shorter = FIRST_WHERE(i, lowest_ends.count, lowest_ends.items[i] >= in_old);
 		if (shorter < lowest_ends.count)
 			lowest_ends.items[shorter] = in_old;
 		else

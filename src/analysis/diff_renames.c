@@ -1,6 +1,6 @@
 /* Finds the removed names that are added ones under another suffix, hash or parameter list. */
 #include "analysis/diff_steps.h"
-#include "binary/groups.h"
+#include "base/groups.h"
 #include "binary/match/keys.h"
 
 enum {

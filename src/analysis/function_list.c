@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/path.h"
+
 static enum of_status list_one_module(const struct profile *profile,
 				      const struct module_profile *view, function_list *list,
 				      struct of_error *err)

@@ -36,3 +36,18 @@ void array_sort(void *items, size_t count, size_t item_size,
 	if (count > 1)
 		qsort(items, count, item_size, compare);
 }
+
+int compare_indexes(const void *a, const void *b)
+{
+	return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+void indexes_sort_distinct(index_array *indexes)
+{
+	ARRAY_SORT(*indexes, compare_indexes);
+	size_t kept = 0;
+	ARRAY_EACH (index, *indexes)
+		if (!kept || indexes->items[kept - 1] != *index)
+			indexes->items[kept++] = *index;
+	indexes->count = kept;
+}

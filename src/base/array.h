@@ -26,6 +26,10 @@
 typedef ARRAY(uint32_t) index_array;
 typedef ARRAY(const char *) text_array;
 
+struct index_span {
+	uint32_t first, count;
+};
+
 #define ARRAY_RESERVE(array, needed, err)                                                          \
 	((needed) <= (array).capacity || array_grow(&(array).items, &(array).capacity, needed,     \
 						    sizeof *(array).items)                         \
@@ -49,6 +53,23 @@ typedef ARRAY(const char *) text_array;
 #define ARRAY_SORT(array, compare)                                                                 \
 	array_sort((array).items, (array).count, sizeof *(array).items, compare)
 
+/*
+ * A binary search: the first @index below @count for which @condition holds, or else @count. Once
+ * it holds, it must hold for every later index.
+ */
+#define FIRST_WHERE(index, count, condition)                                                       \
+	({                                                                                         \
+		size_t low_ = 0;                                                                   \
+		for (size_t high_ = (count); low_ < high_;) {                                      \
+			size_t index = low_ + (high_ - low_) / 2;                                  \
+			if (condition)                                                             \
+				high_ = index;                                                     \
+			else                                                                       \
+				low_ = (index) + 1;                                                \
+		}                                                                                  \
+		low_;                                                                              \
+	})
+
 /* -1, 0 or 1, for comparison functions. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -57,5 +78,8 @@ void array_zero_up_to(void *items, size_t *count, size_t length, size_t item_siz
 /* qsort(), which may not be given the NULL of an empty array. */
 void array_sort(void *items, size_t count, size_t item_size,
 		int (*compare)(const void *, const void *));
+
+int compare_indexes(const void *a, const void *b);
+void indexes_sort_distinct(index_array *indexes);
 
 #endif

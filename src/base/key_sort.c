@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/array.h"
+
 enum {
 	DIGIT_BITS = 11,
 	DIGITS = 1 << DIGIT_BITS
@@ -38,4 +40,9 @@ enum of_status key_sort(struct keyed_index *items, size_t count, struct of_error
 	if (from != items)
 		memcpy(items, from, count * sizeof *items);
 	return OF_OK;
+}
+
+size_t key_search(const struct keyed_index *sorted, size_t count, uint64_t key)
+{
+	return FIRST_WHERE(i, count, sorted[i].key >= key);
 }

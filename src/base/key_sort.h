@@ -10,5 +10,7 @@ struct keyed_index {
 };
 
 enum of_status key_sort(struct keyed_index *items, size_t count, struct of_error *err);
+/* The first of the @sorted items whose key is not below @key; @count if there is none. */
+size_t key_search(const struct keyed_index *sorted, size_t count, uint64_t key);
 
 #endif

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/text.h"
 
 /* Not mkstemp(): its mode is 0600, and the umask cannot be read without changing it. */

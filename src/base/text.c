@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include <fnmatch.h>
-
 enum of_status text_append(text_buffer *buffer, const void *bytes, size_t length,
 			   struct of_error *err)
 {
@@ -33,18 +31,6 @@ char *text_trim(char *text)
 		length--;
 	text[length] = '\0';
 	return text;
-}
-
-const char *path_file_name(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-	return slash ? slash + 1 : path;
-}
-
-bool path_matches(const char *pattern, const char *path)
-{
-	return text_equals(pattern, path) || fnmatch(pattern, path, 0) == 0 ||
-	       fnmatch(pattern, path_file_name(path), 0) == 0;
 }
 
 static unsigned digit_value(char character)

@@ -37,10 +37,6 @@ int compare_texts(const void *a, const void *b);
 bool text_ends_with(const char *text, const char *suffix);
 /* Cuts white space from both ends, in place. */
 char *text_trim(char *text);
-/* What follows the last slash. */
-const char *path_file_name(const char *path);
-/* Whether a shell pattern matches the whole path or its file name. */
-bool path_matches(const char *pattern, const char *path);
 
 /*
  * Read digits at *@cursor and move past them. They take no sign, space or "0x", and return false,

@@ -22,15 +22,8 @@ void binary_free(struct binary *binary)
 uint32_t binary_find_address(const struct binary *binary, uint64_t address)
 {
 	const struct function *functions = binary->functions.items;
-	size_t low = 0, high = binary->functions.count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (functions[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	uint32_t index = low ? low - 1 : NO_INDEX;
+	size_t past = FIRST_WHERE(i, binary->functions.count, functions[i].address > address);
+	uint32_t index = past ? past - 1 : NO_INDEX;
 	while (index != NO_INDEX && address - functions[index].address >= functions[index].size)
 		index = binary->enclosing[index];
 	return index;

@@ -2,9 +2,9 @@
 
 #include <dirent.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <zlib.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "binary/builder.h"
 #include "binary/elf_file.h"
@@ -163,11 +163,9 @@ static enum of_status add_if_same_build(struct search *search, const char *direc
 					const char *name, struct of_error *err)
 {
 	const char *path, *build_id = NULL;
-	TRY(arena_format(&search->arena, &path, err, "%s/%s", directory, name));
-	struct stat file;
+	TRY(path_join(&search->arena, directory, name, &path, err));
 	Elf *elf;
-	if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
-	    elf_file_open(path, &elf, NULL) != OF_OK)
+	if (!path_is_regular_file(path) || elf_file_open(path, &elf, NULL) != OF_OK)
 		return OF_OK;
 	enum of_status status = elf_file_build_id(elf, &search->arena, &build_id, err);
 	elf_end(elf);
@@ -232,21 +230,12 @@ static enum of_status list_candidates(struct search *search, struct of_error *er
 	return add_store(search, SYSTEM_DEBUG_DIRECTORY, home, err);
 }
 
-/* A debug link may have the binary's own name, to be found in another directory. */
-static bool is_another_file(const char *path, const char *binary_path)
-{
-	struct stat file, binary;
-	if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-		return false;
-	return stat(binary_path, &binary) != 0 || file.st_dev != binary.st_dev ||
-	       file.st_ino != binary.st_ino;
-}
-
 static enum of_status try_candidates(const struct search *search, struct of_error *err)
 {
 	struct of_error refusal = {0};
 	ARRAY_EACH (path, search->candidates) {
-		if (!is_another_file(*path, search->binary->path))
+		/* A debug link may have the binary's own name, to be found in another directory. */
+		if (!path_is_regular_file(*path) || paths_are_one_file(*path, search->binary->path))
 			continue;
 		enum of_status status = attach(search, *path, &refusal);
 		if (status == OF_OK)
@@ -269,9 +258,7 @@ enum of_status debug_file_attach(struct binary *binary, const struct binary_opti
 	SCOPED(search)
 	struct search search = {
 		.binary = binary, .options = options, .link = read_debug_link(binary->elf)};
-	struct stat named;
-	if (options->debug_file &&
-	    (stat(options->debug_file, &named) != 0 || !S_ISDIR(named.st_mode)))
+	if (options->debug_file && !path_is_directory(options->debug_file))
 		return attach(&search, options->debug_file, err);
 	if (elf_file_has_symbols(binary->elf) && elf_has_dwarf(binary->elf))
 		return OF_OK;

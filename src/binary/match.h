@@ -67,7 +67,4 @@ enum of_status matcher_find_name(struct matcher *matcher, const char *name, stru
 const char *match_outcome_name(enum match_outcome outcome);
 const char *match_rule_name(enum match_rule rule);
 
-int compare_indexes(const void *a, const void *b);
-void indexes_sort_distinct(index_array *indexes);
-
 #endif

@@ -4,9 +4,10 @@
  */
 #include <sys/param.h>
 
+#include "base/digest.h"
+#include "base/key_sort.h"
 #include "base/text.h"
 #include "binary/builder.h"
-#include "binary/digest.h"
 #include "binary/names.h"
 
 /* The names lie all over the string table, so each is fetched this many functions early. */
@@ -63,13 +64,7 @@ const struct name_use *binary_find_name(const struct binary *binary, const char 
 	for (size_t step = 16; high < binary->use_count && binary->uses[high].digest < digest;
 	     step *= 2)
 		high += MIN(step, binary->use_count - high);
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (binary->uses[middle].digest < digest)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	low += FIRST_WHERE(i, high - low, binary->uses[low + i].digest >= digest);
 	return first_use_from(binary, low, digest, name);
 }
 

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "cli/messages.h"
 
@@ -31,9 +32,7 @@ const char *destination_path(void)
 
 static enum of_status spare(const char *input_path, const struct stat *output, struct of_error *err)
 {
-	struct stat input;
-	if (stat(input_path, &input) != 0 || input.st_dev != output->st_dev ||
-	    input.st_ino != output->st_ino)
+	if (!path_leads_to(input_path, output))
 		return OF_OK;
 	return FAIL(err, OF_E_USAGE, "%s: this input would be overwritten; give -o another file",
 		    input_path);

@@ -225,14 +225,7 @@ void link_map_free(struct link_map *map)
 const struct input_section *link_map_find(const struct link_map *map, uint64_t address)
 {
 	const struct input_section *sections = map->sections.items;
-	size_t low = 0, high = map->sections.count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (sections[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	const struct input_section *found = low ? &sections[low - 1] : NULL;
+	size_t past = FIRST_WHERE(i, map->sections.count, sections[i].address > address);
+	const struct input_section *found = past ? &sections[past - 1] : NULL;
 	return found && address - found->address < found->size ? found : NULL;
 }

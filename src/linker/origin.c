@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "binary/names.h"
 #include "linker/thunk.h"

@@ -42,15 +42,7 @@ static uint64_t address_of(const struct blocks *blocks, uint32_t block)
 
 static uint32_t first_block_from(const struct blocks *blocks, uint64_t address)
 {
-	uint32_t low = 0, high = blocks->list.count;
-	while (low < high) {
-		uint32_t middle = low + (high - low) / 2;
-		if (address_of(blocks, middle) < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return FIRST_WHERE(i, blocks->list.count, address_of(blocks, i) >= address);
 }
 
 static int by_section_address(const void *left, const void *right)
@@ -88,15 +80,7 @@ static enum of_status find_regions(const struct blocks *blocks, region_array *re
 
 static struct region *region_of(const region_array *regions, uint32_t block)
 {
-	size_t low = 0, high = regions->count - 1;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (regions->items[middle].end <= block)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return &regions->items[low];
+	return &regions->items[FIRST_WHERE(i, regions->count - 1, regions->items[i].end > block)];
 }
 
 struct placement {

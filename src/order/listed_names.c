@@ -3,8 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/digest.h"
+#include "base/key_sort.h"
 #include "base/text.h"
-#include "binary/digest.h"
 #include "binary/names.h"
 
 enum {
@@ -215,7 +216,7 @@ void listed_names_deinit(struct listed_names *names)
 uint32_t listed_names_find(const struct listed_names *names, const char *name)
 {
 	uint32_t digest = digest_for_sorting(name, strlen(name));
-	return find_from(names, digest_search(names->sorted.items, names->sorted.count, digest),
+	return find_from(names, key_search(names->sorted.items, names->sorted.count, digest),
 			 digest, name);
 }
 

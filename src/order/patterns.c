@@ -27,15 +27,8 @@ static enum of_status sort_names(struct pattern_search *search, struct of_error 
 
 static size_t first_not_before(const struct pattern_search *search, const char *text, size_t length)
 {
-	size_t low = 0, high = search->names.count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (strncmp(search->names.items[middle].name, text, length) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return FIRST_WHERE(i, search->names.count,
+			   strncmp(search->names.items[i].name, text, length) >= 0);
 }
 
 enum of_status pattern_search_find(struct pattern_search *search, const char *pattern,

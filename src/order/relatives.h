@@ -2,8 +2,8 @@
 #ifndef ORDER_RELATIVES_H
 #define ORDER_RELATIVES_H
 
+#include "base/groups.h"
 #include "base/text.h"
-#include "binary/groups.h"
 #include "order/resolve.h"
 
 struct relatives {

@@ -1,5 +1,7 @@
 #include "profile/module_pick.h"
 
+#include "base/path.h"
+
 enum {
 	MODULES_NAMED_IN_A_MESSAGE = 12
 };

@@ -13,10 +13,6 @@ struct module_run {
 	first_call_array calls; /* each function once; never a fragment or a stub */
 };
 
-struct index_span {
-	uint32_t first, count;
-};
-
 struct module_profile {
 	const struct binary *binary;
 	bool binary_is_from_traces;    /* it holds only what ran, and its addresses mean nothing */

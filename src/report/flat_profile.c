@@ -1,5 +1,6 @@
 #include "report/flat_profile.h"
 
+#include "base/path.h"
 #include "report/cost_columns.h"
 
 enum {

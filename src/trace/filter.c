@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "trace/call_stacks.h"
 
 /* What becomes of a symbol. */

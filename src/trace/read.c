@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "trace/filter.h"
 #include "trace/reader.h"
 
@@ -176,8 +177,7 @@ static enum of_status plan_file(struct plan *plan, const char *path, size_t oper
 	plan->file_count++;
 	if (!in_directory && reading->files.count == 1)
 		reading->only_named_file = path;
-	struct stat status;
-	if (text_equals(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+	if (text_equals(path, "-") || !path_is_regular_file(path))
 		reading->files.items[reading->files.count - 1].kept_open = TAKE(input);
 	return OF_OK;
 }
@@ -190,14 +190,11 @@ static enum of_status list_files(struct plan *plan, const char *path, text_array
 		return FAIL_SYSTEM(err, "%s: cannot open", path);
 	enum of_status status = OF_OK;
 	for (struct dirent *entry; status == OF_OK && (entry = readdir(directory));) {
-		struct stat found;
-		if (entry->d_name[0] == '.' ||
-		    fstatat(dirfd(directory), entry->d_name, &found, 0) || !S_ISREG(found.st_mode))
+		if (entry->d_name[0] == '.')
 			continue;
 		const char *file;
-		status = arena_format(&plan->arena, &file, err, "%s%s%s", path,
-				      text_ends_with(path, "/") ? "" : "/", entry->d_name);
-		if (status == OF_OK)
+		status = path_join(&plan->arena, path, entry->d_name, &file, err);
+		if (status == OF_OK && path_is_regular_file(file))
 			status = ARRAY_PUSH(*files, file, err);
 	}
 	closedir(directory);
@@ -240,8 +237,7 @@ enum of_status traces_read(const struct trace_request *request, struct catalog *
 		TRY(find_forced_reader(&plan, err));
 	for (size_t i = 0; i < request->path_count; i++) {
 		const char *path = request->paths[i];
-		struct stat status;
-		if (!text_equals(path, "-") && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+		if (!text_equals(path, "-") && path_is_directory(path))
 			TRY(plan_directory(&plan, path, i, err));
 		else
 			TRY(plan_file(&plan, path, i, false, err));

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "binary/builder.h"
 #include "binary/match.h"
 #include "binary/names.h"

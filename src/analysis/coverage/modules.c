@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "binary/builder.h"
 #include "binary/elf_file.h"
 #include "profile/module_profile.h"

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "binary/digest.h"
+#include "base/digest.h"
+#include "base/path.h"
 #include "binary/names.h"
 
 enum trait {

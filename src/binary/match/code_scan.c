@@ -2,7 +2,7 @@
 
 #include <elf.h>
 
-#include "binary/digest.h"
+#include "base/digest.h"
 #include "binary/match/x86.h"
 
 struct scan {

@@ -2,21 +2,6 @@
 
 #include <stdlib.h>
 
-int compare_indexes(const void *a, const void *b)
-{
-	return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-void indexes_sort_distinct(index_array *indexes)
-{
-	ARRAY_SORT(*indexes, compare_indexes);
-	size_t kept = 0;
-	ARRAY_EACH (index, *indexes)
-		if (!kept || indexes->items[kept - 1] != *index)
-			indexes->items[kept++] = *index;
-	indexes->count = kept;
-}
-
 static uint64_t source_of(const struct finding *finding)
 {
 	return finding->choice ? finding->choice->number : 0;

@@ -3,7 +3,8 @@
 #include <gelf.h>
 #include <stdlib.h>
 
-#include "binary/digest.h"
+#include "base/digest.h"
+#include "base/key_sort.h"
 
 enum {
 	LONGEST_STRING = 32
@@ -40,7 +41,7 @@ static enum of_status read_pointers(struct fingerprints *prints, struct of_error
 static uint64_t follow_pointer(const struct fingerprints *prints, uint64_t address)
 {
 	const struct keyed_index *pointers = prints->pointers.items;
-	size_t at = digest_search(pointers, prints->pointers.count, address);
+	size_t at = key_search(pointers, prints->pointers.count, address);
 	return at < prints->pointers.count && pointers[at].key == address
 		       ? prints->pointer_values.items[pointers[at].index]
 		       : address;

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "binary/digest.h"
+#include "base/digest.h"
+#include "base/key_sort.h"
 #include "binary/names.h"
 
 enum {
@@ -91,7 +92,7 @@ static enum of_status expand_scope(struct key_index *index, const char *name, st
 		TRY(ALLOCATE(index->scope_is_expanded, count, err));
 	}
 	uint32_t digest = digest_of_scope(name);
-	size_t at = digest_search(index->scopes.items, count, digest);
+	size_t at = key_search(index->scopes.items, count, digest);
 	if (at == count || index->scopes.items[at].key != digest || index->scope_is_expanded[at])
 		return OF_OK;
 	index->scope_is_expanded[at] = true;

@@ -2,8 +2,8 @@
 #ifndef BINARY_MATCH_KEY_INDEX_H
 #define BINARY_MATCH_KEY_INDEX_H
 
+#include "base/groups.h"
 #include "base/key_sort.h"
-#include "binary/groups.h"
 #include "binary/match/keys.h"
 
 typedef ARRAY(const struct name_use *) use_array;

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "binary/digest.h"
+#include "base/digest.h"
 #include "binary/names.h"
 
 void key_maker_deinit(struct key_maker *maker)

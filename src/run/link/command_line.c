@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/path.h"
 #include "run/link/response_file.h"
 
 #define PATTERNS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -316,12 +317,11 @@ static bool can_be_ordered(const char *output)
 
 static bool output_is_an_input(const struct link_command *command)
 {
-	struct stat output, input;
+	struct stat output;
 	if (stat(command->output, &output) != 0)
 		return false;
 	ARRAY_EACH (word, command->words)
-		if (word->use == USE_INPUT && stat(word->text, &input) == 0 &&
-		    input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+		if (word->use == USE_INPUT && path_leads_to(word->text, &output))
 			return true;
 	return false;
 }

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/output.h"
+#include "base/path.h"
 #include "binary/builder.h"
 #include "binary/elf_file.h"
 #include "run/link/dependency_file.h"

@@ -1,10 +1,10 @@
 #include "run/link/response_file.h"
 
 #include <ctype.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/input.h"
+#include "base/path.h"
 #include "run/link/files.h"
 
 /* Copies one word to @word, without its quoting, and returns what follows it. */
@@ -45,9 +45,7 @@ enum of_status response_file_split(const char *text, struct arena *arena, text_a
 
 static bool names_response_file(const char *word)
 {
-	struct stat status;
-	return word[0] == '@' && stat(word + 1, &status) == 0 && !S_ISDIR(status.st_mode) &&
-	       access(word + 1, R_OK) == 0;
+	return word[0] == '@' && access(word + 1, R_OK) == 0 && !path_is_directory(word + 1);
 }
 
 /* Pushes the file's words on @pending, last one first. */

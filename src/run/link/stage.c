@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/text.h"
 
 #define OPEN_DIRECTORIES 8
@@ -27,11 +28,13 @@ static enum of_status make_directory(struct stage *stage, const char *parent, in
 enum of_status stage_open(struct stage *stage, const char *output, struct of_error *err)
 {
 	stage->output = output;
-	const char *name = path_file_name(output), *temporary = getenv("TMPDIR");
+	const char *name = path_file_name(output), *temporary = temporary_directory();
 	TRY(make_directory(stage, output, name - output, ".orderfile", &stage->directory, err));
 	TRY(arena_format(&stage->arena, &stage->staged_output, err, "%s/%s", stage->directory,
 			 name));
-	if (!temporary || access(temporary, W_OK) != 0)
+
+	/* Compilers pass over a TMPDIR that is of no use, so a link must not fail for it. */
+	if (access(temporary, W_OK) != 0)
 		temporary = "/tmp";
 	return make_directory(stage, temporary, strlen(temporary), "/orderfile",
 			      &stage->work_directory, err);

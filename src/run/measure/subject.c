@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/input.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "binary/builder.h"
 #include "binary/elf_file.h"
@@ -56,9 +57,9 @@ static bool is_library(const struct binary *binary)
 static enum of_status make_scratch(struct subject *subject, const char *file_name,
 				   struct of_error *err)
 {
-	const char *parent = getenv("TMPDIR"), *directory;
+	const char *directory;
 	TRY(arena_format(&subject->arena, &directory, err, "%s/orderfile-XXXXXX",
-			 parent && *parent ? parent : "/tmp"));
+			 temporary_directory()));
 	if (!mkdtemp((char *)directory))
 		return FAIL_SYSTEM(err, "%s: cannot create", directory);
 	subject->scratch_directory = directory;

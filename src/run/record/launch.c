@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "run/record/filter.h"
 
@@ -33,8 +34,7 @@ static enum of_status find_command(const char *name, char **out, enum start_fail
 		char *path;
 		if (asprintf(&path, "%.*s%s%s", length, search, length ? "/" : "", name) < 0)
 			return FAIL_NO_MEMORY(err);
-		struct stat file;
-		bool exists = stat(path, &file) == 0 && S_ISREG(file.st_mode);
+		bool exists = path_is_regular_file(path);
 		bool executable = exists && access(path, X_OK) == 0;
 		if (executable || (exists && !*out)) {
 			free(*out);

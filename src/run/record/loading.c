@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "run/record/recorder.h"
 
 struct open_file {
@@ -83,18 +84,11 @@ enum of_status locate_targets(struct recorder *recorder, struct task *task, stru
 	return place_all(recorder, task, &program.file, err);
 }
 
-static bool is_one_file(const char *path, const char *other_path)
-{
-	struct stat file, other;
-	return stat(path, &file) == 0 && stat(other_path, &other) == 0 &&
-	       is_same_file(&file, &other);
-}
-
 static enum of_status begin_recording(struct recorder *recorder, const struct loaded_file *program,
 				      struct of_error *err)
 {
 	const struct record_request *request = recorder->request;
-	if (is_one_file(request->trace, recorder->launch.path))
+	if (paths_are_one_file(request->trace, recorder->launch.path))
 		return FAIL(err, OF_E_USAGE,
 			    "%s: the trace would replace the command itself; give -o another name",
 			    request->trace);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/text.h"
 
 struct proc_path proc_path(pid_t thread, const char *entry)
@@ -113,6 +114,5 @@ bool proc_path_leads_to(pid_t thread, const char *path, const struct stat *file)
 	char whole[PATH_MAX + sizeof(struct proc_path)];
 	snprintf(whole, sizeof whole, "%s/%s",
 		 proc_path(thread, *path == '/' ? "root" : "cwd").text, path);
-	struct stat found;
-	return stat(whole, &found) == 0 && is_same_file(&found, file);
+	return path_leads_to(whole, file);
 }

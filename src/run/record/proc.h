@@ -48,9 +48,4 @@ bool proc_has_file_code_at(pid_t thread, uint64_t address);
 /* Whether @path, as the thread would resolve it, leads to @file. */
 bool proc_path_leads_to(pid_t thread, const char *path, const struct stat *file);
 
-static inline bool is_same_file(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 #endif

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "run/record/recorder.h"
 

@@ -74,15 +74,8 @@ void space_forget(struct space *space, uint64_t start, uint64_t end)
 static size_t first_function_from(const struct placement *placement, uint64_t address)
 {
 	const struct binary *binary = placement->target->binary;
-	size_t low = 0, high = binary->functions.count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (binary->functions.items[middle].address < address - placement->bias)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return FIRST_WHERE(i, binary->functions.count,
+			   binary->functions.items[i].address >= address - placement->bias);
 }
 
 static uint64_t address_of(const struct placement *placement, size_t function)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "analysis/check_runtime.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "run/record/proc.h"
 #include "run/record/processor.h"
@@ -74,9 +75,7 @@ static enum of_status open_binary(const struct record_request *request, const ch
 static enum of_status read_target(struct targets *targets, struct target *target,
 				  const struct loaded_file *file, struct of_error *err)
 {
-	struct stat at_path;
-	bool path_holds =
-		stat(file->path, &at_path) == 0 && is_same_file(&at_path, &file->identity);
+	bool path_holds = path_leads_to(file->path, &file->identity);
 	AUTO(binary) struct binary *binary = NULL;
 	TRY(open_binary(targets->request, path_holds ? file->path : file->handle, &binary, err));
 	if (!binary->elf || binary->machine != processor.machine ||
@@ -112,10 +111,10 @@ static enum of_status add_target(struct targets *targets, const struct loaded_fi
 
 static bool matches(const char *pattern, const struct loaded_file *file)
 {
-	struct stat named;
+
 	return path_matches(pattern, file->path) ||
 	       (file->name && path_matches(pattern, file->name)) ||
-	       (stat(pattern, &named) == 0 && is_same_file(&named, &file->identity));
+	       path_leads_to(pattern, &file->identity);
 }
 
 static enum of_status match_patterns(struct targets *targets, const struct loaded_file *file,
@@ -137,9 +136,8 @@ static enum of_status match_patterns(struct targets *targets, const struct loade
 enum of_status targets_add_command(struct targets *targets, const struct loaded_file *file,
 				   const char *command_path, struct of_error *err)
 {
-	struct stat command;
 	bool is_script =
-		stat(command_path, &command) == 0 && !is_same_file(&command, &file->identity);
+		path_is_regular_file(command_path) && !path_leads_to(command_path, &file->identity);
 	bool has_patterns = targets->request->module_patterns.count > 0;
 	if (has_patterns && is_script)
 		return OF_OK;

@@ -9,15 +9,7 @@
 
 static size_t position_of(const struct tasks *tasks, pid_t id)
 {
-	size_t low = 0, high = tasks->all.count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (tasks->all.items[middle]->id < id)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return FIRST_WHERE(i, tasks->all.count, tasks->all.items[i]->id >= id);
 }
 
 struct task *tasks_find(const struct tasks *tasks, pid_t id)

@@ -1,6 +1,7 @@
 /* cygprofile's offset dumps, one for each process and phase, and their call-graph variant. */
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "trace/cygprofile/hook_sites.h"
 #include "trace/json_stream.h"
 #include "trace/scan.h"

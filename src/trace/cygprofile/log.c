@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "trace/cygprofile/placement.h"
 #include "trace/scan.h"
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "trace/foreign/resolver.h"
 #include "trace/scan.h"
 

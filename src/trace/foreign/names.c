@@ -1,6 +1,7 @@
 /* A plain list of names in order of first call. An order file of symbols or sections is one. */
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "trace/foreign/plausible_name.h"
 #include "trace/foreign/resolver.h"
 #include "trace/scan.h"

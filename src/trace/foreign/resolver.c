@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "binary/names.h"
 #include "trace/readable_names.h"
 #include "trace/scan.h"

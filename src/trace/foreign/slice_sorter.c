@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "base/arena.h"
+#include "base/heap.h"
+#include "base/path.h"
 
 enum {
 	BATCH_SIZE = 1 << 17,
@@ -18,28 +20,21 @@ struct slice_batch {
 	struct slice buffer[SLICES_PER_READ];
 };
 
+#define COMES_FIRST(a, b) (order(a, b) < 0)
+
 enum of_status slice_heap_push(slice_array *heap, struct slice slice, slice_order *order,
 			       struct of_error *err)
 {
 	TRY(ARRAY_PUSH(*heap, slice, err));
-	size_t at = heap->count - 1;
-	for (; at && order(&slice, &heap->items[(at - 1) / 2]) < 0; at = (at - 1) / 2)
-		heap->items[at] = heap->items[(at - 1) / 2];
-	heap->items[at] = slice;
+	HEAP_SETTLE_LAST(*heap, COMES_FIRST);
 	return OF_OK;
 }
 
 struct slice slice_heap_pop(slice_array *heap, slice_order *order)
 {
-	struct slice *items = heap->items, least = items[0], last = items[--heap->count];
-	size_t at = 0;
-	for (size_t child; (child = 2 * at + 1) < heap->count; at = child) {
-		child += child + 1 < heap->count && order(&items[child + 1], &items[child]) < 0;
-		if (order(&last, &items[child]) <= 0)
-			break;
-		items[at] = items[child];
-	}
-	items[at] = last;
+	struct slice least = heap->items[0];
+	heap->items[0] = heap->items[--heap->count];
+	HEAP_SETTLE_FIRST(*heap, COMES_FIRST);
 	return least;
 }
 
@@ -72,12 +67,6 @@ void slice_sorter_deinit(struct slice_sorter *sorter)
 		close(sorter->file);
 	free(sorter->slices.items);
 	free(sorter->batches.items);
-}
-
-static const char *temporary_directory(void)
-{
-	const char *directory = getenv("TMPDIR");
-	return directory && *directory ? directory : "/tmp";
 }
 
 static enum of_status file_failed(struct of_error *err)

@@ -1,6 +1,7 @@
 /* LLVM's temporal profile, as `llvm-profdata merge --text` writes it. Each trace is a run. */
 #include <inttypes.h>
 
+#include "base/path.h"
 #include "trace/scan.h"
 
 enum {

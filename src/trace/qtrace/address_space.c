@@ -27,14 +27,7 @@ void address_space_free(struct address_space *space)
 
 static size_t first_ending_after(const struct address_space *space, uint32_t address)
 {
-	size_t first = 0;
-	for (size_t left = space->mappings.count; left;) {
-		size_t half = left / 2;
-		bool is_before = space->mappings.items[first + half].end <= address;
-		first += is_before ? half + 1 : 0;
-		left = is_before ? left - half - 1 : half;
-	}
-	return first;
+	return FIRST_WHERE(i, space->mappings.count, space->mappings.items[i].end > address);
 }
 
 enum of_status address_space_map(struct address_space *space, struct mapping mapping,

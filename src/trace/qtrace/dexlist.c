@@ -3,6 +3,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "base/path.h"
+
 enum {
 	FIELD_OFFSET,
 	FIELD_LENGTH,

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/arena.h"
+#include "base/path.h"
 #include "base/text.h"
 
 bool qtrace_is_directory(const char *path)
@@ -24,8 +25,7 @@ enum of_status qtrace_open_file(const struct qtrace_directory *directory, const 
 {
 	SCOPED(arena) struct arena arena = {0};
 	const char *path;
-	TRY(arena_format(&arena, &path, err, "%s%s%s", directory->path,
-			 text_ends_with(directory->path, "/") ? "" : "/", name));
+	TRY(path_join(&arena, directory->path, name, &path, err));
 	if (access(path, F_OK) == 0 || errno != ENOENT)
 		return input_open(path, out, err);
 	if (is_optional)

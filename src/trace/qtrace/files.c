@@ -2,7 +2,8 @@
 
 #include <gelf.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+
+#include "base/path.h"
 
 static enum of_status announce(struct guest_files *files, struct guest_file *file, const char *path,
 			       unsigned flags, struct of_error *err)
@@ -13,11 +14,9 @@ static enum of_status announce(struct guest_files *files, struct guest_file *fil
 	return binary ? catalog_attach(files->reading->catalog, file->module, binary, err) : OF_OK;
 }
 
-static bool is_same_file(const char *path, const struct binary *binary)
+static bool is_file_of(const char *path, const struct binary *binary)
 {
-	struct stat one, other;
-	return binary && stat(path, &one) == 0 && stat(binary->path, &other) == 0 &&
-	       one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+	return binary && paths_are_one_file(path, binary->path);
 }
 
 static bool is_linked_as_kernel(const struct binary *binary)
@@ -33,7 +32,7 @@ static enum of_status add_kernel(struct guest_files *files, struct of_error *err
 	const struct trace_request *request = files->reading->request;
 	struct guest_file *kernel = &files->kernel;
 	const char *path = request->kernel;
-	if (path ? is_same_file(path, request->binary) : is_linked_as_kernel(request->binary)) {
+	if (path ? is_file_of(path, request->binary) : is_linked_as_kernel(request->binary)) {
 		kernel->binary = request->binary;
 		path = path ? path : request->binary->path;
 	} else if (path) {
@@ -97,12 +96,11 @@ static enum of_status open_under_root(struct guest_files *files, const char *pat
 	const struct trace_request *request = files->reading->request;
 	const char *host_path;
 	TRY(trace_module_file(request, path, &files->arena, &host_path, err));
-	if (is_same_file(host_path, request->binary)) {
+	if (is_file_of(host_path, request->binary)) {
 		file->binary = request->binary;
 		return OF_OK;
 	}
-	struct stat status;
-	if (stat(host_path, &status) != 0 || !S_ISREG(status.st_mode))
+	if (!path_is_regular_file(host_path))
 		return arena_format(&files->arena, &file->complaint, err,
 				    "%s: no such file, so its code is shown as addresses; name the "
 				    "directory of the traced system's unstripped files with --root",

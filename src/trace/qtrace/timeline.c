@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/heap.h"
+
 /* A file up to this size is checked against the limit before any of it is expanded. */
 #define SMALL_FILE_SIZE (1 << 20)
 
@@ -91,35 +93,22 @@ void timeline_free(struct timeline *timeline)
 	free(timeline);
 }
 
+static bool starts_earlier(const struct block_runs *a, const struct block_runs *b)
+{
+	return a->time < b->time;
+}
+
 static enum of_status add_unfinished(struct timeline *timeline, struct block_runs runs,
 				     struct of_error *err)
 {
-	size_t index = timeline->unfinished.count;
-	if (index == TIMELINE_UNFINISHED_LIMIT)
+	if (timeline->unfinished.count == TIMELINE_UNFINISHED_LIMIT)
 		return FAIL(err, OF_E_LIMIT,
 			    "%s: more than the limit of %d blocks repeat at once; it is probably "
 			    "damaged, so record the trace again",
 			    timeline->stream.input->name, TIMELINE_UNFINISHED_LIMIT);
 	TRY(ARRAY_PUSH(timeline->unfinished, runs, err));
-	struct block_runs *heap = timeline->unfinished.items;
-	for (; index && heap[(index - 1) / 2].time > runs.time; index = (index - 1) / 2)
-		heap[index] = heap[(index - 1) / 2];
-	heap[index] = runs;
+	HEAP_SETTLE_LAST(timeline->unfinished, starts_earlier);
 	return OF_OK;
-}
-
-static void replace_earliest(struct timeline *timeline, struct block_runs runs)
-{
-	struct block_runs *heap = timeline->unfinished.items;
-	size_t count = timeline->unfinished.count, index = 0;
-	for (size_t child = 1; child < count; child = 2 * index + 1) {
-		child += child + 1 < count && heap[child + 1].time < heap[child].time;
-		if (heap[child].time >= runs.time)
-			break;
-		heap[index] = heap[child];
-		index = child;
-	}
-	heap[index] = runs;
 }
 
 /* Gives a slot to each of the runs that start in the window. Returns whether any are left. */
@@ -147,7 +136,8 @@ static enum of_status fill_window(struct timeline *timeline, struct of_error *er
 		struct block_runs runs = *timeline->unfinished.items;
 		if (!place_runs(timeline, &runs, &collides))
 			runs = timeline->unfinished.items[--timeline->unfinished.count];
-		replace_earliest(timeline, runs);
+		*timeline->unfinished.items = runs;
+		HEAP_SETTLE_FIRST(timeline->unfinished, starts_earlier);
 	}
 	while (!collides && !timeline->stream.has_ended &&
 	       timeline->ahead.time - start < TIMELINE_WINDOW) {

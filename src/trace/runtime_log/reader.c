@@ -4,6 +4,7 @@
  */
 #include <stdlib.h>
 
+#include "base/heap.h"
 #include "trace/runtime_log/symbols.h"
 #include "trace/runtime_log/unwinding.h"
 
@@ -45,41 +46,23 @@ static bool comes_before(const struct source *a, const struct source *b)
 	return a->time != b->time ? a->time < b->time : a->rank < b->rank;
 }
 
-static void swap(struct source *a, struct source *b)
-{
-	struct source kept = *a;
-	*a = *b;
-	*b = kept;
-}
-
 static enum of_status add_source(struct merge *merge, struct source source, struct of_error *err)
 {
 	TRY(ARRAY_PUSH(merge->heap, source, err));
-	struct source *heap = merge->heap.items;
-	for (size_t i = merge->heap.count - 1; i && comes_before(&heap[i], &heap[(i - 1) / 2]);
-	     i = (i - 1) / 2)
-		swap(&heap[i], &heap[(i - 1) / 2]);
+	HEAP_SETTLE_LAST(merge->heap, comes_before);
 	return OF_OK;
 }
 
 static void settle_first(struct merge *merge)
 {
-	struct source *heap = merge->heap.items;
-	for (size_t i = 0, child; (child = 2 * i + 1) < merge->heap.count; i = child) {
-		child += child + 1 < merge->heap.count &&
-			 comes_before(&heap[child + 1], &heap[child]);
-		if (!comes_before(&heap[child], &heap[i]))
-			break;
-		swap(&heap[child], &heap[i]);
-	}
+	HEAP_SETTLE_FIRST(merge->heap, comes_before);
 }
 
 static void drop_first(struct merge *merge)
 {
-	struct source *last = &merge->heap.items[--merge->heap.count];
-	swap(merge->heap.items, last);
+	free(merge->heap.items[0].block);
+	merge->heap.items[0] = merge->heap.items[--merge->heap.count];
 	settle_first(merge);
-	free(TAKE(last->block));
 }
 
 /* Takes over *@block if it has records. */

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/path.h"
+
 /* The runtime stops at 4096. */
 #define SEGMENT_LIMIT 16384
 
@@ -104,15 +106,8 @@ static enum of_status use_module(struct log_symbols *symbols, const struct log_m
 /* The first segment that ends after @address. */
 static size_t search(const address_space *segments, uint64_t address)
 {
-	size_t low = 0, high = segments->count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (segments->items[middle].start + segments->items[middle].size <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	const struct loaded_segment *items = segments->items;
+	return FIRST_WHERE(i, segments->count, items[i].start + items[i].size > address);
 }
 
 enum of_status log_symbols_load(struct log_symbols *symbols, uint32_t space,

@@ -1,4 +1,4 @@
-#include "binary/groups.h"
+#include "base/groups.h"
 
 #include <stdlib.h>
 

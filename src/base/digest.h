@@ -1,6 +1,6 @@
 /* Digests, by which code and names are compared and sorted. They never leave a process. */
-#ifndef BINARY_DIGEST_H
-#define BINARY_DIGEST_H
+#ifndef BASE_DIGEST_H
+#define BASE_DIGEST_H
 
 #include <string.h>
 
@@ -36,20 +36,6 @@ static inline uint64_t digest_add_bytes(uint64_t digest, const void *bytes, size
 static inline uint32_t digest_for_sorting(const char *text, size_t length)
 {
 	return digest_add_bytes(0, text, length) >> 32;
-}
-
-/* The first of the @sorted items whose key is not below @key; @count if there is none. */
-static inline size_t digest_search(const struct keyed_index *sorted, size_t count, uint64_t key)
-{
-	size_t low = 0, high = count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (sorted[middle].key < key)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
 }
 
 #endif

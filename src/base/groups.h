@@ -1,6 +1,6 @@
 /* Lists of numbers, filed under keys. Zeroed, it is empty. */
-#ifndef BINARY_GROUPS_H
-#define BINARY_GROUPS_H
+#ifndef BASE_GROUPS_H
+#define BASE_GROUPS_H
 
 #include "base/array.h"
 #include "base/id_table.h"
