@@ -242,7 +242,7 @@ static enum problem_kind explain_missing(const struct checker *checker,
 					 const struct resolved_entry *entry)
 {
 	const struct link_map *map = checker->options.map;
-	if (map && id_table_find(&map->discarded, entry->name, strlen(entry->name)) != NO_INDEX)
+	if (map && id_table_find_text(&map->discarded, entry->name) != NO_INDEX)
 		return PROBLEM_DISCARDED;
 	return entry->outcome == MATCH_AMBIGUOUS ? PROBLEM_AMBIGUOUS : PROBLEM_GONE;
 }

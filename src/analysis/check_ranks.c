@@ -58,7 +58,7 @@ static enum of_status claim_namesakes_of_aliases(struct layout *layout, const in
 		for (uint32_t i = 0; function->alias_count > 1 && i < function->alias_count; i++) {
 			const char *name = function->aliases[i];
 			uint32_t before = seen.count, id;
-			TRY(id_table_add(&seen, name, strlen(name), &id, err));
+			TRY(id_table_add_text(&seen, name, &id, err));
 			if (id == before)
 				claim_namesakes(layout, name, layout->slots[*index].rank);
 		}

@@ -5,6 +5,7 @@
 #include "analysis/diff_steps.h"
 #include "base/text.h"
 #include "binary/names.h"
+#include "binary/section_prefix.h"
 
 /* The names that can settle how one file is read: the binaries', and the other file's. */
 struct witnesses {
@@ -27,10 +28,9 @@ static enum of_status index_other_names(struct witnesses *witnesses)
 		bool is_in_doubt =
 			name_looks_demangled(entry->name) ||
 			(witnesses->other->has_catch_all && text_equals(entry->name, "startup")) ||
-			(entry->is_section && order_name_without_prefix(entry->name));
+			(entry->is_section && section_prefix_skip(entry->name));
 		if (!is_in_doubt)
-			TRY(id_table_add(&witnesses->other_names, entry->name, strlen(entry->name),
-					 &id, NULL));
+			TRY(id_table_add_text(&witnesses->other_names, entry->name, &id, NULL));
 	}
 	return OF_OK;
 }
@@ -45,7 +45,7 @@ static bool is_witnessed(void *context, const char *name)
 	if (!witnesses->has_other_names)
 		witnesses->status = index_other_names(witnesses);
 	witnesses->has_other_names = true;
-	return id_table_find(&witnesses->other_names, name, strlen(name)) != NO_INDEX;
+	return id_table_find_text(&witnesses->other_names, name) != NO_INDEX;
 }
 
 static enum of_status read_side(struct diff_side *side, const struct order *order,

@@ -43,9 +43,7 @@ static enum of_status pair_by_binaries(struct pairing *pairing, struct of_error 
 			   &(struct match_options){.old_binary = options->old_binary}, &matcher,
 			   err));
 	ARRAY_EACH (listed, pairing->old_names->list)
-		TRY(matcher_add_old(matcher,
-				    &(struct function){.aliases = &listed->name, .alias_count = 1},
-				    err));
+		TRY(matcher_add_old_name(matcher, listed->name, err));
 	for (uint32_t in_old = 0; in_old < pairing->old_names->list.count; in_old++) {
 		if (pairing->new_of_old[in_old] != NO_INDEX)
 			continue;

@@ -44,7 +44,7 @@ static enum of_status list_all_modules(const struct profile *profile, function_l
 		const char *file_name = path_file_name(module->path);
 		key.count = 0;
 		TRY(text_append(&key, file_name, strlen(file_name) + 1, err));
-		TRY(text_append(&key, symbol->function.name, strlen(symbol->function.name), err));
+		TRY(text_append_string(&key, symbol->function.name, err));
 		uint32_t id;
 		TRY(id_table_add(&names, key.items, key.count, &id, err));
 		if (id >= first_by_name.count)

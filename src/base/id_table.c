@@ -50,6 +50,17 @@ uint32_t id_table_find(const struct id_table *table, const void *key, size_t len
 	return entry ? entry->id : NO_INDEX;
 }
 
+enum of_status id_table_add_text(struct id_table *table, const char *text, uint32_t *id,
+				 struct of_error *err)
+{
+	return id_table_add(table, text, strlen(text), id, err);
+}
+
+uint32_t id_table_find_text(const struct id_table *table, const char *text)
+{
+	return id_table_find(table, text, strlen(text));
+}
+
 void id_table_deinit(struct id_table *table)
 {
 	HASH_CLEAR(hh, table->entries);

@@ -22,6 +22,10 @@ enum of_status id_table_add(struct id_table *table, const void *key, size_t leng
 			    struct of_error *err);
 /* The id of @key, or NO_INDEX. */
 uint32_t id_table_find(const struct id_table *table, const void *key, size_t length);
+/* The same two, for a string without its NUL. */
+enum of_status id_table_add_text(struct id_table *table, const char *text, uint32_t *id,
+				 struct of_error *err);
+uint32_t id_table_find_text(const struct id_table *table, const char *text);
 void id_table_deinit(struct id_table *table);
 
 #endif

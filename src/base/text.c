@@ -11,6 +11,11 @@ enum of_status text_append(text_buffer *buffer, const void *bytes, size_t length
 	return OF_OK;
 }
 
+enum of_status text_append_string(text_buffer *buffer, const char *text, struct of_error *err)
+{
+	return text_append(buffer, text, strlen(text), err);
+}
+
 int compare_texts(const void *a, const void *b)
 {
 	return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -64,6 +69,13 @@ bool scan_decimal(const char **cursor, uint64_t *out)
 bool scan_hex(const char **cursor, uint64_t *out)
 {
 	return scan_digits(cursor, 16, out);
+}
+
+void format_hex(const void *bytes, size_t count, char *out)
+{
+	*out = '\0';
+	for (size_t i = 0; i < count; i++)
+		snprintf(out + 2 * i, 3, "%02x", ((const uint8_t *)bytes)[i]);
 }
 
 size_t utf8_length(const char *text)

@@ -13,6 +13,7 @@ typedef ARRAY(char) text_buffer;
 
 enum of_status text_append(text_buffer *buffer, const void *bytes, size_t length,
 			   struct of_error *err);
+enum of_status text_append_string(text_buffer *buffer, const char *text, struct of_error *err);
 
 static inline bool text_equals(const char *a, const char *b)
 {
@@ -44,6 +45,9 @@ char *text_trim(char *text);
  */
 bool scan_decimal(const char **cursor, uint64_t *out);
 bool scan_hex(const char **cursor, uint64_t *out);
+
+/* Writes two lower-case digits for each byte, and a NUL. */
+void format_hex(const void *bytes, size_t count, char *out);
 
 /* The length of the well-formed UTF-8 character at @text, or 0 if there is none. */
 size_t utf8_length(const char *text);

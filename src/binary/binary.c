@@ -29,6 +29,18 @@ uint32_t binary_find_address(const struct binary *binary, uint64_t address)
 	return index;
 }
 
+uint32_t binary_find_start(const struct binary *binary, uint64_t address)
+{
+	uint32_t index = binary_find_address(binary, address);
+	return index != NO_INDEX && binary->functions.items[index].address == address ? index
+										      : NO_INDEX;
+}
+
+uint64_t binary_code_address(const struct binary *binary, uint64_t address)
+{
+	return binary->machine == EM_ARM ? address & ~UINT64_C(1) : address;
+}
+
 uint64_t binary_find_marker(const struct binary *binary, const char *name)
 {
 	ARRAY_EACH (marker, binary->markers)

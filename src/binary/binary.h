@@ -63,11 +63,17 @@ struct binary_options {
 /* Fails with OF_E_NO_SYMBOLS if the file is stripped. */
 enum of_status binary_open(const char *path, const struct binary_options *options,
 			   struct binary **out, struct of_error *err);
+/* Reads no symbols: only the machine, build id, segments and sections of an ELF file. */
+enum of_status binary_open_layout(const char *path, struct binary **out, struct of_error *err);
 void binary_free(struct binary *binary);
 DEFINE_AUTO(binary)
 
 /* The index of the innermost range that holds @address, or NO_INDEX. */
 uint32_t binary_find_address(const struct binary *binary, uint64_t address);
+/* The index of the function that starts at @address, or NO_INDEX. */
+uint32_t binary_find_start(const struct binary *binary, uint64_t address);
+/* @address without the bit that marks Thumb code, if the binary is for ARM. */
+uint64_t binary_code_address(const struct binary *binary, uint64_t address);
 
 /*
  * The functions that have exactly this name, by rising address:

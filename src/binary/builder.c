@@ -216,10 +216,8 @@ enum of_status binary_build(struct binary *binary, code_symbol_array *symbols, s
 			    BINARY_SYMBOL_LIMIT);
 	/* Here, while the names come in the order of the string table, reading them is cheap. */
 	ARRAY_EACH (symbol, *symbols) {
-		if (symbol + PREFETCH_DISTANCE < symbols->items + symbols->count) {
-			__builtin_prefetch(symbol[PREFETCH_DISTANCE].name);
-			__builtin_prefetch(symbol[PREFETCH_DISTANCE].name + 64);
-		}
+		if (symbol + PREFETCH_DISTANCE < symbols->items + symbols->count)
+			name_prefetch(symbol[PREFETCH_DISTANCE].name);
 		symbol->is_stub = name_is_linker_stub(symbol->name);
 		symbol->is_fragment = name_parent_length(symbol->name);
 	}

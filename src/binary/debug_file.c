@@ -123,9 +123,7 @@ static enum of_status attach(const struct search *search, const char *path, stru
 {
 	struct binary *binary = search->binary;
 	AUTO(binary) struct binary *candidate = NULL;
-	TRY(binary_create(path, &candidate, err));
-	TRY(elf_file_open(path, &candidate->elf, err));
-	TRY(elf_file_read_layout(candidate, err));
+	TRY(binary_open_layout(path, &candidate, err));
 	TRY(verify(search, candidate, err));
 	if (!elf_file_has_symbols(candidate->elf) && !elf_has_dwarf(candidate->elf))
 		return FAIL(err, OF_E_NO_SYMBOLS,

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "binary/builder.h"
+#include "binary/elf_section.h"
 #include "binary/names.h"
 
 #define FAIL_DAMAGED(path, err)                                                                    \
@@ -35,14 +36,6 @@ enum of_status elf_file_open(const char *path, Elf **out, struct of_error *err)
 	return OF_OK;
 }
 
-static Elf_Scn *next_section_of_type(Elf *elf, Elf_Scn *section, unsigned type, GElf_Shdr *header)
-{
-	while ((section = elf_nextscn(elf, section)))
-		if (gelf_getshdr(section, header) && header->sh_type == type)
-			break;
-	return section;
-}
-
 static enum of_status find_build_id_note(Elf_Data *notes, struct arena *arena, const char **out,
 					 struct of_error *err)
 {
@@ -56,8 +49,7 @@ static enum of_status find_build_id_note(Elf_Data *notes, struct arena *arena, c
 			continue;
 		char *hex;
 		TRY(ARENA_ALLOCATE(arena, hex, 2 * (size_t)note.n_descsz + 1, err));
-		for (size_t i = 0; i < note.n_descsz; i++)
-			snprintf(hex + 2 * i, 3, "%02x", bytes[content + i]);
+		format_hex(bytes + content, note.n_descsz, hex);
 		*out = hex;
 	}
 	return OF_OK;
@@ -69,7 +61,7 @@ enum of_status elf_file_build_id(Elf *elf, struct arena *arena, const char **out
 	*out = NULL;
 	GElf_Shdr header;
 	Elf_Scn *section = NULL;
-	while (!*out && (section = next_section_of_type(elf, section, SHT_NOTE, &header)))
+	while (!*out && (section = elf_section_next(elf, section, SHT_NOTE, &header)))
 		TRY(find_build_id_note(elf_getdata(section, NULL), arena, out, err));
 	return OF_OK;
 }
@@ -138,7 +130,7 @@ enum of_status elf_file_read_layout(struct binary *binary, struct of_error *err)
 bool elf_file_has_symbols(Elf *elf)
 {
 	GElf_Shdr header;
-	return next_section_of_type(elf, NULL, SHT_SYMTAB, &header) != NULL;
+	return elf_section_next(elf, NULL, SHT_SYMTAB, &header) != NULL;
 }
 
 /* Big-endian PowerPC 64 has function symbols point into .opd, at a word that holds the address. */
@@ -147,9 +139,7 @@ static bool follow_descriptor(const struct binary *binary, struct code_symbol *s
 	const uint8_t *descriptor = binary_bytes(binary, symbol->address, 8);
 	if (binary->machine != EM_PPC64 || symbol->type == SYMBOL_UNTYPED || !descriptor)
 		return false;
-	symbol->address = 0;
-	for (int i = 0; i < 8; i++)
-		symbol->address = symbol->address << 8 | descriptor[i];
+	symbol->address = elf_read_number(binary->elf, descriptor, 8);
 	symbol->section_end = symbol->address;
 	return true;
 }
@@ -193,8 +183,7 @@ static enum of_status take_symbol(struct symbol_walk *walk, const GElf_Sym *raw,
 	if (GELF_ST_BIND(raw->st_info) == STB_LOCAL &&
 	    GELF_ST_VISIBILITY(raw->st_other) == STV_DEFAULT)
 		symbol.file = walk->file;
-	if (walk->binary->machine == EM_ARM)
-		symbol.address &= ~(uint64_t)1;
+	symbol.address = binary_code_address(walk->binary, symbol.address);
 
 	GElf_Shdr section;
 	if (!section_index || !gelf_getshdr(elf_getscn(walk->elf, section_index), &section))
@@ -209,12 +198,12 @@ static enum of_status take_symbol(struct symbol_walk *walk, const GElf_Sym *raw,
 enum of_status elf_file_read_symbols(struct binary *binary, Elf *elf, struct of_error *err)
 {
 	GElf_Shdr header, unused;
-	Elf_Scn *table = next_section_of_type(elf, NULL, SHT_SYMTAB, &header);
+	Elf_Scn *table = elf_section_next(elf, NULL, SHT_SYMTAB, &header);
 	Elf_Data *entries = elf_getdata(table, NULL);
 	if (!table || !entries)
 		return FAIL_DAMAGED(binary->path, err);
 	Elf_Data *large_indexes =
-		elf_getdata(next_section_of_type(elf, NULL, SHT_SYMTAB_SHNDX, &unused), NULL);
+		elf_getdata(elf_section_next(elf, NULL, SHT_SYMTAB_SHNDX, &unused), NULL);
 
 	AUTO_FREE code_symbol_array found = {0};
 	TRY(ARRAY_RESERVE(found, entries->d_size / gelf_fsize(elf, ELF_T_SYM, 1, EV_CURRENT), err));

@@ -14,6 +14,14 @@ Elf_Scn *elf_section_find(Elf *elf, const char *name, GElf_Shdr *header)
 	return NULL;
 }
 
+Elf_Scn *elf_section_next(Elf *elf, Elf_Scn *section, unsigned type, GElf_Shdr *header)
+{
+	while ((section = elf_nextscn(elf, section)))
+		if (gelf_getshdr(section, header) && header->sh_type == type)
+			break;
+	return section;
+}
+
 bool elf_has_dwarf(Elf *elf)
 {
 	GElf_Shdr header;

@@ -1,4 +1,4 @@
-/* Sections that are known by name: those of debug information, and the link to a debug file. */
+/* Finds the sections of an ELF file by name or by type. */
 #ifndef BINARY_ELF_SECTION_H
 #define BINARY_ELF_SECTION_H
 
@@ -7,6 +7,9 @@
 
 /* The first section called @name that has content, or NULL. */
 Elf_Scn *elf_section_find(Elf *elf, const char *name, GElf_Shdr *header);
+
+/* The next section of this SHT_ type after @section, which is NULL at first; or NULL. */
+Elf_Scn *elf_section_next(Elf *elf, Elf_Scn *section, unsigned type, GElf_Shdr *header);
 
 bool elf_has_dwarf(Elf *elf);
 

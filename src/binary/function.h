@@ -36,4 +36,14 @@ struct function {
 	enum cold_part cold_part;
 };
 
+/* Code of which only one name is known. It borrows the variable @name, not just the text. */
+static inline struct function function_named(const char *const *name, enum code_kind kind)
+{
+	return (struct function){.address = NO_ADDRESS,
+				 .name = *name,
+				 .aliases = name,
+				 .alias_count = 1,
+				 .kind = kind};
+}
+
 #endif

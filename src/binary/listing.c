@@ -190,8 +190,7 @@ static enum of_status collect_code(struct binary *binary, const listed_symbol_ar
 					    .section_end = next_address,
 					    .type = type_of(symbol)};
 		/* An nm that was built for another machine leaves the Thumb bit in. */
-		if (binary->machine == EM_ARM)
-			found.address &= ~(uint64_t)1;
+		found.address = binary_code_address(binary, found.address);
 		TRY(linker_name(binary, symbols, i, &found.name, err));
 		TRY(ARRAY_PUSH(*code, found, err));
 	}

@@ -48,6 +48,11 @@ enum of_status matcher_add_old(struct matcher *matcher, const struct function *f
 	return OF_OK;
 }
 
+enum of_status matcher_add_old_name(struct matcher *matcher, const char *name, struct of_error *err)
+{
+	return ARRAY_PUSH(matcher->chooser.old.names, ((struct old_name){.name = name}), err);
+}
+
 static enum of_status ask(struct matcher *matcher, struct question question, enum match_rule rule,
 			  struct finding *finding, struct of_error *err)
 {
@@ -142,9 +147,8 @@ static enum of_status check_source(struct matcher *matcher, const struct questio
 	if (!files->count)
 		ARRAY_EACH (function, matcher->binary->functions)
 			if (function->file)
-				TRY(id_table_add(files, function->file, strlen(function->file), &id,
-						 err));
-	if (id_table_find(files, old->file, strlen(old->file)) != NO_INDEX)
+				TRY(id_table_add_text(files, function->file, &id, err));
+	if (id_table_find_text(files, old->file) != NO_INDEX)
 		*finding = (struct finding){.outcome = MATCH_GONE};
 	return OF_OK;
 }
@@ -181,7 +185,7 @@ static enum of_status find_version(struct matcher *matcher, const char *name,
 	other->count = 0;
 	TRY(text_append(other, name, at - name, err));
 	TRY(text_append(other, "@@", version - at == 1 ? 2 : 1, err));
-	TRY(text_append(other, version, strlen(version), err));
+	TRY(text_append_string(other, version, err));
 	const struct name_use *use = binary_find_name(matcher->binary, other->items);
 	if (use)
 		*finding = (struct finding){MATCH_REPAIRED, RULE_VERSION, NULL, use};
@@ -210,8 +214,8 @@ static enum of_status find_demangled(struct matcher *matcher, struct question qu
 	mangled->count = 0;
 	TRY(text_append(mangled, start,
 			snprintf(start, sizeof start, "_Z%zu", strlen(question.name)), err));
-	TRY(text_append(mangled, question.name, strlen(question.name), err));
-	TRY(text_append(mangled, "v", 1, err));
+	TRY(text_append_string(mangled, question.name, err));
+	TRY(text_append_string(mangled, "v", err));
 	question.name = mangled->items;
 	TRY(ask(matcher, question, RULE_PARAMETERS, finding, err));
 	if (finding->rule)
@@ -343,8 +347,7 @@ enum of_status matcher_find(struct matcher *matcher, const struct function *want
 enum of_status matcher_find_name(struct matcher *matcher, const char *name, struct match *out,
 				 struct of_error *err)
 {
-	struct function wanted = {
-		.address = NO_ADDRESS, .name = name, .aliases = &name, .alias_count = 1};
+	struct function wanted = function_named(&name, CODE_FUNCTION);
 	return matcher_find(matcher, &wanted, out, err);
 }
 

@@ -52,6 +52,8 @@ DEFINE_AUTO(matcher)
  */
 enum of_status matcher_add_old(struct matcher *matcher, const struct function *function,
 			       struct of_error *err);
+enum of_status matcher_add_old_name(struct matcher *matcher, const char *name,
+				    struct of_error *err);
 
 /*
  * @wanted needs only its aliases. Its file, size and address, where known, tell same-named statics

@@ -51,7 +51,7 @@ static enum of_status identify(struct id_table *files, const char *path, uint32_
 {
 	struct stat status;
 	if (stat(path, &status) != 0)
-		return id_table_add(files, path, strlen(path), id, err);
+		return id_table_add_text(files, path, id, err);
 	uint64_t key[] = {0, status.st_dev, status.st_ino};
 	return id_table_add(files, key, sizeof key, id, err);
 }

@@ -10,14 +10,14 @@ static enum of_status keep(struct notes *notes, const char *message)
 	const char *copy;
 	uint32_t id;
 	TRY(arena_string(&notes->arena, message, &copy, NULL));
-	TRY(id_table_add(&notes->known, copy, strlen(copy), &id, NULL));
+	TRY(id_table_add_text(&notes->known, copy, &id, NULL));
 	return ARRAY_PUSH(notes->list, copy, NULL);
 }
 
 static void receive(void *context, const char *message)
 {
 	struct notes *notes = context;
-	if (id_table_find(&notes->known, message, strlen(message)) != NO_INDEX)
+	if (id_table_find_text(&notes->known, message) != NO_INDEX)
 		return;
 	printed_warnings.receive(printed_warnings.context, message);
 	notes->lost_one |= keep(notes, message) != OF_OK;

@@ -38,8 +38,8 @@ static enum of_status check_choice(const struct option_spec *option, const char 
 		if (text_equals(*choice, value))
 			return OF_OK;
 		const char *separator = !list.count ? "" : choice[1] ? ", " : " or ";
-		TRY(text_append(&list, separator, strlen(separator), err));
-		TRY(text_append(&list, *choice, strlen(*choice), err));
+		TRY(text_append_string(&list, separator, err));
+		TRY(text_append_string(&list, *choice, err));
 	}
 	return FAIL(err, OF_E_USAGE, "--%s takes %s, not '%s'", option->name, list.items, value);
 }

@@ -21,7 +21,7 @@ static enum of_status add(struct entries *entries, const char *name, struct of_e
 {
 	uint32_t id;
 	entries->seen.borrows_keys = true;
-	TRY(id_table_add(&entries->seen, name, strlen(name), &id, err));
+	TRY(id_table_add_text(&entries->seen, name, &id, err));
 	return id < entries->names.count ? OF_OK : ARRAY_PUSH(entries->names, name, err);
 }
 
@@ -110,7 +110,7 @@ static enum of_status add_empty_sections(const struct link_map *map,
 			const char *section;
 			TRY(arena_format(&entries->arena, &section, err, ".text.%s%s",
 					 section_prefixes[j], function->aliases[i]));
-			if (id_table_find(&map->empty, section, strlen(section)) != NO_INDEX)
+			if (id_table_find_text(&map->empty, section) != NO_INDEX)
 				TRY(add(entries, section, err));
 		}
 	}

@@ -3,6 +3,7 @@
 #include <gelf.h>
 
 #include "base/text.h"
+#include "binary/elf_section.h"
 
 const char *linker_name(enum linker linker)
 {
@@ -14,30 +15,22 @@ const char *linker_name(enum linker linker)
 	return names[linker];
 }
 
-static bool section_mentions(Elf_Scn *section, const char *text)
+static bool comment_mentions(Elf *elf, const char *text)
 {
-	const Elf_Data *data = elf_rawdata(section, NULL);
+	const Elf_Data *data =
+		elf_rawdata(elf_section_find(elf, ".comment", &(GElf_Shdr){0}), NULL);
 	return data && data->d_buf && memmem(data->d_buf, data->d_size, text, strlen(text));
 }
 
 enum linker linker_of_binary(const struct binary *binary)
 {
-	size_t names;
-	if (!binary->elf || elf_getshdrstrndx(binary->elf, &names) != 0)
+	Elf *elf = binary->elf;
+	if (!elf)
 		return LINKER_UNKNOWN;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));) {
-		GElf_Shdr header;
-		if (!gelf_getshdr(section, &header))
-			break;
-		const char *name = elf_strptr(binary->elf, names, header.sh_name);
-		if (text_equals(name, ".note.gnu.gold-version"))
-			return LINKER_GOLD;
-		if (!text_equals(name, ".comment"))
-			continue;
-		if (section_mentions(section, "mold "))
-			return LINKER_MOLD;
-		if (section_mentions(section, "Linker: ") && section_mentions(section, "LLD"))
-			return LINKER_LLD;
-	}
-	return LINKER_UNKNOWN;
+	if (comment_mentions(elf, "mold "))
+		return LINKER_MOLD;
+	if (comment_mentions(elf, "Linker: ") && comment_mentions(elf, "LLD"))
+		return LINKER_LLD;
+	return elf_section_find(elf, ".note.gnu.gold-version", &(GElf_Shdr){0}) ? LINKER_GOLD
+										: LINKER_UNKNOWN;
 }

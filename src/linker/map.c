@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "binary/section_prefix.h"
 #include "order/order.h"
 
 /* In the tables of lld and mold, the spaces between the last number and the text. */
@@ -41,10 +42,10 @@ static enum of_status add_discarded(struct link_map *map, const char *section, s
 	const char *name = text_after(section, ".text.");
 	if (!name)
 		return OF_OK;
-	const char *bare = order_name_without_prefix(name);
+	const char *bare = section_prefix_skip(name);
 	name = bare ? bare : name;
 	uint32_t id;
-	return id_table_add(&map->discarded, name, strlen(name), &id, err);
+	return id_table_add_text(&map->discarded, name, &id, err);
 }
 
 /* The strings of @section are in the current line. */
@@ -56,14 +57,14 @@ static enum of_status add_section(struct map_reader *reader, struct input_sectio
 		return add_discarded(map, section.name, err);
 	uint32_t id;
 	if (!section.size && text_after(section.name, ".text."))
-		return id_table_add(&map->empty, section.name, strlen(section.name), &id, err);
+		return id_table_add_text(&map->empty, section.name, &id, err);
 	if (!reader->in_loaded_section || !section.size || is_data(section.name))
 		return OF_OK;
 	if (!text_equals(reader->last_object, section.object))
 		TRY(arena_string(&map->arena, section.object, &reader->last_object, err));
 	section.object = reader->last_object;
 	TRY(arena_string(&map->arena, section.name, &section.name, err));
-	TRY(id_table_add(&map->names, section.name, strlen(section.name), &section.name_id, err));
+	TRY(id_table_add_text(&map->names, section.name, &section.name_id, err));
 	TRY(ARRAY_EXTEND(map->name_counts, map->names.count, err));
 	map->name_counts.items[section.name_id]++;
 	return ARRAY_PUSH(map->sections, section, err);
@@ -136,8 +137,7 @@ static enum of_status read_gnu_line(struct map_reader *reader, char *line, struc
 	bool continues = text_after(line, "  "), was_broken = reader->broken_line.count;
 	reader->broken_line.count = 0;
 	if (!numbers)
-		return continues ? OF_OK
-				 : text_append(&reader->broken_line, line, strlen(line), err);
+		return continues ? OF_OK : text_append_string(&reader->broken_line, line, err);
 	if (continues && !was_broken)
 		return OF_OK;
 	section.object = text_trim(line + (section.object - line));

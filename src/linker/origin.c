@@ -82,9 +82,9 @@ static enum of_status has_section_elsewhere(const struct link_map *map, const ch
 {
 	for (size_t i = 0; i < COUNT_OF(section_prefixes) && !*found; i++) {
 		key->count = 0;
-		TRY(text_append(key, ".text.", strlen(".text."), err));
-		TRY(text_append(key, section_prefixes[i], strlen(section_prefixes[i]), err));
-		TRY(text_append(key, name, strlen(name), err));
+		TRY(text_append_string(key, ".text.", err));
+		TRY(text_append_string(key, section_prefixes[i], err));
+		TRY(text_append_string(key, name, err));
 		*found = id_table_find(&map->names, key->items, key->count) != NO_INDEX;
 	}
 	return OF_OK;

@@ -7,6 +7,7 @@
 #include "base/key_sort.h"
 #include "base/text.h"
 #include "binary/names.h"
+#include "binary/section_prefix.h"
 
 enum {
 	/* A function has one section and its cold part another, so more are a writer's guesses. */
@@ -77,7 +78,7 @@ static bool is_spelling_of(const struct order_entry *other, const struct order_e
 {
 	return other->statement == entry->statement &&
 	       (text_equals(other->name, name) ||
-		text_equals(order_name_without_prefix(other->name), name));
+		text_equals(section_prefix_skip(other->name), name));
 }
 
 /* Whether @entry is one of a row of sections that try each prefix before @name. */
@@ -116,7 +117,7 @@ static enum of_status name_of(const struct reading *reading, const struct order_
 	*name = entry->literal && is_known(reading, entry->literal) ? entry->literal : entry->name;
 	if (reading->drops_underscore && (*name)[0] == '_' && (*name)[1])
 		++*name;
-	const char *rest = entry->is_section ? order_name_without_prefix(*name) : NULL;
+	const char *rest = entry->is_section ? section_prefix_skip(*name) : NULL;
 	if (!rest || is_known(reading, *name))
 		return OF_OK;
 	bool is_clone_of_prefix = name_base_length(*name) < (size_t)(rest - *name);

@@ -5,33 +5,9 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "binary/section_prefix.h"
 #include "order/syntax.h"
 #include "trace/native/format.h"
-
-/* What follows a first word such as `hot`, if that is one of the compilers' prefixes; or NULL. */
-static const char *after_prefix_word(const char *name)
-{
-	static const char *const words[] = {"startup", "hot",	"unlikely",
-					    "exit",    "split", "unknown"};
-	for (size_t i = 0; i < COUNT_OF(words); i++) {
-		const char *rest = name[0] == words[i][0] ? text_after(name, words[i]) : NULL;
-		if (rest)
-			return rest;
-	}
-	return NULL;
-}
-
-const char *order_name_without_prefix(const char *name)
-{
-	const char *rest = after_prefix_word(name);
-	return rest && rest[0] == '.' && rest[1] ? rest + 1 : NULL;
-}
-
-bool order_name_is_prefix(const char *name)
-{
-	const char *rest = after_prefix_word(name);
-	return rest && (!*rest || text_equals(rest, "."));
-}
 
 static bool is_catch_all(const char *text)
 {
@@ -39,7 +15,7 @@ static bool is_catch_all(const char *text)
 	if (!rest)
 		return text_equals(text, "*");
 	if (*rest == '.') {
-		const char *after_word = after_prefix_word(rest + 1);
+		const char *after_word = section_prefix_skip_word(rest + 1);
 		rest = after_word ? after_word : rest;
 	}
 	return text_equals(rest, "*") || text_equals(rest, ".*") ||

@@ -41,10 +41,4 @@ enum of_status order_parse(struct input *input, struct order **out, struct of_er
 void order_free(struct order *order);
 DEFINE_AUTO(order)
 
-/* What follows `startup.`, `hot.` or another of the compilers' section prefixes; or NULL. */
-const char *order_name_without_prefix(const char *name);
-
-/* Whether `.text.` and @name make a section that holds many functions, as `.text.startup` does. */
-bool order_name_is_prefix(const char *name);
-
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "binary/section_prefix.h"
 #include "order/listed_names.h"
 #include "order/patterns.h"
 #include "order/relatives.h"
@@ -32,9 +33,9 @@ static enum of_status index_other_names(struct resolver *resolver, struct of_err
 	struct id_table *names = &resolver->other_names;
 	uint32_t id;
 	ARRAY_EACH (marker, binary->markers)
-		TRY(id_table_add(names, marker->name, strlen(marker->name), &id, err));
+		TRY(id_table_add_text(names, marker->name, &id, err));
 	ARRAY_EACH (section, binary->sections)
-		TRY(id_table_add(names, section->name, strlen(section->name), &id, err));
+		TRY(id_table_add_text(names, section->name, &id, err));
 	resolver->has_other_names = true;
 	return OF_OK;
 }
@@ -46,7 +47,7 @@ static enum of_status set_aside(struct resolver *resolver, const struct listed_n
 	struct resolved_order *resolved = resolver->resolved;
 	/* Under several prefixes, `startup` can only be a function. */
 	if (listed->entry->is_section && listed->mentions == 1 &&
-	    order_name_is_prefix(listed->name)) {
+	    section_prefix_is_all(listed->name)) {
 		*aside = true;
 		const char *section;
 		TRY(arena_format(&resolved->arena, &section, err, ".text.%s", listed->name));
@@ -54,8 +55,7 @@ static enum of_status set_aside(struct resolver *resolver, const struct listed_n
 	}
 	if (!resolver->has_other_names)
 		TRY(index_other_names(resolver, err));
-	*aside = id_table_find(&resolver->other_names, listed->name, strlen(listed->name)) !=
-		 NO_INDEX;
+	*aside = id_table_find_text(&resolver->other_names, listed->name) != NO_INDEX;
 	return OF_OK;
 }
 
@@ -143,9 +143,7 @@ enum of_status order_resolve(const struct order *order, const struct binary *bin
 	TRY(matcher_create(binary, &options->matching, &resolver.matcher, err));
 	TRY(relatives_init(&resolver.relatives, binary, options, err));
 	ARRAY_EACH (listed, names.list)
-		TRY(matcher_add_old(resolver.matcher,
-				    &(struct function){.aliases = &listed->name, .alias_count = 1},
-				    err));
+		TRY(matcher_add_old_name(resolver.matcher, listed->name, err));
 	ARRAY_EACH (listed, names.list)
 		TRY(resolve_name(&resolver, listed, err));
 	return OF_OK;

@@ -47,7 +47,7 @@ enum of_status list_take_line(struct order_parser *parser, char *line, struct of
 		return parser_add(parser, line, NULL, err);
 
 	AUTO_FREE text_buffer written = {0};
-	TRY(text_append(&written, line, strlen(line), err));
+	TRY(text_append_string(&written, line, err));
 	comment[-1] = '\0';
 	TRY(parser_add(parser, text_trim(line), written.items, err));
 	parser_skip_comments(parser, comment);

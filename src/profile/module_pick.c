@@ -9,17 +9,17 @@ enum {
 static enum of_status list_modules(const struct catalog *catalog, const bool *included,
 				   text_buffer *list, struct of_error *err)
 {
-	TRY(text_append(list, "", 0, err));
+	TRY(text_append_string(list, "", err));
 	size_t listed = 0;
 	for (size_t i = 0; i < catalog->modules.count; i++) {
 		if (!included[i])
 			continue;
 		if (listed)
-			TRY(text_append(list, ", ", 2, err));
+			TRY(text_append_string(list, ", ", err));
 		if (listed++ == MODULES_NAMED_IN_A_MESSAGE)
-			return text_append(list, "...", 3, err);
+			return text_append_string(list, "...", err);
 		const char *path = catalog->modules.items[i].path;
-		TRY(text_append(list, path, strlen(path), err));
+		TRY(text_append_string(list, path, err));
 	}
 	return OF_OK;
 }

@@ -20,8 +20,7 @@ static enum of_status add_names(struct id_table *names, const struct function *f
 {
 	uint32_t before = names->count, id;
 	for (uint32_t i = 0; i < function->alias_count; i++)
-		TRY(id_table_add(names, function->aliases[i], strlen(function->aliases[i]), &id,
-				 err));
+		TRY(id_table_add_text(names, function->aliases[i], &id, err));
 	*all_new = names->count - before == function->alias_count;
 	return OF_OK;
 }

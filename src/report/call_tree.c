@@ -91,9 +91,9 @@ static uint64_t own_share(const struct tree_row *row)
 static enum of_status append_frame(text_buffer *path, const char *name, struct of_error *err)
 {
 	if (path->count)
-		TRY(text_append(path, ";", 1, err));
+		TRY(text_append_string(path, ";", err));
 	size_t start = path->count;
-	TRY(text_append(path, name, strlen(name), err));
+	TRY(text_append_string(path, name, err));
 	for (char *at = path->items + start; (at = strchr(at, ';'));)
 		*at = ':';
 	return OF_OK;

@@ -4,10 +4,10 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/text.h"
+#include "run/clock.h"
 
 struct interrupts interrupts_hold(void)
 {
@@ -95,13 +95,6 @@ static enum of_status environment_with(const char *setting, text_array *environm
 	return ARRAY_PUSH(*environment, NULL, err);
 }
 
-static double now(void)
-{
-	struct timespec time;
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec + time.tv_nsec / 1e9;
-}
-
 enum of_status process_run(const struct process_spec *spec, struct process_result *result,
 			   struct of_error *err)
 {
@@ -112,7 +105,7 @@ enum of_status process_run(const struct process_spec *spec, struct process_resul
 
 	AUTO_FREE text_array environment = {0};
 	TRY(environment_with(spec->setting, &environment, err));
-	double start = now();
+	uint64_t start = clock_now();
 	pid_t child = 0;
 	errno = spawn(spec, (char *const *)environment.items, &child);
 	if (errno)
@@ -121,7 +114,7 @@ enum of_status process_run(const struct process_spec *spec, struct process_resul
 	int status;
 	if (TEMP_FAILURE_RETRY(wait4(child, &status, 0, &result->usage)) < 0)
 		return FAIL_SYSTEM(err, "%s: cannot wait for it", spec->arguments[0]);
-	result->seconds = now() - start;
+	result->seconds = (double)(clock_now() - start) / SECOND;
 	result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	result->status = result->signal ? 128 + result->signal : WEXITSTATUS(status);
 	if (!interrupt)

@@ -125,11 +125,8 @@ enum of_status catalog_add_symbol(struct catalog *catalog, uint32_t module,
 enum of_status catalog_add_name(struct catalog *catalog, uint32_t module, const char *name,
 				const char *file, uint32_t *symbol, struct of_error *err)
 {
-	struct function function = {.address = NO_ADDRESS,
-				    .name = name,
-				    .aliases = &name,
-				    .alias_count = 1,
-				    .file = file};
+	struct function function = function_named(&name, CODE_FUNCTION);
+	function.file = file;
 	return catalog_add_symbol(catalog, module, &function, symbol, err);
 }
 
@@ -158,11 +155,8 @@ enum of_status catalog_add_address(struct catalog *catalog, uint32_t module, uin
 	char digits[sizeof "0x" + 16];
 	snprintf(digits, sizeof digits, "0x%" PRIx64, address);
 	const char *name = digits;
-	struct function unknown = {.address = address,
-				   .name = name,
-				   .aliases = &name,
-				   .alias_count = 1,
-				   .kind = CODE_UNKNOWN};
+	struct function unknown = function_named(&name, CODE_UNKNOWN);
+	unknown.address = address;
 	return catalog_add_symbol(catalog, module, &unknown, symbol, err);
 }
 
@@ -184,7 +178,7 @@ static enum of_status find_opened(struct catalog *catalog, const char *path,
 				  struct opened_binary **opened, struct of_error *err)
 {
 	uint32_t id;
-	TRY(id_table_add(&catalog->binary_ids, path, strlen(path), &id, err));
+	TRY(id_table_add_text(&catalog->binary_ids, path, &id, err));
 	TRY(ARRAY_EXTEND(catalog->binaries, (size_t)id + 1, err));
 	*opened = &catalog->binaries.items[id];
 	return OF_OK;

@@ -15,6 +15,10 @@ enum module_flag {
 	MODULE_UNNAMED = 1 << 3, /* the format does not say which file a function is in */
 };
 
+/* The paths of code whose file the format does not name. */
+#define UNNAMED_OBJECT "(unknown)"
+#define UNNAMED_KERNEL "(kernel)"
+
 struct module {
 	const char *path;     /* as the traced system knew it */
 	const char *build_id; /* or NULL */

@@ -44,11 +44,7 @@ static enum of_status add_lump(struct filter *filter, const struct filter_rule *
 	uint32_t module;
 	TRY(catalog_add_module(filter->catalog, path, NULL, flags, &module, err));
 	/* Being of no known kind, it is never ordered or counted as a function. */
-	struct function lump = {.address = NO_ADDRESS,
-				.name = name,
-				.aliases = &name,
-				.alias_count = 1,
-				.kind = CODE_UNKNOWN};
+	struct function lump = function_named(&name, CODE_UNKNOWN);
 	return catalog_add_symbol(filter->catalog, module, &lump, symbol, err);
 }
 

@@ -46,8 +46,8 @@ static enum of_status list_formats(text_buffer *list, struct of_error *err)
 {
 	for (const struct trace_reader *const *reader = trace_readers; *reader; reader++) {
 		if (list->count)
-			TRY(text_append(list, ", ", 2, err));
-		TRY(text_append(list, (*reader)->name, strlen((*reader)->name), err));
+			TRY(text_append_string(list, ", ", err));
+		TRY(text_append_string(list, (*reader)->name, err));
 	}
 	return OF_OK;
 }

@@ -61,7 +61,7 @@ static enum of_status add(struct readable_names *names, const char *spelling,
 			  struct readable_use use, struct of_error *err)
 {
 	uint32_t id;
-	TRY(id_table_add(&names->spellings, spelling, strlen(spelling), &id, err));
+	TRY(id_table_add_text(&names->spellings, spelling, &id, err));
 	if (id == names->first_use.count)
 		TRY(ARRAY_PUSH(names->first_use, NO_INDEX, err));
 	use.next = names->first_use.items[id];
@@ -111,7 +111,7 @@ void readable_names_deinit(struct readable_names *names)
 const struct readable_use *readable_names_find(const struct readable_names *names,
 					       const char *spelling)
 {
-	uint32_t id = id_table_find(&names->spellings, spelling, strlen(spelling));
+	uint32_t id = id_table_find_text(&names->spellings, spelling);
 	return id == NO_INDEX ? NULL : &names->uses.items[names->first_use.items[id]];
 }
 

@@ -34,7 +34,7 @@ enum of_status reading_use_module(struct trace_reading *reading, const char *pat
 enum of_status reading_use_unnamed_module(struct trace_reading *reading, uint32_t *module,
 					  struct of_error *err)
 {
-	return reading_use_module(reading, "(unknown)", NULL, MODULE_UNNAMED, module, err);
+	return reading_use_module(reading, UNNAMED_OBJECT, NULL, MODULE_UNNAMED, module, err);
 }
 
 enum of_status reading_use_binary(struct trace_reading *reading, const char *path,

@@ -105,7 +105,7 @@ static enum of_status find_module(struct baseline *baseline, struct id_table *pa
 				  const char *path, uint32_t *out, struct of_error *err)
 {
 	path = path ? path : "";
-	TRY(id_table_add(paths, path, strlen(path), out, err));
+	TRY(id_table_add_text(paths, path, out, err));
 	if (*out < baseline->modules.count)
 		return OF_OK;
 	if (*out == BASELINE_MODULE_LIMIT)

@@ -70,7 +70,7 @@ static enum of_status join_group(struct module_groups *groups, uint32_t index,
 	uint32_t *group = &groups->group_of[index];
 	for (size_t i = 0; i < COUNT_OF(names); i++) {
 		uint32_t key;
-		TRY(id_table_add(keys, names[i], strlen(names[i]), &key, err));
+		TRY(id_table_add_text(keys, names[i], &key, err));
 		if (key >= group_by_key->count)
 			TRY(ARRAY_PUSH(*group_by_key, NO_INDEX, err));
 		else if (*group == NO_INDEX)

@@ -5,6 +5,7 @@
 #include "base/input.h"
 #include "binary/demangle.h"
 #include "binary/names.h"
+#include "binary/section_prefix.h"
 #include "order/order.h"
 
 void requirements_deinit(struct requirements *requirements)
@@ -47,7 +48,7 @@ enum of_status requirements_read(struct requirements *requirements, const char *
 		if (!*name)
 			continue;
 		uint32_t id;
-		TRY(id_table_add(&requirements->names, name, strlen(name), &id, err));
+		TRY(id_table_add_text(&requirements->names, name, &id, err));
 		if (id < requirements->list.count)
 			continue;
 		TRY(arena_string(&requirements->arena, name, &requirement.name, err));
@@ -142,7 +143,7 @@ enum of_status requirements_check(struct requirements *requirements,
 {
 	SCOPED(search) struct search search = {.keys.borrows_keys = true};
 	ARRAY_EACH (requirement, requirements->list) {
-		const char *name = requirement->name, *rest = order_name_without_prefix(name);
+		const char *name = requirement->name, *rest = section_prefix_skip(name);
 		find_symbol(requirement, name, coverage);
 		if (requirement->outcome == REQUIRED_IS_MISSING && rest)
 			find_symbol(requirement, rest, coverage);

@@ -56,7 +56,7 @@ static enum of_status add_path(struct file_names *names, char *path, struct of_e
 {
 	path_simplify(path);
 	uint32_t id;
-	TRY(id_table_add(&names->path_ids, path, strlen(path), &id, err));
+	TRY(id_table_add_text(&names->path_ids, path, &id, err));
 	if (id >= names->paths.count) {
 		const char *kept;
 		TRY(arena_string(names->arena, path, &kept, err));

@@ -2,6 +2,7 @@
 
 #include <elf.h>
 
+#include "base/bytes.h"
 #include "base/digest.h"
 #include "binary/match/x86.h"
 
@@ -21,11 +22,6 @@ bool code_can_be_scanned(const struct binary *binary)
 	       binary->functions.count && binary_bytes(binary, first->address, first->size);
 }
 
-static uint32_t read_word(const uint8_t *bytes)
-{
-	return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
 static enum of_status take_target(struct scan *scan, uint64_t target, struct of_error *err)
 {
 	uint64_t offset = target - scan->function->address;
@@ -42,7 +38,7 @@ static bool find_x86_address(const struct scan *scan, const struct x86_instructi
 	if (!at || (at != instruction->relative_at && at != instruction->displacement_at &&
 		    at != instruction->immediate_at))
 		return false;
-	*target = (int32_t)read_word(scan->code + start + at);
+	*target = (int32_t)load_le32(scan->code + start + at);
 	if (at != instruction->relative_at)
 		return *target >= scan->fixed_start && *target < scan->fixed_end;
 	*target += scan->function->address + start + instruction->length;
@@ -106,7 +102,7 @@ static uint64_t take_aarch64_address(struct scan *scan, uint64_t here, uint32_t 
 static enum of_status scan_aarch64(struct scan *scan, struct of_error *err)
 {
 	for (uint64_t at = 0; at + 4 <= scan->function->size; at += 4) {
-		uint32_t word = read_word(scan->code + at);
+		uint32_t word = load_le32(scan->code + at);
 		uint64_t target = take_aarch64_address(scan, scan->function->address + at, &word);
 		scan->digest = digest_add(scan->digest, word);
 		if (target)

@@ -5,6 +5,7 @@
 
 #include "base/digest.h"
 #include "base/key_sort.h"
+#include "binary/elf_section.h"
 
 enum {
 	LONGEST_STRING = 32
@@ -29,12 +30,11 @@ static enum of_status take_relocations(struct fingerprints *prints, Elf_Data *ta
 /* Rust calls through the GOT, so these say what most of its calls go to. */
 static enum of_status read_pointers(struct fingerprints *prints, struct of_error *err)
 {
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(prints->binary->elf, section));) {
-		GElf_Shdr header;
-		if (gelf_getshdr(section, &header) && header.sh_type == SHT_RELA &&
-		    header.sh_flags & SHF_ALLOC)
+	GElf_Shdr header;
+	for (Elf_Scn *section = NULL;
+	     (section = elf_section_next(prints->binary->elf, section, SHT_RELA, &header));)
+		if (header.sh_flags & SHF_ALLOC)
 			TRY(take_relocations(prints, elf_getdata(section, NULL), err));
-	}
 	return key_sort(prints->pointers.items, prints->pointers.count, err);
 }
 

@@ -15,7 +15,7 @@ void key_maker_deinit(struct key_maker *maker)
 
 static enum of_status append(struct key_maker *maker, const char *text, struct of_error *err)
 {
-	return text_append(&maker->key, text, strlen(text), err);
+	return text_append_string(&maker->key, text, err);
 }
 
 /* Demanglers differ in their spaces, and ABI tags change with a return type or a library. */

@@ -3,6 +3,8 @@
 #include "run/link/command_line.h"
 #include "run/link/response_file.h"
 
+#include <stdlib.h>
+
 struct renderer {
 	const struct link_command *command;
 	struct arena *arena;
@@ -12,7 +14,7 @@ struct renderer {
 
 static void renderer_deinit(struct renderer *renderer)
 {
-	memory_free_at(&renderer->comma_list);
+	free(renderer->comma_list.items);
 }
 
 static enum of_status finish_comma_list(struct renderer *renderer, struct of_error *err)
@@ -34,8 +36,8 @@ static enum of_status add(struct renderer *renderer, const char *text, enum word
 		TRY(finish_comma_list(renderer, err));
 	if (route == ROUTE_WL || route == ROUTE_WL_CONTINUED) {
 		const char *lead = list->count ? "," : "-Wl,";
-		TRY(text_append(list, lead, strlen(lead), err));
-		return text_append(list, text, strlen(text), err);
+		TRY(text_append_string(list, lead, err));
+		return text_append_string(list, text, err);
 	}
 	if (route == ROUTE_XLINKER && !renderer->command->runs_linker)
 		TRY(ARRAY_PUSH(*renderer->arguments, "-Xlinker", err));

@@ -11,7 +11,7 @@ static enum of_status escape_for_make(const char *path, text_buffer *escaped, st
 		/* No rule can hold a newline, and a wildcard still finds the file. */
 		TRY(text_append(escaped, *path == '\n' ? "?" : path, 1, err));
 	}
-	return text_append(escaped, "", 0, err);
+	return text_append_string(escaped, "", err);
 }
 
 enum of_status dependency_file_rename(const char *path, const char *temporary, const char *lasting,

@@ -264,9 +264,7 @@ static enum of_status compare_with_rehearsal(const struct driver *driver, const 
 					     struct of_error *err)
 {
 	AUTO(binary) struct binary *stripped = NULL;
-	TRY(binary_create(driver->command->output, &stripped, err));
-	TRY(elf_file_open(path, &stripped->elf, err));
-	TRY(elf_file_read_layout(stripped, err));
+	TRY(binary_open_layout(path, &stripped, err));
 	if (has_same_code(driver->outcome->binary, stripped))
 		return OF_OK;
 	driver->outcome->was_checked = false;

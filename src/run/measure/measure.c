@@ -148,7 +148,7 @@ static enum of_status summarize_cold_starts(struct trial *trial, struct measurem
 	TRY(measurement_compare(measurement, START_COLD, trial->samples[START_COLD], err));
 	for (int build = BEFORE; build < BUILD_COUNT; build++) {
 		AUTO(binary) struct binary *layout = NULL;
-		TRY(open_layout(trial->subjects[build].file, &layout, err));
+		TRY(binary_open_layout(trial->subjects[build].file, &layout, err));
 		TRY(measurement_add_reads(measurement, build, layout,
 					  &trial->after_cold_start[build], err));
 	}

@@ -22,16 +22,6 @@ void subject_deinit(struct subject *subject)
 	arena_deinit(&subject->arena);
 }
 
-enum of_status open_layout(const char *path, struct binary **out, struct of_error *err)
-{
-	AUTO(binary) struct binary *binary = NULL;
-	TRY(binary_create(path, &binary, err));
-	TRY(elf_file_open(path, &binary->elf, err));
-	TRY(elf_file_read_layout(binary, err));
-	*out = TAKE(binary);
-	return OF_OK;
-}
-
 static bool has_section(const struct binary *binary, const char *name)
 {
 	return elf_section_find(binary->elf, name, &(GElf_Shdr){0}) != NULL;
@@ -40,17 +30,14 @@ static bool has_section(const struct binary *binary, const char *name)
 /* A static position-independent program has no interpreter either, but it says that it is one. */
 static bool is_library(const struct binary *binary)
 {
-	if (has_section(binary, ".interp") || !has_section(binary, ".dynamic"))
+	GElf_Shdr header;
+	Elf_Scn *dynamic = elf_section_next(binary->elf, NULL, SHT_DYNAMIC, &header);
+	if (!dynamic || has_section(binary, ".interp"))
 		return false;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));) {
-		GElf_Shdr header;
-		if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNAMIC)
-			continue;
-		GElf_Dyn entry;
-		for (int i = 0; gelf_getdyn(elf_getdata(section, NULL), i, &entry); i++)
-			if (entry.d_tag == DT_FLAGS_1 && entry.d_un.d_val & DF_1_PIE)
-				return false;
-	}
+	GElf_Dyn entry;
+	for (int i = 0; gelf_getdyn(elf_getdata(dynamic, NULL), i, &entry); i++)
+		if (entry.d_tag == DT_FLAGS_1 && entry.d_un.d_val & DF_1_PIE)
+			return false;
 	return true;
 }
 
@@ -117,7 +104,7 @@ enum of_status subject_init(struct subject *subject, const struct measure_reques
 {
 	subject->file = request->builds[build];
 	AUTO(binary) struct binary *layout = NULL;
-	TRY(open_layout(subject->file, &layout, err));
+	TRY(binary_open_layout(subject->file, &layout, err));
 	bool library = is_library(layout);
 	if (library && (!request->module || !request->arguments[0]))
 		return FAIL(err, OF_E_USAGE,

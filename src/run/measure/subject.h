@@ -19,7 +19,4 @@ enum of_status subject_init(struct subject *subject, const struct measure_reques
 			    int build, struct of_error *err);
 void subject_deinit(struct subject *subject);
 
-/* The sections of an ELF file, stripped or not. Its pages stay cached until it is freed. */
-enum of_status open_layout(const char *path, struct binary **out, struct of_error *err);
-
 #endif

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "run/record/clock.h"
+#include "run/clock.h"
 
 enum {
 	RESTART_UNLESS_HANDLED = 514 /* the kernel's ERESTARTNOHAND */

@@ -71,8 +71,8 @@ enum of_status journal_open(struct journal *journal, const char *path, const cha
 	AUTO_FREE text_buffer label = {0};
 	for (const char *const *word = command; *word; word++) {
 		if (word != command)
-			TRY(text_append(&label, " ", 1, err));
-		TRY(text_append(&label, *word, strlen(*word), err));
+			TRY(text_append_string(&label, " ", err));
+		TRY(text_append_string(&label, *word, err));
 	}
 	TRY(open_file(journal, path, err));
 	native_writer_init(&journal->writer, journal->file, &journal->catalog, !journal->direct);

@@ -4,7 +4,7 @@
 
 #include <signal.h>
 
-#include "run/record/clock.h"
+#include "run/clock.h"
 #include "run/record/tasks.h"
 
 struct delivery {

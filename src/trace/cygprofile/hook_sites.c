@@ -50,8 +50,7 @@ void hook_sites_deinit(struct hook_sites *sites)
 
 uint64_t hook_sites_address(const struct hook_sites *sites, uint64_t offset)
 {
-	uint64_t address = sites->start_of_text + offset;
-	return sites->binary->machine == EM_ARM ? address & ~UINT64_C(1) : address;
+	return binary_code_address(sites->binary, sites->start_of_text + offset);
 }
 
 /* @end points past at least LONGEST_CALL bytes of code. */

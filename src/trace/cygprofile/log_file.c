@@ -164,7 +164,7 @@ static enum of_status use_mapping(struct log_parser *parser, struct log_mapping 
 	AUTO_FREE text_buffer key = {0};
 	uint64_t numbers[] = {mapping.file_offset, mapping.is_merged};
 	TRY(text_append(&key, numbers, sizeof numbers, err));
-	TRY(text_append(&key, mapping.path, strlen(mapping.path), err));
+	TRY(text_append_string(&key, mapping.path, err));
 	TRY(id_table_add(&set->mapping_ids, key.items, key.count, &parser->mapping, err));
 	if (parser->mapping < set->mappings.count)
 		return OF_OK;

@@ -16,8 +16,7 @@ struct search {
 
 static bool starts_function(const struct binary *binary, uint64_t address)
 {
-	uint32_t index = binary_find_address(binary, address);
-	return index != NO_INDEX && binary->functions.items[index].address == address;
+	return binary_find_start(binary, address) != NO_INDEX;
 }
 
 uint64_t placement_address(const struct placement *placement, uint64_t offset)
@@ -28,7 +27,7 @@ uint64_t placement_address(const struct placement *placement, uint64_t offset)
 	if (binary->machine == EM_NONE)
 		return !starts_function(binary, address) && starts_function(binary, even) ? even
 											  : address;
-	return binary->machine == EM_ARM ? even : address;
+	return binary_code_address(binary, address);
 }
 
 static bool is_perfect(const struct placement *placement)

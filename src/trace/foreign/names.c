@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "binary/section_prefix.h"
 #include "trace/foreign/plausible_name.h"
 #include "trace/foreign/resolver.h"
 #include "trace/scan.h"
@@ -34,16 +35,16 @@ static bool is_list_line(char *line)
 
 static const char *without_section_prefix(const char *line, const struct binary *binary)
 {
-	static const char *const kinds[] = {"startup.", "hot.", "unlikely.", "exit.", "split."};
+
 	const char *name = text_after(line, ".text.");
 	if (!name || (binary && binary_find_name(binary, line)))
 		return line;
 	if (binary && binary_find_name(binary, name))
 		return name;
-	for (size_t i = 0; i < COUNT_OF(kinds); i++)
-		if (text_after(name, kinds[i]))
-			return name + strlen(kinds[i]);
-	return name;
+	if (section_prefix_is_all(name) && text_ends_with(name, "."))
+		return "";
+	const char *rest = section_prefix_skip(name);
+	return rest ? rest : name;
 }
 
 /* BOLT numbers local symbols: `name/1`. */
@@ -63,7 +64,7 @@ static enum of_status read_comment(struct name_list *list, const char *comment,
 		list->names_files = true;
 	else if (list->names_files && !text_after(comment, "Warning: ") &&
 		 !text_after(comment, "Total area"))
-		return text_append(&list->file, comment, strlen(comment), err);
+		return text_append_string(&list->file, comment, err);
 	return OF_OK;
 }
 

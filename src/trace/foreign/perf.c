@@ -63,7 +63,7 @@ static enum of_status add_mapping(struct perf *perf, const struct perf_mapping *
 				  struct of_error *err)
 {
 	uint32_t id;
-	TRY(id_table_add(&perf->file_ids, mapping->path, strlen(mapping->path), &id, err));
+	TRY(id_table_add_text(&perf->file_ids, mapping->path, &id, err));
 	TRY(ARRAY_EXTEND(perf->files, (size_t)id + 1, err));
 	struct mapped_file *file = &perf->files.items[id];
 	if (!file->build_id)
@@ -78,7 +78,7 @@ static enum of_status add_mapping(struct perf *perf, const struct perf_mapping *
 static const struct mapped_file *find_file(const struct perf *perf, const char *path)
 {
 	static const struct mapped_file unmapped;
-	uint32_t id = id_table_find(&perf->file_ids, path, strlen(path));
+	uint32_t id = id_table_find_text(&perf->file_ids, path);
 	return id == NO_INDEX ? &unmapped : &perf->files.items[id];
 }
 

@@ -99,7 +99,7 @@ static enum of_status add_object(struct resolver *resolver, uint32_t module, str
 enum of_status resolver_use_object(struct resolver *resolver, const char *path,
 				   const char *build_id, uint32_t *object, struct of_error *err)
 {
-	TRY(id_table_add(&resolver->object_ids, path, strlen(path), object, err));
+	TRY(id_table_add_text(&resolver->object_ids, path, object, err));
 	if (*object < resolver->objects.count)
 		return OF_OK;
 	uint32_t module;
@@ -302,7 +302,7 @@ static enum of_status find_name(struct resolver *resolver, const struct mention 
 	text_buffer *key = &resolver->key;
 	key->count = 0;
 	TRY(text_append(key, &mention->object, sizeof mention->object, err));
-	TRY(text_append(key, mention->name, strlen(mention->name), err));
+	TRY(text_append_string(key, mention->name, err));
 	uint32_t id;
 	TRY(id_table_add(&resolver->name_ids, key->items, key->count, &id, err));
 	if (id == resolver->names.count) {
@@ -351,11 +351,7 @@ enum of_status resolver_find(struct resolver *resolver, const struct mention *me
 enum of_status resolver_add_other(struct resolver *resolver, uint32_t object, const char *name,
 				  enum code_kind kind, uint32_t *symbol, struct of_error *err)
 {
-	struct function other = {.address = NO_ADDRESS,
-				 .name = name,
-				 .aliases = &name,
-				 .alias_count = 1,
-				 .kind = kind};
+	struct function other = function_named(&name, kind);
 	return catalog_add_symbol(resolver->reading->catalog,
 				  resolver->objects.items[object].module, &other, symbol, err);
 }

@@ -9,9 +9,6 @@
 
 #include "trace/reader.h"
 
-/* Paths for resolver_use_object(), for code whose file the format does not name. */
-#define UNNAMED_OBJECT "(unknown)"
-#define UNNAMED_KERNEL "(kernel)"
 #define PERF_KERNEL "[kernel.kallsyms]"
 
 enum place {

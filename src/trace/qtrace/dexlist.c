@@ -95,7 +95,7 @@ void dexlist_deinit(struct dexlist *list)
 
 const struct dex_file *dexlist_find(const struct dexlist *list, const char *path)
 {
-	uint32_t id = id_table_find(&list->path_tails, path, strlen(path));
+	uint32_t id = id_table_find_text(&list->path_tails, path);
 	return id == NO_INDEX ? NULL : &list->files.items[list->file_by_tail.items[id]];
 }
 

@@ -40,7 +40,7 @@ static enum of_status add_kernel(struct guest_files *files, struct of_error *err
 		TRY(catalog_open_binary(files->reading->catalog, path, &options, &kernel->binary,
 					err));
 	} else {
-		path = "(kernel)";
+		path = UNNAMED_KERNEL;
 		TRY(arena_format(
 			&files->arena, &kernel->complaint, err,
 			"%s: kernel code is shown as addresses; name the kernel's ELF file "
@@ -156,7 +156,7 @@ enum of_status guest_files_add(struct guest_files *files, char *path, bool is_pr
 			       uint32_t *file, struct of_error *err)
 {
 	struct guest_file added = {.is_dex = dex_path_restore(path)};
-	TRY(id_table_add(&files->paths, path, strlen(path), file, err));
+	TRY(id_table_add_text(&files->paths, path, file, err));
 	if (*file < files->mapped.count)
 		return OF_OK;
 	TRY(added.is_dex ? open_dex(files, path, &added, err) : open_elf(files, path, &added, err));
@@ -192,16 +192,12 @@ static enum of_status add_plt(struct guest_files *files, const struct guest_file
 {
 	struct catalog *catalog = files->reading->catalog;
 	const char *path = catalog->modules.items[file->module].path;
-	AUTO_FREE text_buffer name = {0};
-	TRY(text_append(&name, path, strlen(path), err));
-	TRY(text_append(&name, ":.plt", strlen(":.plt"), err));
-	const char *alias = name.items;
-	struct function plt = {.address = file->plt->address,
-			       .size = file->plt->size,
-			       .name = alias,
-			       .aliases = &alias,
-			       .alias_count = 1,
-			       .kind = CODE_STUB};
+	SCOPED(arena) struct arena arena = {0};
+	const char *name;
+	TRY(arena_format(&arena, &name, err, "%s:.plt", path));
+	struct function plt = function_named(&name, CODE_STUB);
+	plt.address = file->plt->address;
+	plt.size = file->plt->size;
 	return catalog_add_symbol(catalog, file->module, &plt, symbol, err);
 }
 

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/bytes.h"
+
 enum of_status stream_open(struct stream *stream, const struct qtrace_directory *directory,
 			   const char *name, bool is_optional, struct of_error *err)
 {
@@ -81,9 +83,8 @@ uint32_t stream_take_word(struct stream *stream)
 {
 	if (!has_bytes(stream, 4))
 		return 0;
-	const uint8_t *bytes = stream->cursor;
 	stream->cursor += 4;
-	return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+	return load_le32(stream->cursor - 4);
 }
 
 enum of_status stream_take_text(struct stream *stream, text_buffer *text, struct of_error *err)
@@ -92,7 +93,7 @@ enum of_status stream_take_text(struct stream *stream, text_buffer *text, struct
 	uint64_t missing = stream_take_unsigned(stream);
 	stream->is_damaged |= missing > STREAM_TEXT_LIMIT;
 	text->count = 0;
-	TRY(text_append(text, "", 0, err));
+	TRY(text_append_string(text, "", err));
 	while (missing && !stream->is_damaged && has_bytes(stream, 1)) {
 		size_t length = stream->end - stream->cursor;
 		length = length < missing ? length : missing;

@@ -1,7 +1,9 @@
 #include "trace/runtime_log/log.h"
 
-#include <endian.h>
 #include <inttypes.h>
+
+#include "base/bytes.h"
+#include "base/text.h"
 
 enum {
 	VERSION = 1,
@@ -42,18 +44,6 @@ enum {
 	KIND_RECORDS,
 };
 
-static uint32_t load32(const char *bytes)
-{
-	uint32_t value;
-	memcpy(&value, bytes, sizeof value);
-	return le32toh(value);
-}
-
-static uint64_t load64(const char *bytes)
-{
-	return load32(bytes) | (uint64_t)load32(bytes + 4) << 32;
-}
-
 static const char *path_of(const struct runtime_log *log)
 {
 	return log->input ? log->input->name : log->reading->files[log->file].path;
@@ -80,7 +70,7 @@ static enum of_status take_block(struct runtime_log *log, const char **bytes, st
 static enum of_status check_version(const struct runtime_log *log, const char *header,
 				    struct of_error *err)
 {
-	uint32_t version = load32(header + HEADER_VERSION_AT);
+	uint32_t version = load_le32(header + HEADER_VERSION_AT);
 	if (memcmp(header, RUNTIME_LOG_MAGIC, sizeof RUNTIME_LOG_MAGIC) != 0 || version == 0)
 		return damaged(log, err);
 	if (version % (1 << 24) == 0)
@@ -105,12 +95,12 @@ enum of_status runtime_log_init(struct runtime_log *log, struct trace_reading *r
 	const char *header;
 	TRY(take_block(log, &header, err));
 	TRY(check_version(log, header, err));
-	uint32_t flags = load32(header + HEADER_FLAGS_AT);
+	uint32_t flags = load_le32(header + HEADER_FLAGS_AT);
 	log->has_calls = flags & FLAG_HAS_CALLS;
 	log->is_complete = !(flags & (FLAG_REACHED_LIMIT | FLAG_FAILED));
-	log->time = log->latest = load64(header + HEADER_TIME_AT);
-	log->image = load32(header + HEADER_IMAGE_AT);
-	log->blocks_left = load32(header + HEADER_BLOCK_COUNT_AT);
+	log->time = log->latest = load_le64(header + HEADER_TIME_AT);
+	log->image = load_le32(header + HEADER_IMAGE_AT);
+	log->blocks_left = load_le32(header + HEADER_BLOCK_COUNT_AT);
 	if (log->blocks_left-- == 0)
 		return damaged(log, err);
 	if (!log->is_complete)
@@ -131,17 +121,15 @@ void runtime_log_deinit(struct runtime_log *log)
 
 static bool decode_module(const char *body, struct log_module *module)
 {
-	module->start = load64(body);
-	module->size = load64(body + MODULE_SIZE_AT);
-	module->link_address = load64(body + MODULE_LINK_ADDRESS_AT);
-	uint32_t flags = load32(body + MODULE_FLAGS_AT);
+	module->start = load_le64(body);
+	module->size = load_le64(body + MODULE_SIZE_AT);
+	module->link_address = load_le64(body + MODULE_LINK_ADDRESS_AT);
+	uint32_t flags = load_le32(body + MODULE_FLAGS_AT);
 	module->flags = (flags & 1 ? MODULE_LIBRARY : 0) | (flags & 2 ? MODULE_NO_FILE : 0);
-	uint32_t id_size = load32(body + MODULE_BUILD_ID_SIZE_AT);
+	uint32_t id_size = load_le32(body + MODULE_BUILD_ID_SIZE_AT);
 	if (id_size > MODULE_PATH_AT - MODULE_BUILD_ID_AT)
 		return false;
-	for (uint32_t i = 0; i < id_size; i++)
-		snprintf(module->build_id + 2 * i, 3, "%02x",
-			 (uint8_t)body[MODULE_BUILD_ID_AT + i]);
+	format_hex(body + MODULE_BUILD_ID_AT, id_size, module->build_id);
 	memcpy(module->path, body + MODULE_PATH_AT, sizeof module->path);
 	return module->start + module->size > module->start && module->path[0] &&
 	       !module->path[sizeof module->path - 1];
@@ -149,10 +137,10 @@ static bool decode_module(const char *body, struct log_module *module)
 
 static struct log_frame decode_frame(const char *bytes)
 {
-	uint64_t word = load64(bytes + 8);
+	uint64_t word = load_le64(bytes + 8);
 	if (!word || word >> RECORD_KIND_SHIFT)
 		return (struct log_frame){0};
-	return (struct log_frame){load64(bytes), (uint32_t)word, word >> 32};
+	return (struct log_frame){load_le64(bytes), (uint32_t)word, word >> 32};
 }
 
 /* A record that was claimed and never filled, as when its process was killed, is left out. */
@@ -164,7 +152,8 @@ static bool decode_records(const char *body, uint32_t count, struct log_block *b
 	uint64_t latest = block->time;
 	const char *end = body + count * RECORD_BYTES;
 	for (const char *at = body; at < end; at += RECORD_BYTES) {
-		uint64_t time = load64(at), word = load64(at + 8), kind = word >> RECORD_KIND_SHIFT;
+		uint64_t time = load_le64(at), word = load_le64(at + 8),
+			 kind = word >> RECORD_KIND_SHIFT;
 		if (kind == 0)
 			continue;
 		latest = time > latest ? time : latest;
@@ -183,17 +172,18 @@ static enum of_status decode_block(struct runtime_log *log, const char *bytes,
 {
 	AUTO_FREE struct log_block *block = NULL;
 	TRY(ALLOCATE(block, 1, err));
-	uint64_t time = load64(bytes + BLOCK_TIME_AT);
+	uint64_t time = load_le64(bytes + BLOCK_TIME_AT);
 	block->time = log->latest = time > log->latest ? time : log->latest;
-	block->process = load32(bytes + BLOCK_PROCESS_AT);
-	block->thread = load32(bytes + BLOCK_THREAD_AT);
-	block->phase = load32(bytes + BLOCK_PHASE_AT);
-	block->is_module = load32(bytes) == KIND_MODULE;
+	block->process = load_le32(bytes + BLOCK_PROCESS_AT);
+	block->thread = load_le32(bytes + BLOCK_THREAD_AT);
+	block->phase = load_le32(bytes + BLOCK_PHASE_AT);
+	block->is_module = load_le32(bytes) == KIND_MODULE;
 	const char *body = bytes + BLOCK_BODY_AT;
 	if (block->is_module
 		    ? !decode_module(body, &block->module)
-		    : load32(bytes) != KIND_RECORDS ||
-			      !decode_records(body, load32(bytes + BLOCK_RECORD_COUNT_AT), block))
+		    : load_le32(bytes) != KIND_RECORDS ||
+			      !decode_records(body, load_le32(bytes + BLOCK_RECORD_COUNT_AT),
+					      block))
 		return damaged(log, err);
 	*out = TAKE(block);
 	return OF_OK;
@@ -211,7 +201,7 @@ enum of_status runtime_log_next(struct runtime_log *log, struct log_block **out,
 	while (log->blocks_left && !*out) {
 		TRY(take_block(log, &bytes, err));
 		log->blocks_left--;
-		if (load32(bytes) != KIND_UNFINISHED)
+		if (load_le32(bytes) != KIND_UNFINISHED)
 			TRY(decode_block(log, bytes, out, err));
 	}
 	if (!log->blocks_left)

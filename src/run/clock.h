@@ -1,6 +1,6 @@
 /* Times, in nanoseconds since some fixed moment. */
-#ifndef RUN_RECORD_CLOCK_H
-#define RUN_RECORD_CLOCK_H
+#ifndef RUN_CLOCK_H
+#define RUN_CLOCK_H
 
 #include <stdint.h>
 #include <time.h>

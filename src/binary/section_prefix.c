@@ -1,0 +1,27 @@
+#include "binary/section_prefix.h"
+
+#include "base/text.h"
+
+const char *section_prefix_skip_word(const char *name)
+{
+	static const char *const words[] = {"startup", "hot",	"unlikely",
+					    "exit",    "split", "unknown"};
+	for (size_t i = 0; i < COUNT_OF(words); i++) {
+		const char *rest = name[0] == words[i][0] ? text_after(name, words[i]) : NULL;
+		if (rest)
+			return rest;
+	}
+	return NULL;
+}
+
+const char *section_prefix_skip(const char *name)
+{
+	const char *rest = section_prefix_skip_word(name);
+	return rest && rest[0] == '.' && rest[1] ? rest + 1 : NULL;
+}
+
+bool section_prefix_is_all(const char *name)
+{
+	const char *rest = section_prefix_skip_word(name);
+	return rest && (!*rest || text_equals(rest, "."));
+}
