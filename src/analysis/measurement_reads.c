@@ -98,8 +98,7 @@ static const char *why_no_code_was_saved(const struct measurement *measurement)
 			continue;
 		if (section->size < READ_AHEAD_REACH)
 			return "The kernel's read-ahead fetches nearly all of so little code, in "
-			       "any "
-			       "order.";
+			       "any order.";
 		return "Most of the code is still read: see with `orderfile check` and `orderfile "
 		       "pages` whether the order was applied, and whether it fits this run.";
 	}

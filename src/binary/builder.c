@@ -82,8 +82,7 @@ static uint64_t end_of(const struct function *function)
 	return __builtin_add_overflow(function->address, function->size, &end) ? UINT64_MAX : end;
 }
 
-/* Gives a label the room up to @limit. Returns false if there is none, or if it is inside a
- * function. */
+/* Gives a label the room up to @limit. False if there is none, or if it is inside a function. */
 static bool settle_size(struct function *function, uint64_t limit, uint64_t *sized_code_end)
 {
 	if (function->size) {

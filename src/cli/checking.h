@@ -2,7 +2,7 @@
 #ifndef CLI_CHECKING_H
 #define CLI_CHECKING_H
 
-#include "analysis/check.h"
+#include "analysis/check/check.h"
 #include "cli/options.h"
 
 struct checking {

@@ -1,6 +1,4 @@
-/* C++ thunks, which adjust `this` for a virtual function. gcc puts those of an inline one in its
- * section.
- */
+/* C++ thunks adjust `this` for a virtual function. gcc puts an inline function's in its section. */
 #ifndef LINKER_THUNK_H
 #define LINKER_THUNK_H
 

@@ -20,8 +20,7 @@ struct listed_name {
 
 struct listed_names {
 	ARRAY(struct listed_name) list; /* in order of first mention */
-	/* Indexes into the list, by a digest of the name. A hash table of 500,000 names took four
-	 * times as long. */
+	/* Indexes into the list, by a digest of the name. A hash table took four times as long. */
 	ARRAY(struct keyed_index) sorted;
 	struct arena arena;
 };

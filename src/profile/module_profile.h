@@ -31,8 +31,7 @@ struct module_choice {
 	 */
 	bool needs_file;
 	struct match_options matching;
-	/* By module: the caller's own pick for the request's binary, in which nothing need have
-	 * run. */
+	/* By module: the caller's own pick for the request's binary. Nothing need have run. */
 	const bool *modules;
 };
 

@@ -5,7 +5,6 @@
 #include "analysis/shown_names.h"
 #include "profile/call_log.h"
 #include "report/report.h"
-#include "trace/read.h"
 
 struct call_printer {
 	struct call_log log; /* send the events to its sink */
@@ -20,9 +19,5 @@ void call_printer_init(struct call_printer *printer, const struct report *report
 		       const struct catalog *catalog, bool writes_json, bool shows_stacks);
 void call_printer_finish(struct call_printer *printer);
 void call_printer_deinit(struct call_printer *printer);
-
-/* Reads and prints method records in the layout of the Android emulator's read_method. */
-enum of_status report_method_log_qtools(struct report *report, const struct trace_request *request,
-					struct of_error *err);
 
 #endif

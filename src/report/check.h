@@ -1,7 +1,7 @@
 #ifndef REPORT_CHECK_H
 #define REPORT_CHECK_H
 
-#include "analysis/check.h"
+#include "analysis/check/check.h"
 #include "report/report.h"
 
 /* One line. */

@@ -1,7 +1,7 @@
 #ifndef REPORT_DIFF_H
 #define REPORT_DIFF_H
 
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 #include "report/report.h"
 
 void report_diff_text(struct report *report, const struct diff_result *diff);

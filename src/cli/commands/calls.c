@@ -1,6 +1,7 @@
 #include "cli/destination.h"
 #include "cli/inputs.h"
 #include "report/call_log.h"
+#include "report/method_log.h"
 
 static const char *format = "text";
 static bool shows_stacks;

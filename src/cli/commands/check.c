@@ -53,14 +53,13 @@ const struct command check_command = {
 	.name = "check",
 	.summary = "prove that a binary follows an order file, or say why not",
 	.operands = "ORDER BINARY",
-	.description =
-		"Checks by address that the listed functions are in order and contiguous. Aliases, "
-		"folded code, same-named statics and the linker's thunks are allowed for, and "
-		"names "
-		"are repaired as `link` repairs them. Every miss gets a reason and a way out.\n"
-		"The exit status is 1 if the binary is not ordered, if too many names are missing, "
-		"or if nothing matches. Functions that cannot move, such as _start, are reported "
-		"and do not fail the check.",
+	.description = "Checks by address that the listed functions are in order and contiguous. "
+		       "Aliases, folded code, same-named statics and the linker's thunks are "
+		       "allowed for, and names are repaired as `link` repairs them. Every miss "
+		       "gets a reason and a way out.\n"
+		       "The exit status is 1 if the binary is not ordered, if too many names are "
+		       "missing, or if nothing matches. Functions that cannot move, such as "
+		       "_start, are reported and do not fail the check.",
 	.examples = EXAMPLES("orderfile check app.order app",
 			     "orderfile check --map app.map --max-missing 5 app.order app"),
 	.options = OPTION_TABLES(options, checking_options, output_options, demangle_options,

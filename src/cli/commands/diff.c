@@ -63,16 +63,12 @@ const struct command diff_command = {
 	.name = "diff",
 	.summary = "compare two order files",
 	.operands = "OLD NEW",
-	.description =
-		"Lists the functions that were added, removed, renamed and moved, and gives the "
-		"distance between the two orders: 0 if they are the same, about 33% for a shuffle, "
-		"50% "
-		"for a reversal. One function that went far is one move. The files may be in "
-		"different "
-		"spellings.\n"
-		"Differences alone do not fail the command; --max-churn does. A renamed function, "
-		"such "
-		"as one with a new Rust hash, is not churn.",
+	.description = "Lists the functions that were added, removed, renamed and moved, and gives "
+		       "the distance between the two orders: 0 if they are the same, about 33% for "
+		       "a shuffle, 50% for a reversal. One function that went far is one move. The "
+		       "files may be in different spellings.\n"
+		       "Differences alone do not fail the command; --max-churn does. A renamed "
+		       "function, such as one with a new Rust hash, is not churn.",
 	.examples = EXAMPLES("orderfile diff app.order fresh.order",
 			     "orderfile diff --new-binary app --max-churn 10 --format markdown "
 			     "app.order fresh.order"),

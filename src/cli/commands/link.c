@@ -79,9 +79,8 @@ const struct command link_command = {
 	.description =
 		"Runs the link once to learn which linker it uses and what the functions are "
 		"called, repairs the names of the order file, links again in that order, and "
-		"checks "
-		"the output. It works with GNU ld, gold and lld, called through a compiler or "
-		"directly. Compile with -ffunction-sections.\n"
+		"checks the output. It works with GNU ld, gold and lld, called through a compiler "
+		"or directly. Compile with -ffunction-sections.\n"
 		"A command that links no program or shared library, such as a compilation, runs "
 		"untouched. So `orderfile link` can stand in front of a build's compiler.\n"
 		"The exit status is 1 if the check fails and 2 if the link does. Either way an "

@@ -49,17 +49,12 @@ const struct command measure_command = {
 	.summary = "time real cold and warm starts of two builds",
 	.operands = "BEFORE AFTER [-- ARG...]",
 	.description = "Starts the two programs in turn with the same arguments, and compares "
-		       "major faults, "
-		       "bytes read, resident memory and time. Before a cold start the file is "
-		       "dropped from "
-		       "the page cache, which needs no root. A difference within the noise is "
-		       "reported as no "
-		       "measurable gain.\n"
+		       "major faults, bytes read, resident memory and time. Before a cold start "
+		       "the file is dropped from the page cache, which needs no root. A difference "
+		       "within the noise is reported as no measurable gain.\n"
 		       "With --module the file measured is a shared library: either BEFORE and "
-		       "AFTER are two "
-		       "builds of it and a command that loads it follows `--`, or they are two "
-		       "programs that "
-		       "each load their own.",
+		       "AFTER are two builds of it and a command that loads it follows `--`, or "
+		       "they are two programs that each load their own.",
 	.examples = EXAMPLES("orderfile measure app app.ordered -- --typical-args",
 			     "orderfile measure --module libapp.so.1 old.so new.so -- ./app"),
 	.options = OPTION_TABLES(options, output_options),

@@ -32,13 +32,11 @@ const struct command merge_command = {
 	.name = "merge",
 	.summary = "combine traces of any format into one native trace",
 	.operands = "TRACE...",
-	.description =
-		"Writes the traces into one native file that keeps them apart as runs, in the "
-		"order "
-		"given. The file holds the functions' names, so it needs no binary later. Merging "
-		"in parts gives the same bytes as merging at once.\n"
-		"Every module is kept: here -b and --module only help to name the addresses of "
-		"formats that have no names. The output may be one of the inputs.",
+	.description = "Writes the traces into one native file that keeps them apart as runs, in "
+		       "the order given. The file holds the functions' names, so it needs no "
+		       "binary later. Merging in parts gives the same bytes as merging at once.\n"
+		       "Every module is kept: here -b and --module only help to name the addresses "
+		       "of formats that have no names. The output may be one of the inputs.",
 	.examples = EXAMPLES("orderfile merge -o all.trace shard-*.trace",
 			     "orderfile merge -b libapp.so -o start.trace logs/"),
 	.options = OPTION_TABLES(output_options, trace_options, debug_file_options),

@@ -102,8 +102,7 @@ const struct command pages_command = {
 		"functions that ran, divided by the page size and rounded up.\n"
 		"With --order it also predicts the pages after a link with that order, without "
 		"linking. That takes every function to have a section of its own, unless --map "
-		"shows "
-		"otherwise.\n"
+		"shows otherwise.\n"
 		"A trace still applies to a relinked binary: name that with -b.",
 	.examples = EXAMPLES("orderfile pages -b app start.trace",
 			     "orderfile pages --order app.order --page-size 16K *.trace"),

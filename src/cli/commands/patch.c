@@ -118,15 +118,13 @@ const struct command patch_command = {
 	.name = "patch",
 	.summary = "carry an order file over to another build",
 	.operands = "ORDER BINARY",
-	.description =
-		"Writes ORDER again in the names of BINARY. Each name brings its family (the "
-		"compiler's clones of it) and every alias at those addresses. ORDER may be in any "
-		"spelling, so this also converts between linkers.\n"
-		"A name that BINARY lacks is repaired where the answer is clear: a changed "
-		"compiler "
-		"suffix, Rust hash or C++ parameter list. Every name ends as exact, repaired, "
-		"ambiguous or gone. Standard error gets the counts and the first names of each "
-		"kind.",
+	.description = "Writes ORDER again in the names of BINARY. Each name brings its family "
+		       "(the compiler's clones of it) and every alias at those addresses. ORDER "
+		       "may be in any spelling, so this also converts between linkers.\n"
+		       "A name that BINARY lacks is repaired where the answer is clear: a changed "
+		       "compiler suffix, Rust hash or C++ parameter list. Every name ends as "
+		       "exact, repaired, ambiguous or gone. Standard error gets the counts and the "
+		       "first names of each kind.",
 	.examples = EXAMPLES("orderfile patch app.order app -o app.order",
 			     "orderfile patch --old-binary v1/app --max-missing 5 app.order v2/app",
 			     "orderfile patch --linker lld app.order app -o app.symbols"),

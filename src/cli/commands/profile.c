@@ -67,14 +67,12 @@ const struct command profile_command = {
 	.name = "profile",
 	.summary = "show each function's own time and its calls",
 	.operands = "TRACE... [KERNEL]",
-	.description =
-		"Lists functions by their own time, cycles or samples, highest first, with "
-		"percent, "
-		"running percent and calls. A k marks the kernel's. With -b or --module it lists "
-		"one module only.\n"
-		"It needs more than first calls: a log of the runtime's full mode, an emulator "
-		"trace, or another profiler's output. An ELF file after an emulator trace is its "
-		"kernel.",
+	.description = "Lists functions by their own time, cycles or samples, highest first, with "
+		       "percent, running percent and calls. A k marks the kernel's. With -b or "
+		       "--module it lists one module only.\n"
+		       "It needs more than first calls: a log of the runtime's full mode, an "
+		       "emulator trace, or another profiler's output. An ELF file after an "
+		       "emulator trace is its kernel.",
 	.examples = EXAMPLES("orderfile profile logs/",
 			     "orderfile profile --lump :kernel --exclude 'std::*' perf.txt",
 			     "orderfile profile --format qtools -r symbols boot-trace vmlinux"),

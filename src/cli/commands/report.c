@@ -229,21 +229,15 @@ const struct command report_command = {
 	.name = "report",
 	.summary = "make a web page with pictures of the layout, the coverage and more",
 	.operands = "TRACE...",
-	.description =
-		"Writes one HTML file that works offline. It shows the code pages that each run "
-		"touches before and after ordering, and the coverage by directory, file and "
-		"function. "
-		"As the inputs allow, it adds the check of an order file, the difference from the "
-		"last "
-		"release, and a flat profile.\n"
-		"\"After\" is predicted: for ORDER, or without one for the order that `generate` "
-		"would "
-		"make from the traces. To show a real link, name the ordered binary with -b and "
-		"the "
-		"unordered one with --before.\n"
-		"Filters by function and module narrow only the coverage. A check that fails is "
-		"shown "
-		"in the page, and does not change the exit status.",
+	.description = "Writes one HTML file that works offline. It shows the code pages that each "
+		       "run touches before and after ordering, and the coverage by directory, file "
+		       "and function. As the inputs allow, it adds the check of an order file, the "
+		       "difference from the last release, and a flat profile.\n"
+		       "\"After\" is predicted: for ORDER, or without one for the order that "
+		       "`generate` would make from the traces. To show a real link, name the "
+		       "ordered binary with -b and the unordered one with --before.\n"
+		       "Filters by function and module narrow only the coverage. A check that "
+		       "fails is shown in the page, and does not change the exit status.",
 	.examples = EXAMPLES("orderfile report -o report.html start.trace",
 			     "orderfile report -b app.ordered --before app --order app.order -o "
 			     "report.html *.trace",

@@ -68,13 +68,12 @@ const struct command tree_command = {
 	.name = "tree",
 	.summary = "show the call tree, or write it for a flame graph",
 	.operands = "TRACE... [KERNEL]",
-	.description =
-		"Shows each distinct path of calls, over all threads and runs, with its own cost, "
-		"its total with everything that it called, and its calls. An address with no "
-		"symbol "
-		"is kept as an address. Here -b only gives symbols; --module keeps one module.\n"
-		"It needs every call or sampled stacks: a log of the runtime's full mode, an "
-		"emulator trace, or another profiler's output.",
+	.description = "Shows each distinct path of calls, over all threads and runs, with its own "
+		       "cost, its total with everything that it called, and its calls. An address "
+		       "with no symbol is kept as an address. Here -b only gives symbols; --module "
+		       "keeps one module.\n"
+		       "It needs every call or sampled stacks: a log of the runtime's full mode, "
+		       "an emulator trace, or another profiler's output.",
 	.examples = EXAMPLES("orderfile tree --threshold 1 logs/",
 			     "orderfile tree --format folded logs/ | flamegraph.pl >start.svg"),
 	.options = OPTION_TABLES(options, output_options, demangle_options, trace_options,

@@ -46,8 +46,7 @@ static enum of_status write_compressed(const struct data_block *block, struct of
 
 enum of_status data_block_commit(struct data_block *block, struct of_error *err)
 {
-	/* glibc sets no error flag when a memory stream cannot grow, so look for the last line
-	 * break. */
+	/* glibc sets no error flag when a memory stream cannot grow, so look for the newline. */
 	if (fflush(block->report.file) != 0 || ferror(block->report.file) || !block->length ||
 	    block->text[block->length - 1] != '\n')
 		return FAIL_NO_MEMORY(err);

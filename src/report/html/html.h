@@ -2,8 +2,8 @@
 #ifndef REPORT_HTML_HTML_H
 #define REPORT_HTML_HTML_H
 
-#include "analysis/check.h"
-#include "analysis/diff.h"
+#include "analysis/check/check.h"
+#include "analysis/diff/diff.h"
 #include "analysis/flat_profile.h"
 #include "order/layout.h"
 #include "profile/module_profile.h"

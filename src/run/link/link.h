@@ -2,7 +2,7 @@
 #ifndef RUN_LINK_LINK_H
 #define RUN_LINK_LINK_H
 
-#include "analysis/check.h"
+#include "analysis/check/check.h"
 #include "run/link/command_line.h"
 
 struct link_request {

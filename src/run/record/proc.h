@@ -1,5 +1,4 @@
-/* What /proc says about a thread. Any of it can fail, since the thread can be killed at any time.
- */
+/* What /proc says about a thread. Any of it can fail, as the thread can be killed at any time. */
 #ifndef RUN_RECORD_PROC_H
 #define RUN_RECORD_PROC_H
 

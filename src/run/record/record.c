@@ -206,8 +206,7 @@ static enum of_status wait_and_handle(struct recorder *recorder, struct of_error
 		end_startup(recorder);
 		return OF_OK;
 	}
-	/* A signal to the whole group is by now either pending in the command or among its stops.
-	 */
+	/* A signal to the whole group is by now pending in the command, or among its stops. */
 	bool was_pending = relay_is_pending(&recorder->relay, info.si_signo);
 	/* One from the program is meant for its parent or its group, and must not come back. */
 	bool is_internal = info.si_code <= 0 && tasks_find(&recorder->tasks, info.si_pid);

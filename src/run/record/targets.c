@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "analysis/check_runtime.h"
+#include "analysis/check/runtime.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "run/record/proc.h"

@@ -18,9 +18,8 @@ struct native_writer {
 };
 
 /*
- * Writes the header. The caller flushes and closes @file, and checks it for errors. With
- * @recording,
- * @file must be seekable, and stays readable as a partial trace until native_writer_finish().
+ * Writes the header. The caller flushes and closes @file, and checks it for errors. A @recording
+ * needs a file that can seek, which stays readable as a partial trace until native_writer_finish().
  */
 void native_writer_init(struct native_writer *writer, FILE *file, const struct catalog *catalog,
 			bool recording);

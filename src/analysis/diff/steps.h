@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_DIFF_STEPS_H
 #define ANALYSIS_DIFF_STEPS_H
 
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 
 /* Which name of the other file each name is, by position; NO_INDEX for none. */
 struct pairing {

@@ -1,6 +1,6 @@
-#include "analysis/check_ranks.h"
+#include "analysis/check/ranks.h"
 
-#include "analysis/check_runtime.h"
+#include "analysis/check/runtime.h"
 #include "base/text.h"
 #include "binary/names.h"
 #include "linker/thunk.h"
@@ -9,7 +9,7 @@
 #define MATES_BEFORE 16
 
 /* Says that the entry of @rank may have moved this function, listed or not. */
-static void claim(struct layout_slot *slot, uint32_t rank)
+static void claim(struct slot *slot, uint32_t rank)
 {
 	if (slot->role == ROLE_FOREIGN)
 		slot->role = ROLE_COMPANION;
@@ -20,15 +20,15 @@ static void claim(struct layout_slot *slot, uint32_t rank)
 }
 
 /* A name moves every function that has it, whether or not the entry meant them all. */
-static void claim_namesakes(struct layout *layout, const char *name, uint32_t rank)
+static void claim_namesakes(struct lineup *lineup, const char *name, uint32_t rank)
 {
-	for (const struct name_use *use = binary_find_name(layout->binary, name); use;
-	     use = binary_next_use(layout->binary, use))
-		claim(&layout->slots[use->function], rank);
+	for (const struct name_use *use = binary_find_name(lineup->binary, name); use;
+	     use = binary_next_use(lineup->binary, use))
+		claim(&lineup->slots[use->function], rank);
 }
 
 /* An entry that only repeats a function under another name shares the rank of the one before. */
-static void rank_entries(struct layout *layout, const struct resolved_order *resolved,
+static void rank_entries(struct lineup *lineup, const struct resolved_order *resolved,
 			 enum linker linker)
 {
 	uint32_t rank = 0;
@@ -40,27 +40,27 @@ static void rank_entries(struct layout *layout, const struct resolved_order *res
 		/* With the old binary at hand, the link may have told these instances apart. */
 		may_be_later |= entry->outcome == MATCH_AMBIGUOUS;
 		for (uint32_t i = entry->first; i < entry->first + entry->count; i++) {
-			struct layout_slot *slot = &layout->slots[resolved->functions.items[i]];
+			struct slot *slot = &lineup->slots[resolved->functions.items[i]];
 			slot->rank = slot->earliest = rank;
 			slot->latest = may_be_later ? UINT32_MAX : rank;
 		}
 		if (!entry->count)
-			claim_namesakes(layout, entry->name, rank);
+			claim_namesakes(lineup, entry->name, rank);
 	}
 }
 
-static enum of_status claim_namesakes_of_aliases(struct layout *layout, const index_array *listed,
+static enum of_status claim_namesakes_of_aliases(struct lineup *lineup, const index_array *listed,
 						 struct of_error *err)
 {
 	SCOPED(id_table) struct id_table seen = {.borrows_keys = true};
 	ARRAY_EACH (index, *listed) {
-		const struct function *function = &layout->binary->functions.items[*index];
+		const struct function *function = &lineup->binary->functions.items[*index];
 		for (uint32_t i = 0; function->alias_count > 1 && i < function->alias_count; i++) {
 			const char *name = function->aliases[i];
 			uint32_t before = seen.count, id;
 			TRY(id_table_add_text(&seen, name, &id, err));
 			if (id == before)
-				claim_namesakes(layout, name, layout->slots[*index].rank);
+				claim_namesakes(lineup, name, lineup->slots[*index].rank);
 		}
 	}
 	return OF_OK;
@@ -76,19 +76,18 @@ static bool is_thunk_of(const struct function *thunk, const struct function *fun
 }
 
 /* Functions that move as one may do so at a mention of any. */
-static void claim_together(struct layout *layout, uint32_t first, uint32_t end)
+static void claim_together(struct lineup *lineup, uint32_t first, uint32_t end)
 {
 	uint32_t earliest = UINT32_MAX, latest = 0;
-	for (const struct layout_slot *slot = &layout->slots[first]; slot < &layout->slots[end];
-	     slot++) {
+	for (const struct slot *slot = &lineup->slots[first]; slot < &lineup->slots[end]; slot++) {
 		if (slot->role < ROLE_JUDGED)
 			continue;
 		earliest = slot->rank < earliest ? slot->rank : earliest;
 		latest = slot->rank > latest ? slot->rank : latest;
 	}
 	for (uint32_t i = first; earliest <= latest && i < end; i++) {
-		claim(&layout->slots[i], earliest);
-		claim(&layout->slots[i], latest);
+		claim(&lineup->slots[i], earliest);
+		claim(&lineup->slots[i], latest);
 	}
 }
 
@@ -98,13 +97,13 @@ static bool is_frame_function(const struct function *function)
 }
 
 /* Those are a function and its thunks, and the functions of crtbegin.o. */
-static void claim_section_mates(struct layout *layout)
+static void claim_section_mates(struct lineup *lineup)
 {
-	const struct function *functions = layout->binary->functions.items;
-	size_t count = layout->binary->functions.count;
+	const struct function *functions = lineup->binary->functions.items;
+	size_t count = lineup->binary->functions.count;
 	for (uint32_t first = 0, listed = 0, end; first < count; first = end) {
 		while (listed < count &&
-		       (listed < first || layout->slots[listed].role < ROLE_JUDGED))
+		       (listed < first || lineup->slots[listed].role < ROLE_JUDGED))
 			listed++;
 		if (listed - first > MATES_BEFORE)
 			first = listed - MATES_BEFORE;
@@ -113,7 +112,7 @@ static void claim_section_mates(struct layout *layout)
 		while (end < count && (is_frame ? is_frame_function(&functions[end])
 						: is_thunk_of(&functions[end], &functions[first])))
 			end++;
-		claim_together(layout, first, end);
+		claim_together(lineup, first, end);
 	}
 }
 
@@ -124,24 +123,24 @@ static bool are_one_family(const struct function *a, const struct function *b)
 }
 
 /* `patch` puts a function's clones beside it. */
-static void claim_family(struct layout *layout, uint32_t index, int step)
+static void claim_family(struct lineup *lineup, uint32_t index, int step)
 {
-	const struct function *functions = layout->binary->functions.items;
+	const struct function *functions = lineup->binary->functions.items;
 	for (uint32_t i = index + step;
-	     i < layout->binary->functions.count && layout->slots[i].role == ROLE_FOREIGN &&
+	     i < lineup->binary->functions.count && lineup->slots[i].role == ROLE_FOREIGN &&
 	     are_one_family(&functions[index], &functions[i]);
 	     i += step)
-		layout->slots[i].role = ROLE_COMPANION;
+		lineup->slots[i].role = ROLE_COMPANION;
 }
 
-enum of_status layout_assign_ranks(struct layout *layout, const struct resolved_order *resolved,
+enum of_status lineup_assign_ranks(struct lineup *lineup, const struct resolved_order *resolved,
 				   enum linker linker, struct of_error *err)
 {
-	rank_entries(layout, resolved, linker);
+	rank_entries(lineup, resolved, linker);
 	ARRAY_EACH (index, resolved->functions) {
-		claim_family(layout, *index, -1);
-		claim_family(layout, *index, 1);
+		claim_family(lineup, *index, -1);
+		claim_family(lineup, *index, 1);
 	}
-	claim_section_mates(layout);
-	return claim_namesakes_of_aliases(layout, &resolved->functions, err);
+	claim_section_mates(lineup);
+	return claim_namesakes_of_aliases(lineup, &resolved->functions, err);
 }

@@ -1,8 +1,8 @@
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 
 #include <stdlib.h>
 
-#include "analysis/diff_steps.h"
+#include "analysis/diff/steps.h"
 #include "base/text.h"
 #include "binary/names.h"
 #include "binary/section_prefix.h"

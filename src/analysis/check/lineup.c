@@ -1,6 +1,6 @@
-#include "analysis/check_layout.h"
+#include "analysis/check/lineup.h"
 
-#include "analysis/check_runtime.h"
+#include "analysis/check/runtime.h"
 
 /* Less than this between two functions is taken for padding. */
 #define HOLE_BYTES 4096
@@ -9,23 +9,23 @@ struct span {
 	uint32_t first, end;
 };
 
-static bool is_foreign(const struct layout *layout, uint32_t index)
+static bool is_foreign(const struct lineup *lineup, uint32_t index)
 {
-	if (layout->slots[index].role != ROLE_FOREIGN)
+	if (lineup->slots[index].role != ROLE_FOREIGN)
 		return false;
-	const struct function *function = &layout->binary->functions.items[index];
-	if (function->kind == CODE_STUB || layout->binary->enclosing[index] != NO_INDEX)
+	const struct function *function = &lineup->binary->functions.items[index];
+	if (function->kind == CODE_STUB || lineup->binary->enclosing[index] != NO_INDEX)
 		return false;
 	if (function->kind == CODE_FRAGMENT)
-		return layout->slots[function->parent].role < ROLE_JUDGED;
+		return lineup->slots[function->parent].role < ROLE_JUDGED;
 	return !comes_unlisted(function);
 }
 
 /* The bytes of code without symbols before the function: more room than its alignment explains. */
-static uint64_t hole_before(const struct layout *layout, uint32_t index)
+static uint64_t hole_before(const struct lineup *lineup, uint32_t index)
 {
-	const struct function *function = &layout->binary->functions.items[index];
-	if (index == 0 || layout->binary->enclosing[index - 1] != NO_INDEX)
+	const struct function *function = &lineup->binary->functions.items[index];
+	if (index == 0 || lineup->binary->enclosing[index - 1] != NO_INDEX)
 		return 0;
 	uint64_t end = function[-1].address + function[-1].size;
 	uint64_t room = function->address > end ? function->address - end : 0;
@@ -36,14 +36,14 @@ static uint64_t hole_before(const struct layout *layout, uint32_t index)
  * The span in which judged functions outnumber foreign ones by most. If it must be @unbroken, it
  * has no foreign one at all.
  */
-static struct span densest_span(const struct layout *layout, struct span within, bool unbroken)
+static struct span densest_span(const struct lineup *lineup, struct span within, bool unbroken)
 {
 	struct span best = {within.first, within.first};
 	uint32_t best_score = 0, score = 0, first = within.first;
 	for (uint32_t i = within.first; i < within.end; i++) {
-		if (score && (is_foreign(layout, i) || hole_before(layout, i)))
+		if (score && (is_foreign(lineup, i) || hole_before(lineup, i)))
 			score = unbroken ? 0 : score - 1;
-		if (layout->slots[i].role != ROLE_JUDGED)
+		if (lineup->slots[i].role != ROLE_JUDGED)
 			continue;
 		if (score++ == 0)
 			first = i;
@@ -55,16 +55,16 @@ static struct span densest_span(const struct layout *layout, struct span within,
 	return best;
 }
 
-static bool has_several_places(const struct layout_slot *slot)
+static bool has_several_places(const struct slot *slot)
 {
 	return slot->earliest != slot->latest;
 }
 
 /* Marks a longest sequence of rising ranks, so that one function moved far is one miss. */
-static enum of_status mark_longest_sequence(struct layout *layout, struct span region,
+static enum of_status mark_longest_sequence(struct lineup *lineup, struct span region,
 					    struct of_error *err)
 {
-	struct layout_slot *slots = layout->slots;
+	struct slot *slots = lineup->slots;
 	AUTO_FREE uint32_t *tails = NULL; /* by length: the end of the best sequence so far */
 	AUTO_FREE uint32_t *previous = NULL;
 	TRY(ALLOCATE(tails, region.end - region.first, err));
@@ -84,20 +84,20 @@ static enum of_status mark_longest_sequence(struct layout *layout, struct span r
 	return OF_OK;
 }
 
-static bool is_in_sequence(const struct layout_slot *slot)
+static bool is_in_sequence(const struct slot *slot)
 {
 	return slot->standing == STANDING_IN_PLACE || slot->standing == STANDING_AFTER_GAP;
 }
 
 /* Adds to the sequence each function of @role that fits between its neighbours there. */
-static void fit_into_sequence(struct layout *layout, struct span span, enum role role)
+static void fit_into_sequence(struct lineup *lineup, struct span span, enum role role)
 {
-	struct layout_slot *slots = layout->slots;
+	struct slot *slots = lineup->slots;
 	uint32_t last_rank = 0;
 	for (uint32_t i = span.first, next = i; i < span.end; i++) {
 		while (next < span.end && (next <= i || !is_in_sequence(&slots[next])))
 			next++;
-		struct layout_slot *slot = &slots[i];
+		struct slot *slot = &slots[i];
 		if (slot->role == role && !is_in_sequence(slot) && slot->latest >= last_rank &&
 		    (next == span.end || slot->earliest <= slots[next].rank)) {
 			slot->standing = STANDING_IN_PLACE;
@@ -108,19 +108,19 @@ static void fit_into_sequence(struct layout *layout, struct span span, enum role
 	}
 }
 
-static void mark_gaps_and_disorder(struct layout *layout, struct span region)
+static void mark_gaps_and_disorder(struct lineup *lineup, struct span region)
 {
-	struct span stretch = densest_span(layout, region, true);
+	struct span stretch = densest_span(lineup, region, true);
 	uint32_t last_rank = 0;
 	bool after_gap = false;
 	for (uint32_t i = region.first; i < region.end; i++) {
-		struct layout_slot *slot = &layout->slots[i];
-		bool foreign = is_foreign(layout, i);
-		uint64_t hole = i > region.first ? hole_before(layout, i) : 0;
+		struct slot *slot = &lineup->slots[i];
+		bool foreign = is_foreign(lineup, i);
+		uint64_t hole = i > region.first ? hole_before(lineup, i) : 0;
 		after_gap |= foreign || hole;
-		layout->foreign_bytes += hole;
+		lineup->foreign_bytes += hole;
 		if (foreign)
-			layout->foreign_bytes += layout->binary->functions.items[i].size;
+			lineup->foreign_bytes += lineup->binary->functions.items[i].size;
 		if (slot->role != ROLE_JUDGED)
 			continue;
 		if (slot->standing == STANDING_IN_PLACE) {
@@ -134,66 +134,66 @@ static void mark_gaps_and_disorder(struct layout *layout, struct span region)
 }
 
 /* Whether the function at @index, just outside the region, could be a part of it. */
-static bool adjoins(const struct layout *layout, uint32_t index, uint32_t later_of_the_two)
+static bool adjoins(const struct lineup *lineup, uint32_t index, uint32_t later_of_the_two)
 {
-	return layout->slots[index].role != ROLE_JUDGED && !is_foreign(layout, index) &&
-	       !hole_before(layout, later_of_the_two);
+	return lineup->slots[index].role != ROLE_JUDGED && !is_foreign(lineup, index) &&
+	       !hole_before(lineup, later_of_the_two);
 }
 
 /* An excused function that is where the order wants it is in place like any other. */
-static void place_excused(struct layout *layout, struct span region)
+static void place_excused(struct lineup *lineup, struct span region)
 {
 	struct span wide = region;
-	while (wide.first > 0 && adjoins(layout, wide.first - 1, wide.first))
+	while (wide.first > 0 && adjoins(lineup, wide.first - 1, wide.first))
 		wide.first--;
-	while (wide.end < layout->binary->functions.count && adjoins(layout, wide.end, wide.end))
+	while (wide.end < lineup->binary->functions.count && adjoins(lineup, wide.end, wide.end))
 		wide.end++;
 
-	fit_into_sequence(layout, wide, ROLE_EXCUSED);
+	fit_into_sequence(lineup, wide, ROLE_EXCUSED);
 	for (uint32_t i = wide.first; i < wide.end; i++) {
-		if (!is_in_sequence(&layout->slots[i]))
+		if (!is_in_sequence(&lineup->slots[i]))
 			continue;
-		layout->first = i < layout->first ? i : layout->first;
-		layout->end = i >= layout->end ? i + 1 : layout->end;
+		lineup->first = i < lineup->first ? i : lineup->first;
+		lineup->end = i >= lineup->end ? i + 1 : lineup->end;
 	}
 }
 
-enum of_status layout_judge(struct layout *layout, struct of_error *err)
+enum of_status lineup_judge(struct lineup *lineup, struct of_error *err)
 {
 	struct span region =
-		densest_span(layout, (struct span){0, layout->binary->functions.count}, false);
-	layout->first = region.first;
-	layout->end = region.end;
-	TRY(mark_longest_sequence(layout, region, err));
-	fit_into_sequence(layout, region, ROLE_JUDGED);
-	mark_gaps_and_disorder(layout, region);
-	place_excused(layout, region);
+		densest_span(lineup, (struct span){0, lineup->binary->functions.count}, false);
+	lineup->first = region.first;
+	lineup->end = region.end;
+	TRY(mark_longest_sequence(lineup, region, err));
+	fit_into_sequence(lineup, region, ROLE_JUDGED);
+	mark_gaps_and_disorder(lineup, region);
+	place_excused(lineup, region);
 	return OF_OK;
 }
 
 /* For the first function of a listed name, the last, if that is in the region; otherwise 0. */
-static uint32_t last_namesake(const struct layout *layout, uint32_t index)
+static uint32_t last_namesake(const struct lineup *lineup, uint32_t index)
 {
-	const struct function *function = &layout->binary->functions.items[index];
-	if (layout->slots[index].role != ROLE_JUDGED || !function->file)
+	const struct function *function = &lineup->binary->functions.items[index];
+	if (lineup->slots[index].role != ROLE_JUDGED || !function->file)
 		return 0;
-	const struct name_use *use = binary_find_name(layout->binary, function->name);
+	const struct name_use *use = binary_find_name(lineup->binary, function->name);
 	if (!use || use->function != index)
 		return 0;
-	for (; use; use = binary_next_use(layout->binary, use))
+	for (; use; use = binary_next_use(lineup->binary, use))
 		index = use->function;
-	return index < layout->end ? index : 0;
+	return index < lineup->end ? index : 0;
 }
 
-void layout_mark_between_namesakes(struct layout *layout)
+void lineup_mark_between_namesakes(struct lineup *lineup)
 {
-	for (uint32_t i = layout->first, last = 0; i < layout->end; i++) {
+	for (uint32_t i = lineup->first, last = 0; i < lineup->end; i++) {
 		if (i >= last) {
-			last = last_namesake(layout, i);
+			last = last_namesake(lineup, i);
 			continue;
 		}
-		layout->slots[i].is_between_namesakes = true;
-		if (is_foreign(layout, i))
-			layout->bytes_between_namesakes += layout->binary->functions.items[i].size;
+		lineup->slots[i].is_between_namesakes = true;
+		if (is_foreign(lineup, i))
+			lineup->bytes_between_namesakes += lineup->binary->functions.items[i].size;
 	}
 }

@@ -1,6 +1,6 @@
 /* Finds the ordered region of a binary, and where each listed function stands in relation to it. */
-#ifndef ANALYSIS_CHECK_LAYOUT_H
-#define ANALYSIS_CHECK_LAYOUT_H
+#ifndef ANALYSIS_CHECK_LINEUP_H
+#define ANALYSIS_CHECK_LINEUP_H
 
 #include "binary/binary.h"
 
@@ -19,7 +19,7 @@ enum standing {
 	STANDING_LATE,
 };
 
-struct layout_slot {
+struct slot {
 	uint32_t rank; /* for a listed function; equal ranks may come in any order */
 	/* Folded code and namesakes have several claims on them, and may be at any. */
 	uint32_t earliest, latest;
@@ -28,21 +28,21 @@ struct layout_slot {
 	bool is_between_namesakes;
 };
 
-struct layout {
+struct lineup {
 	const struct binary *binary;
-	struct layout_slot *slots;	  /* by function */
+	struct slot *slots;		  /* by function */
 	uint32_t first, end;		  /* the region, as indexes of functions: the result */
 	uint64_t foreign_bytes;		  /* in the region */
 	uint64_t bytes_between_namesakes; /* a part of those */
 };
 
 /* At least one function must have ROLE_JUDGED. */
-enum of_status layout_judge(struct layout *layout, struct of_error *err);
+enum of_status lineup_judge(struct lineup *lineup, struct of_error *err);
 
 /*
- * For a judged layout of lld's, which puts the sections that define one name side by side: what
+ * For a judged lineup of lld's, which puts the sections that define one name side by side: what
  * lies between two namesakes shares a section with one of them.
  */
-void layout_mark_between_namesakes(struct layout *layout);
+void lineup_mark_between_namesakes(struct lineup *lineup);
 
 #endif

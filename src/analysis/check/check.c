@@ -1,140 +1,22 @@
-#include "analysis/check.h"
+#include "analysis/check/check.h"
 
 #include <elf.h>
 #include <stdlib.h>
 
-#include "analysis/check_constructors.h"
-#include "analysis/check_ranks.h"
-#include "analysis/check_runtime.h"
+#include "analysis/check/checker.h"
+#include "analysis/check/constructors.h"
+#include "analysis/check/ranks.h"
+#include "analysis/check/runtime.h"
 #include "base/text.h"
-#include "linker/origin.h"
 
 /* "A few": this share of a long list; of a short one, up to three, and one for three in place. */
 #define FEW_PERCENT 5
 #define FEW_FUNCTIONS 3
 
-/* Both keep searches short. */
-#define MOST_SECTIONS 1000
-#define MOST_NAMESAKES 100
-
-#define NO_PROBLEM PROBLEM_KIND_COUNT
-
-struct checker {
-	const struct resolved_order *resolved;
-	const struct binary *binary;
-	struct check_options options;
-	enum linker linker;
-	uint64_t libraries_address;
-	bool libraries_have_moved;
-	const struct section *main_section; /* the output section with most of the list, if any */
-	struct layout layout;
-	bool *grouped_constructors; /* by function; NULL unless they are excused */
-
-	size_t judged, judged_in_place;
-	bool looks_ordered;
-};
-
 static void checker_deinit(struct checker *checker)
 {
-	free(checker->layout.slots);
+	free(checker->lineup.slots);
 	free(checker->grouped_constructors);
-}
-
-static const struct function *function_at(const struct checker *checker, uint32_t index)
-{
-	return &checker->binary->functions.items[index];
-}
-
-static bool section_holds(const struct section *section, const struct function *function)
-{
-	return section && function->address - section->address < section->size;
-}
-
-static const struct section *section_of(const struct binary *binary,
-					const struct function *function)
-{
-	/* Past this many, each function has its own, and none says anything. */
-	if (binary->sections.count > MOST_SECTIONS)
-		return NULL;
-	ARRAY_EACH (section, binary->sections)
-		if (section->executable && section_holds(section, function))
-			return section;
-	return NULL;
-}
-
-/* A majority vote: one pass finds the only candidate, and another counts its votes. */
-static const struct section *find_main_section(const struct checker *checker)
-{
-	const index_array *listed = &checker->resolved->functions;
-	const struct section *leader = NULL;
-	size_t lead = 0, votes = 0;
-	ARRAY_EACH (index, *listed) {
-		if (!lead)
-			leader = section_of(checker->binary, function_at(checker, *index));
-		lead = !lead || section_holds(leader, function_at(checker, *index)) ? lead + 1
-										    : lead - 1;
-	}
-	ARRAY_EACH (index, *listed)
-		votes += section_holds(leader, function_at(checker, *index));
-	return 2 * votes > listed->count ? leader : NULL;
-}
-
-static bool is_in_other_section(const struct checker *checker, const struct function *function)
-{
-	if (!checker->main_section || section_holds(checker->main_section, function))
-		return false;
-	const struct section *section = section_of(checker->binary, function);
-	return section && !text_equals(section->name, ".text") &&
-	       !text_equals(section->name, ".text.ordered");
-}
-
-static struct origin find_origin(const struct checker *checker, const struct function *function)
-{
-	const struct link_map *map = checker->options.map;
-	const struct binary *earlier = checker->options.map_binary;
-	if (!map || !earlier)
-		return map ? origin_of(map, checker->binary, function) : (struct origin){0};
-	const struct function *twin = NULL;
-	const struct name_use *use = binary_find_name(earlier, function->name);
-	for (int tried = 0; use && tried < MOST_NAMESAKES;
-	     tried++, use = binary_next_use(earlier, use)) {
-		twin = &earlier->functions.items[use->function];
-		if (twin->size == function->size && text_equals(twin->file, function->file))
-			break;
-	}
-	return twin ? origin_of(map, earlier, twin) : (struct origin){0};
-}
-
-static bool is_excused_constructor(const struct checker *checker, const struct function *function)
-{
-	return checker->grouped_constructors &&
-	       checker->grouped_constructors[function - checker->binary->functions.items] &&
-	       (!checker->options.map ||
-		find_origin(checker, function).mobility == MOBILITY_INITIALISER);
-}
-
-/* Why @function need not be in place, or NO_PROBLEM. */
-static enum problem_kind find_excuse(const struct checker *checker, const struct function *function)
-{
-	enum runtime_part part = runtime_part_of(function);
-	if (part != RUNTIME_NONE)
-		return part == RUNTIME_INITIALISER ? PROBLEM_INITIALISER : PROBLEM_TOOLCHAIN;
-	if (is_excused_constructor(checker, function))
-		return PROBLEM_INITIALISER;
-	if (function->kind == CODE_STUB || function->address >= checker->libraries_address)
-		return PROBLEM_TOOLCHAIN;
-	if (checker->libraries_have_moved && !checker->options.map &&
-	    is_moved_library_code(checker->binary, function))
-		return PROBLEM_TOOLCHAIN;
-	if (is_in_other_section(checker, function))
-		return PROBLEM_OTHER_SECTION;
-	struct origin origin = find_origin(checker, function);
-	if (origin.mobility == MOBILITY_PINNED)
-		return PROBLEM_OTHER_SECTION;
-	if (origin.section && origin.mobility != MOBILITY_FREE &&
-	    object_is_from_toolchain(origin.section->object))
-		return PROBLEM_TOOLCHAIN;
-	return NO_PROBLEM;
 }
 
 static const uint32_t *functions_of(const struct checker *checker,
@@ -143,32 +25,13 @@ static const uint32_t *functions_of(const struct checker *checker,
 	return entry->count ? checker->resolved->functions.items + entry->first : NULL;
 }
 
-static void assign_roles(struct checker *checker)
-{
-	ARRAY_EACH (index, checker->resolved->functions) {
-		bool judged = find_excuse(checker, function_at(checker, *index)) == NO_PROBLEM;
-		checker->layout.slots[*index].role = judged ? ROLE_JUDGED : ROLE_EXCUSED;
-		checker->judged += judged;
-	}
-	for (size_t i = 0; checker->libraries_have_moved && i < checker->binary->functions.count;
-	     i++)
-		if (checker->layout.slots[i].role == ROLE_FOREIGN &&
-		    find_excuse(checker, function_at(checker, i)) == PROBLEM_TOOLCHAIN)
-			checker->layout.slots[i].role = ROLE_COMPANION;
-	for (size_t i = 0; checker->grouped_constructors && i < checker->binary->functions.count;
-	     i++)
-		if (checker->layout.slots[i].role == ROLE_FOREIGN &&
-		    is_excused_constructor(checker, function_at(checker, i)))
-			checker->layout.slots[i].role = ROLE_COMPANION;
-}
-
 /* Whether only listed code lies between the region and one end of its output section. */
 static bool reaches_edge(const struct checker *checker, uint32_t index, int step)
 {
 	for (; index < checker->binary->functions.count &&
 	       section_holds(checker->main_section, function_at(checker, index));
 	     index += step)
-		if (checker->layout.slots[index].role == ROLE_FOREIGN &&
+		if (checker->lineup.slots[index].role == ROLE_FOREIGN &&
 		    !comes_unlisted(function_at(checker, index)))
 			return false;
 	return true;
@@ -181,38 +44,38 @@ static bool reaches_edge(const struct checker *checker, uint32_t index, int step
 static bool region_is_where_linkers_put_it(const struct checker *checker)
 {
 	unsigned machine = checker->binary->machine;
-	if (checker->options.order_was_applied || reaches_edge(checker, checker->layout.first, -1))
+	if (checker->options.order_was_applied || reaches_edge(checker, checker->lineup.first, -1))
 		return true;
 	if (checker->linker == LINKER_GOLD)
-		return reaches_edge(checker, checker->layout.end, 1);
+		return reaches_edge(checker, checker->lineup.end, 1);
 	return checker->linker == LINKER_LLD && machine != EM_X86_64 && machine != EM_386;
 }
 
-static enum of_status judge_layout(struct checker *checker, struct check_result *result,
+static enum of_status judge_lineup(struct checker *checker, struct check_result *result,
 				   struct of_error *err)
 {
-	struct layout *layout = &checker->layout;
-	free(layout->slots);
-	*layout = (struct layout){.binary = checker->binary};
+	struct lineup *lineup = &checker->lineup;
+	free(lineup->slots);
+	*lineup = (struct lineup){.binary = checker->binary};
 	checker->judged = checker->judged_in_place = 0;
-	TRY(ALLOCATE(layout->slots, checker->binary->functions.count, err));
-	assign_roles(checker);
-	TRY(layout_assign_ranks(layout, checker->resolved, checker->linker, err));
+	TRY(ALLOCATE(lineup->slots, checker->binary->functions.count, err));
+	checker_assign_roles(checker);
+	TRY(lineup_assign_ranks(lineup, checker->resolved, checker->linker, err));
 	if (!checker->judged)
 		return OF_OK;
 
-	TRY(layout_judge(layout, err));
+	TRY(lineup_judge(lineup, err));
 	if (checker->linker == LINKER_LLD)
-		layout_mark_between_namesakes(layout);
+		lineup_mark_between_namesakes(lineup);
 	ARRAY_EACH (index, checker->resolved->functions)
-		checker->judged_in_place += layout->slots[*index].role == ROLE_JUDGED &&
-					    layout->slots[*index].standing == STANDING_IN_PLACE;
+		checker->judged_in_place += lineup->slots[*index].role == ROLE_JUDGED &&
+					    lineup->slots[*index].standing == STANDING_IN_PLACE;
 	checker->looks_ordered = 2 * checker->judged_in_place > checker->judged &&
 				 region_is_where_linkers_put_it(checker);
-	const struct function *last = function_at(checker, layout->end - 1);
-	result->start = function_at(checker, layout->first)->address;
+	const struct function *last = function_at(checker, lineup->end - 1);
+	result->start = function_at(checker, lineup->first)->address;
 	result->end = last->address + last->size;
-	result->unlisted_bytes = layout->foreign_bytes;
+	result->unlisted_bytes = lineup->foreign_bytes;
 	return OF_OK;
 }
 
@@ -264,22 +127,22 @@ static enum of_status list_problems_of(const struct checker *checker,
 				       const struct resolved_entry *entry,
 				       struct check_result *result, struct of_error *err)
 {
-	const struct layout *layout = &checker->layout;
+	const struct lineup *lineup = &checker->lineup;
 	const uint32_t *functions = functions_of(checker, entry);
 	size_t in_place = 0;
 	for (uint32_t i = 0; i < entry->count; i++)
-		in_place += layout->slots[functions[i]].standing == STANDING_IN_PLACE;
+		in_place += lineup->slots[functions[i]].standing == STANDING_IN_PLACE;
 	result->placed += in_place;
 	for (uint32_t i = 0; i < entry->count; i++) {
-		enum standing standing = layout->slots[functions[i]].standing;
+		enum standing standing = lineup->slots[functions[i]].standing;
 		if (standing == STANDING_IN_PLACE)
 			continue;
 		const struct function *function = function_at(checker, functions[i]);
-		struct origin origin = find_origin(checker, function);
-		struct check_problem problem = {.kind = find_excuse(checker, function),
+		struct origin origin = checker_find_origin(checker, function);
+		struct check_problem problem = {.kind = checker_find_excuse(checker, function),
 						.function = function,
 						.origin = origin.section};
-		if (!origin.section && layout->slots[functions[i]].is_between_namesakes &&
+		if (!origin.section && lineup->slots[functions[i]].is_between_namesakes &&
 		    checker->looks_ordered)
 			origin.mobility = MOBILITY_SHARED;
 		bool has_namesake_in_place = standing == STANDING_OUTSIDE && in_place;
@@ -325,7 +188,7 @@ static bool misplaced_are_allowed(const struct checker *checker, const struct ch
 		return false;
 	/* A gap is one miss however wide it is. A listed `.text.startup` may be what fills it. */
 	if (!checker->options.order_was_applied && !checker->resolved->shared_sections.count &&
-	    100.0 * (result->unlisted_bytes - checker->layout.bytes_between_namesakes) >
+	    100.0 * (result->unlisted_bytes - checker->lineup.bytes_between_namesakes) >
 		    (double)FEW_PERCENT * (result->end - result->start))
 		return false;
 	if (100 * result->misplaced <= FEW_PERCENT * checker->judged)
@@ -363,7 +226,7 @@ static enum of_status retry_without_constructors(struct checker *checker,
 				      .binary_path = result->binary_path,
 				      .names = result->names,
 				      .max_missing = result->max_missing};
-	TRY(judge_layout(checker, &second, err));
+	TRY(judge_lineup(checker, &second, err));
 	TRY(give_verdict(checker, &second, err));
 	if (second.verdict == CHECK_PASSED && checker->looks_ordered) {
 		struct check_result first = *result;
@@ -395,12 +258,12 @@ enum of_status check_order(const struct resolved_order *resolved,
 	result->names = resolved->entries.count;
 	result->max_missing = checker.options.limits.max_missing;
 
-	checker.main_section = find_main_section(&checker);
-	TRY(judge_layout(&checker, result, err));
+	checker.main_section = checker_find_main_section(&checker);
+	TRY(judge_lineup(&checker, result, err));
 	/* A guess must not excuse a binary that shows no sign of an order. */
 	if (!checker.looks_ordered && checker.libraries_address != NO_ADDRESS) {
 		checker.libraries_address = NO_ADDRESS;
-		TRY(judge_layout(&checker, result, err));
+		TRY(judge_lineup(&checker, result, err));
 	}
 	TRY(give_verdict(&checker, result, err));
 	bool is_near_miss = result->verdict == CHECK_NOT_ORDERED &&

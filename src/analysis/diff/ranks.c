@@ -1,5 +1,5 @@
 /* How far the shared names are from being in the same order. All of it takes n log n. */
-#include "analysis/diff_steps.h"
+#include "analysis/diff/steps.h"
 
 /* The number of earlier items that are greater, summed over all, by a Fenwick tree of ranks. */
 static enum of_status count_inversions(const index_array *ranks, uint64_t *inversions,

@@ -1,4 +1,4 @@
-#include "analysis/check_constructors.h"
+#include "analysis/check/constructors.h"
 
 #include <gelf.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Finds the removed names that are added ones under another suffix, hash or parameter list. */
-#include "analysis/diff_steps.h"
+#include "analysis/diff/steps.h"
 #include "base/groups.h"
 #include "binary/match/keys.h"
 

@@ -1,6 +1,6 @@
 /* Whether a binary follows an order, judged by address. doc/linkers.md has the rules. */
-#ifndef ANALYSIS_CHECK_H
-#define ANALYSIS_CHECK_H
+#ifndef ANALYSIS_CHECK_CHECK_H
+#define ANALYSIS_CHECK_CHECK_H
 
 #include "linker/map.h"
 #include "order/resolve.h"

@@ -1,7 +1,7 @@
 /* What the binaries add to a comparison: bytes, size changes and pages. */
 #include <stdlib.h>
 
-#include "analysis/diff_steps.h"
+#include "analysis/diff/steps.h"
 #include "order/page_model.h"
 #include "order/resolve.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/check_runtime.h"
+#include "analysis/check/runtime.h"
 
 #include <fnmatch.h>
 

@@ -1,6 +1,6 @@
 /* Two order files compared, name by name. */
-#ifndef ANALYSIS_DIFF_H
-#define ANALYSIS_DIFF_H
+#ifndef ANALYSIS_DIFF_DIFF_H
+#define ANALYSIS_DIFF_DIFF_H
 
 #include "binary/match.h"
 #include "order/listed_names.h"

@@ -1,5 +1,5 @@
 /* The words for what a check finds. */
-#include "analysis/check.h"
+#include "analysis/check/check.h"
 
 #include "base/text.h"
 
