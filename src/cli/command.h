@@ -38,6 +38,12 @@ struct command {
 	size_t least_operands, most_operands;
 	bool takes_command_line; /* the first operand ends the options, as `--` does */
 	int failure_status;	 /* 0 means EXIT_BAD_INPUT */
+				 /*
+				  * Whether -o may name this input, which the result is a newer version of: the value of
+				  * @option or,			  if that is NULL, the operand with this index. NULL means never.
+				  */
+	bool (*may_update)(const char *option, size_t operand);
+
 	/* OF_E_CHECK exits with EXIT_CHECK_FAILED. main() prints the message of any failure. */
 	enum of_status (*run)(struct invocation *call, struct of_error *err);
 };

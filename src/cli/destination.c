@@ -2,11 +2,8 @@
 
 #include <limits.h>
 #include <signal.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/path.h"
-#include "base/text.h"
 #include "cli/messages.h"
 
 static const char *output_path;
@@ -15,7 +12,7 @@ static char temporary_path[PATH_MAX];
 
 const struct option_spec output_options[] = {
 	{"output", 'o', "FILE", "write to FILE, whole or not at all (default: standard output)",
-	 .text = &output_path},
+	 .text = &output_path, .is_output = true},
 	{0},
 };
 
@@ -28,39 +25,6 @@ const struct option_spec demangle_options[] = {
 const char *destination_path(void)
 {
 	return output_path;
-}
-
-static enum of_status spare(const char *input_path, const struct stat *output, struct of_error *err)
-{
-	if (!path_leads_to(input_path, output))
-		return OF_OK;
-	return FAIL(err, OF_E_USAGE, "%s: this input would be overwritten; give -o another file",
-		    input_path);
-}
-
-static bool may_update_operand(const struct command *command, size_t index)
-{
-	return text_equals(command->name, "merge") ||
-	       (text_equals(command->name, "patch") && index == 0);
-}
-
-enum of_status destination_spare_inputs(const struct command *command,
-					const struct parsed_arguments *parsed, struct of_error *err)
-{
-	struct stat output;
-	if (!output_path || text_equals(output_path, "-") || stat(output_path, &output) != 0 ||
-	    !S_ISREG(output.st_mode))
-		return OF_OK;
-	for (size_t i = 0; i < parsed->operands.count; i++)
-		if (!may_update_operand(command, i))
-			TRY(spare(parsed->operands.items[i], &output, err));
-	for (size_t i = 0; i < parsed->named.count; i++) {
-		const struct option_spec *option = parsed->named.items[i].option;
-		if (option != output_options && !text_equals(option->name, "baseline") &&
-		    !text_equals(option->value, "NAME") && !text_equals(option->value, "GLOB"))
-			TRY(spare(parsed->named.items[i].value, &output, err));
-	}
-	return OF_OK;
 }
 
 static void remove_temporary_and_die(int signal_number)

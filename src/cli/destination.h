@@ -14,14 +14,6 @@ struct destination {
 	struct output *output;
 };
 
-/*
- * Refuses an -o that names one of the inputs. A file may still be brought up to date in place:
- * the traces of `merge`, the order file of `patch`, and a coverage baseline.
- */
-enum of_status destination_spare_inputs(const struct command *command,
-					const struct parsed_arguments *parsed,
-					struct of_error *err);
-
 /* Fills in a zeroed @destination. An interrupt from here on leaves no temporary file behind. */
 enum of_status destination_open(struct destination *destination, struct of_error *err);
 enum of_status destination_commit(struct destination *destination, struct of_error *err);

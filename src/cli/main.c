@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "cli/destination.h"
 #include "cli/help.h"
 #include "cli/messages.h"
+#include "cli/overwriting.h"
 #include "cli/suggestion.h"
 
 /* What other tools call the same thing. */
@@ -55,7 +55,7 @@ static enum of_status run_command(const struct command *command, char **argument
 		return FAIL(err, OF_E_USAGE, "too %s operands; usage: orderfile %s [OPTION]... %s",
 			    count < command->least_operands ? "few" : "many", command->name,
 			    command->operands);
-	TRY(destination_spare_inputs(command, &parsed, err));
+	TRY(refuse_overwriting(command, &parsed, err));
 	if (count && !command->takes_command_line)
 		progress("reading %s%s", parsed.operands.items[0], count > 1 ? " and more" : "");
 	struct invocation call = {.operands = parsed.operands.items,

@@ -147,7 +147,8 @@ static enum of_status note_named(struct parsed_arguments *parsed, const struct o
 {
 	for (size_t i = 0; i < parsed->named.count; i++) {
 		const struct named_value *earlier = &parsed->named.items[i];
-		if (earlier->option == option && !text_equals(earlier->value, value))
+		if (earlier->option == option && !option->list &&
+		    !text_equals(earlier->value, value))
 			return FAIL(err, OF_E_USAGE,
 				    "--%s takes one %s; give '%s' or '%s', not both", option->name,
 				    option->value, earlier->value, value);
@@ -165,7 +166,7 @@ static enum of_status take_value(struct parser *parser, const struct option_spec
 			return FAIL(err, OF_E_USAGE, "%s needs a value after it", *parser->cursor);
 		parser->cursor++;
 	}
-	if (option->text && !option->choices)
+	if (option->list || (option->text && !option->choices))
 		TRY(note_named(parser->parsed, option, value, err));
 	return store(option, value, err);
 }

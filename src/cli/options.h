@@ -10,6 +10,7 @@ struct option_spec {
 	char letter;	   /* or 0 */
 	const char *value; /* as help shows it, such as "FILE"; NULL for a flag or for choices */
 	const char *help;
+	bool is_output; /* it names a file that the command writes */
 
 	bool *flag;
 	const char **text;
@@ -30,7 +31,7 @@ const struct option_spec *option_at(const struct command *command, size_t index)
 
 bool asks_for_help(const char *argument);
 
-/* A file, directory or pattern, given to an option that takes only one. */
+/* A file, directory or pattern that was given to an option. */
 struct named_value {
 	const struct option_spec *option;
 	const char *value;

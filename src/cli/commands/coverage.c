@@ -186,6 +186,12 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	return compare_and_report(&coverage, &comparison, call, err);
 }
 
+static bool may_update(const char *option, size_t operand)
+{
+	(void)operand;
+	return text_equals(option, "baseline") && text_equals(format, "json") && !totals_only;
+}
+
 const struct command coverage_command = {
 	.name = "coverage",
 	.summary = "show which functions of the shipped binary ran and which never did",
@@ -211,5 +217,6 @@ const struct command coverage_command = {
 	.rank = 3,
 	.least_operands = 1,
 	.most_operands = ANY_NUMBER,
+	.may_update = may_update,
 	.run = run,
 };

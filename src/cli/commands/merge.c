@@ -28,6 +28,12 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	return OF_OK;
 }
 
+static bool may_update(const char *option, size_t operand)
+{
+	(void)operand;
+	return !option;
+}
+
 const struct command merge_command = {
 	.name = "merge",
 	.summary = "combine traces of any format into one native trace",
@@ -44,5 +50,6 @@ const struct command merge_command = {
 	.rank = 2,
 	.least_operands = 1,
 	.most_operands = ANY_NUMBER,
+	.may_update = may_update,
 	.run = run,
 };

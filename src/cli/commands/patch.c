@@ -28,13 +28,19 @@ static const struct option_spec options[] = {
 	{"max-missing", 0, "PERCENT",
 	 "fail, and write no order file, if more of the names than this are missing",
 	 .percent = &max_missing},
-	{"report", 0, "FILE", "write what became of every name to FILE", .text = &report_path},
+	{"report", 0, "FILE", "write what became of every name to FILE", .text = &report_path,
+	 .is_output = true},
 	{"format", 0, NULL,
 	 "the form of that report; json without --report writes it in place of the order file "
 	 "(default: text)",
 	 .text = &format, .choices = CHOICES("text", "json")},
 	{0},
 };
+
+static bool report_is_output(void)
+{
+	return !report_path && text_equals(format, "json");
+}
 
 static enum clones chosen_clones(void)
 {
@@ -80,9 +86,9 @@ static enum of_status write_results(const struct resolved_order *resolved, struc
 	struct patch_summary summary = patch_summarize(resolved);
 	SCOPED(destination) struct destination destination = {0};
 	TRY(destination_open(&destination, err));
-	bool report_is_output = !report_path && text_equals(format, "json");
-	summarize(&summary, destination.report.demangles, report_path || report_is_output);
-	if (report_is_output) {
+
+	summarize(&summary, destination.report.demangles, report_path || report_is_output());
+	if (report_is_output()) {
 		report_patch_json(&destination.report, &summary);
 		TRY(destination_commit(&destination, err));
 		return patch_check_missing(resolved, max_missing, err);
@@ -114,6 +120,11 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	return write_results(&resolved, err);
 }
 
+static bool may_update(const char *option, size_t operand)
+{
+	return !option && operand == 0 && !report_is_output();
+}
+
 const struct command patch_command = {
 	.name = "patch",
 	.summary = "carry an order file over to another build",
@@ -133,5 +144,6 @@ const struct command patch_command = {
 	.rank = 1,
 	.least_operands = 2,
 	.most_operands = 2,
+	.may_update = may_update,
 	.run = run,
 };
