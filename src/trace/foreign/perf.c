@@ -37,6 +37,7 @@ struct perf {
 	bool has_begun, has_chains;
 	const char *counted_event;
 	uint64_t other_samples;
+	uint64_t early_empty_samples; /* those before the first frame, which starts the run */
 	bool in_sample;
 	struct event sample;
 	index_array frames; /* innermost first */
@@ -209,9 +210,24 @@ static enum of_status add_frame(struct perf *perf, const struct perf_frame *fram
 	return ARRAY_PUSH(perf->frames, symbol, err);
 }
 
+/* perf prints no frame at all for a sample whose stack it could not unwind. */
+static enum of_status add_unknown_frame(struct perf *perf, struct of_error *err)
+{
+	if (!perf->has_begun) {
+		perf->early_empty_samples++;
+		return OF_OK;
+	}
+	uint32_t object, symbol;
+	TRY(resolver_use_object(&perf->resolver, "[unknown]", NULL, &object, err));
+	TRY(resolver_add_other(&perf->resolver, object, "[unknown]", CODE_UNKNOWN, &symbol, err));
+	return ARRAY_PUSH(perf->frames, symbol, err);
+}
+
 static enum of_status end_sample(struct perf *perf, struct of_error *err)
 {
 	TRY(find_inlined(perf, err));
+	if (perf->in_sample && perf->sample.amount && !perf->frames.count)
+		TRY(add_unknown_frame(perf, err));
 	uint32_t *frames = perf->frames.items;
 	size_t depth = perf->frames.count;
 	perf->frames.count = 0;
@@ -298,6 +314,9 @@ static enum of_status read_perf(struct trace_reading *reading, struct of_error *
 			"%s: no sample has an address; record for longer, and give `perf script` "
 			"the fields ip,sym,symoff,dso",
 			perf.input->name);
+	perf.sample = (struct event){.time = perf.sample.time, .amount = perf.early_empty_samples};
+	perf.in_sample = true;
+	TRY(end_sample(&perf, err));
 	if (perf.other_samples)
 		warnings_add(reading->request->warnings,
 			     "%s: only samples of %s are counted, and not the %" PRIu64
