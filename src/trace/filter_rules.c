@@ -4,7 +4,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-#include "binary/demangle.h"
+#include "binary/spelling.h"
 
 /* Linux gives no thread a higher id. */
 #define HIGHEST_THREAD_ID (1 << 22)
@@ -117,15 +117,27 @@ static bool matches_path(const struct filter_rule *rule, const char *path)
 	return false;
 }
 
+static bool matches_demangled(struct filter_rules *rules, const struct filter_rule *rule,
+			      const char *name)
+{
+	struct spelling_walk walk;
+	if (!spelling_first(&walk, name, &rules->scratch))
+		return false;
+	/* Otherwise `std::*` would select every template that returns a string. */
+	if (!strchr(rule->word, ' '))
+		spelling_drop_return_type(walk.spelling);
+	while (!matches_text(rule, walk.spelling))
+		if (!spelling_next(&walk))
+			return false;
+	return true;
+}
+
 static bool matches_function(struct filter_rules *rules, const struct filter_rule *rule,
 			     const struct subject *subject)
 {
 	for (uint32_t i = 0; i < subject->function->alias_count; i++) {
 		const char *name = subject->function->aliases[i];
-		if (matches_text(rule, name))
-			return true;
-		const char *readable = demangle(name, &rules->scratch);
-		if (readable != name && matches_text(rule, readable))
+		if (matches_text(rule, name) || matches_demangled(rules, rule, name))
 			return true;
 	}
 	/* Otherwise `parse*` would select all of a program called parser. */

@@ -3,59 +3,7 @@
 #include <stdlib.h>
 
 #include "binary/demangle.h"
-
-/* Cuts off the last bracketed list and what follows it. Returns false if there is none. */
-static bool remove_parameters(char *name)
-{
-	size_t depth = 0;
-	for (char *end = strrchr(name, ')'); end && end > name; end--) {
-		depth += *end == ')';
-		if (*end == '(' && --depth == 0) {
-			*end = '\0';
-			return true;
-		}
-	}
-	return false;
-}
-
-/* Only the name of a template has a return type before it. */
-static char *skip_return_type(char *name)
-{
-	if (!text_ends_with(name, ">"))
-		return name;
-	size_t depth = 0;
-	char *start = name;
-	for (char *at = name; *at && (depth || !text_after(at, "operator")); at++) {
-		depth += *at == '<' || *at == '(';
-		depth -= depth && (*at == '>' || *at == ')');
-		if (*at == ' ' && depth == 0)
-			start = at + 1;
-	}
-	return start;
-}
-
-/* The angle brackets of `operator<<` and `operator->` are not a template's, so they stay. */
-static void remove_template_arguments(char *name)
-{
-	char *to = name;
-	size_t depth = 0;
-	for (const char *from = name; *from; from++) {
-		const char *symbol = depth ? NULL : text_after(from, "operator");
-		if (symbol) {
-			size_t length = symbol - from + strspn(symbol, "<>=-");
-			memmove(to, from, length);
-			to += length;
-			from += length - 1;
-		} else if (*from == '<') {
-			depth++;
-		} else if (depth) {
-			depth -= *from == '>';
-		} else {
-			*to++ = *from;
-		}
-	}
-	*to = '\0';
-}
+#include "binary/spelling.h"
 
 static enum of_status add(struct readable_names *names, const char *spelling,
 			  struct readable_use use, struct of_error *err)
@@ -78,12 +26,14 @@ static enum of_status add_spellings(struct readable_names *names, struct readabl
 	if (full == use.symbol)
 		return OF_OK;
 	TRY(add(names, full, use, err));
-	if (!remove_parameters(buffer->items))
+	char *name = buffer->items;
+	if (!strchr(name, '('))
 		return OF_OK;
-	char *name = skip_return_type(buffer->items);
+	spelling_drop_return_type(name);
+	spelling_drop_parameters(name);
 	TRY(add(names, name, use, err));
-	remove_template_arguments(name);
-	return add(names, text_trim(name), use, err);
+	spelling_drop_template_arguments(name);
+	return add(names, name, use, err);
 }
 
 enum of_status readable_names_init(struct readable_names *names, const struct binary *binary,

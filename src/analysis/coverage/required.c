@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/input.h"
-#include "binary/demangle.h"
 #include "binary/names.h"
 #include "binary/section_prefix.h"
+#include "binary/spelling.h"
 #include "order/order.h"
 
 void requirements_deinit(struct requirements *requirements)
@@ -105,26 +105,14 @@ static void offer(struct search *search, const char *text, size_t length, bool i
 			ran);
 }
 
-/* Loosely, a name may lack its parameters and its compiler suffixes. */
+/* Loosely, a name may lack its compiler suffixes, or be any shorter spelling. */
 static void offer_spellings(struct search *search, const char *name, bool ran)
 {
 	offer(search, name, name_family_length(name), false, ran);
-	const char *readable = demangle(name, &search->scratch);
-	if (readable == name)
-		return;
-	offer(search, readable, strlen(readable), true, ran);
-	const char *clone = strstr(readable, " [clone ");
-	if (clone)
-		offer(search, readable, clone - readable, false, ran);
-	const char *parameters =
-		memrchr(readable, ')', clone ? (size_t)(clone - readable) : strlen(readable));
-	for (int nesting = 0; parameters && parameters > readable; parameters--) {
-		nesting += (*parameters == ')') - (*parameters == '(');
-		if (nesting == 0) {
-			offer(search, readable, parameters - readable, false, ran);
-			break;
-		}
-	}
+	struct spelling_walk walk;
+	for (bool has_more = spelling_first(&walk, name, &search->scratch); has_more;
+	     has_more = spelling_next(&walk))
+		offer(search, walk.spelling, strlen(walk.spelling), walk.step == 0, ran);
 }
 
 static void offer_functions(struct search *search, const struct coverage_module *module)

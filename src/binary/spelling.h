@@ -1,0 +1,27 @@
+/*
+ * The shorter ways in which people and profilers write a demangled name. Each function shortens
+ * @name in place, and leaves a name that lacks its part as it is.
+ */
+#ifndef BINARY_SPELLING_H
+#define BINARY_SPELLING_H
+
+#include "base/text.h"
+
+/* `int ui::size<long>(long) const` becomes `ui::size<long>(long) const`. */
+void spelling_drop_return_type(char *name);
+/* With all that follows them. */
+void spelling_drop_parameters(char *name);
+void spelling_drop_template_arguments(char *name);
+
+/* Goes through a symbol's demangled spellings, from the whole one to the bare `ui::size`. */
+struct spelling_walk {
+	char *spelling;
+	size_t step;
+};
+
+/* Sets walk->spelling, which lies in @buffer. False if @symbol is not mangled. */
+bool spelling_first(struct spelling_walk *walk, const char *symbol, text_buffer *buffer);
+/* False after the last. */
+bool spelling_next(struct spelling_walk *walk);
+
+#endif
