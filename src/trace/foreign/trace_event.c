@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "trace/call_stacks.h"
 #include "trace/foreign/resolver.h"
 #include "trace/foreign/slice_sorter.h"
 #include "trace/json_stream.h"
@@ -12,8 +13,8 @@
 
 struct traced_thread {
 	uint64_t process, thread;
-	int64_t last_start;  /* of a whole slice, in the file's order */
-	index_array begun;   /* symbols that wait for their end event */
+	int64_t last_start; /* of a whole slice, in the file's order */
+
 	ARRAY(int64_t) ends; /* of the whole slices that are open */
 };
 
@@ -23,6 +24,7 @@ struct trace_events {
 	uint32_t object;
 	struct id_table thread_ids, named_ids;
 	ARRAY(struct traced_thread) threads;
+	struct call_stacks begun; /* what waits for its end event */
 	struct slice_sorter sorter;
 	slice_array exits; /* a heap */
 	int64_t earliest;  /* if it is below 0 */
@@ -34,10 +36,9 @@ static void trace_events_deinit(struct trace_events *events)
 	input_free(events->input);
 	id_table_deinit(&events->thread_ids);
 	id_table_deinit(&events->named_ids);
-	ARRAY_EACH (thread, events->threads) {
-		free(thread->begun.items);
+	ARRAY_EACH (thread, events->threads)
 		free(thread->ends.items);
-	}
+	call_stacks_deinit(&events->begun);
 	free(events->threads.items);
 	slice_sorter_deinit(&events->sorter);
 	free(events->exits.items);
@@ -142,15 +143,19 @@ static enum of_status read_event(void *context, const json_t *event, struct of_e
 	return slice_sorter_add(&events->sorter, slice, err);
 }
 
-static enum of_status send(struct trace_events *events, enum event_kind kind,
-			   const struct slice *slice, struct of_error *err)
+static struct event event_of(const struct trace_events *events, enum event_kind kind,
+			     const struct slice *slice)
 {
 	const struct traced_thread *thread = &events->threads.items[slice->thread];
-	struct event event = {.kind = kind,
+	return (struct event){.kind = kind,
 			      .symbol = slice->symbol,
 			      .process = thread->process,
 			      .thread = thread->thread,
 			      .time = (uint64_t)slice->time - (uint64_t)events->earliest};
+}
+
+static enum of_status send(struct trace_events *events, struct event event, struct of_error *err)
+{
 	return sink_accept(events->resolver.reading->sink, &event, err);
 }
 
@@ -170,7 +175,7 @@ static enum of_status send_exits_until(struct trace_events *events, int64_t time
 	while (events->exits.count && events->exits.items[0].time <= time) {
 		struct slice ended = slice_heap_pop(&events->exits, by_exit);
 		events->threads.items[ended.thread].ends.count--;
-		TRY(send(events, EVENT_EXIT, &ended, err));
+		TRY(send(events, event_of(events, EVENT_EXIT, &ended), err));
 	}
 	return OF_OK;
 }
@@ -188,21 +193,32 @@ static enum of_status plan_exit(struct trace_events *events, struct slice slice,
 	return slice_heap_push(&events->exits, slice, by_exit, err);
 }
 
+/* An end that names an outer call ends those inside it too, as after longjmp. */
+static enum of_status send_end(struct trace_events *events, struct event end, struct of_error *err)
+{
+	size_t ended;
+	TRY(call_stacks_select(&events->begun, &end, err));
+	TRY(call_stacks_match(&events->begun, end.symbol, &ended, err));
+	if (ended)
+		TRY(call_stacks_leave(&events->begun, end.symbol, err));
+	else if (call_stack_top(events->begun.current))
+		end.symbol = call_stacks_pop(&events->begun).symbol;
+	/* With nothing begun, it is a forked child that returns into its parent's frames. */
+	return end.symbol == NO_INDEX ? OF_OK : send(events, end, err);
+}
+
 static enum of_status send_slice(struct trace_events *events, struct slice slice,
 				 struct of_error *err)
 {
 	TRY(send_exits_until(events, slice.time, err));
-	index_array *begun = &events->threads.items[slice.thread].begun;
-	if (slice.duration == SLICE_ENDS) {
-		/* With nothing begun, it is a forked child that returns into its parent's frames.
-		 */
-		if (begun->count)
-			slice.symbol = begun->items[--begun->count];
-		return slice.symbol == NO_INDEX ? OF_OK : send(events, EVENT_EXIT, &slice, err);
-	}
-	TRY(send(events, EVENT_ENTER, &slice, err));
-	return slice.duration == SLICE_BEGINS ? ARRAY_PUSH(*begun, slice.symbol, err)
-					      : plan_exit(events, slice, err);
+	if (slice.duration == SLICE_ENDS)
+		return send_end(events, event_of(events, EVENT_EXIT, &slice), err);
+	struct event entry = event_of(events, EVENT_ENTER, &slice);
+	TRY(send(events, entry, err));
+	if (slice.duration != SLICE_BEGINS)
+		return plan_exit(events, slice, err);
+	TRY(call_stacks_select(&events->begun, &entry, err));
+	return call_stacks_push(&events->begun, &entry, 0, err);
 }
 
 static enum of_status read_trace_events(struct trace_reading *reading, struct of_error *err)
