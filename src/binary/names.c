@@ -122,6 +122,12 @@ size_t name_parent_length(const char *name)
 	return parent < length ? parent : 0;
 }
 
+size_t name_demangled_parent_length(const char *name)
+{
+	const char *mark = strstr(name, " [clone .cold");
+	return mark ? (size_t)(mark - name) : 0;
+}
+
 bool name_is_linker_stub(const char *name)
 {
 	if (text_ends_with(name, "$plt") || text_ends_with(name, "$pltgot") ||

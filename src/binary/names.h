@@ -38,6 +38,9 @@ bool name_looks_demangled(const char *name);
 /* For `f.cold` or `f.cold.1`, the length of `f`; for any other name, 0. */
 size_t name_parent_length(const char *name);
 
+/* The same for a demangled name, which ends in `[clone .cold]`. */
+size_t name_demangled_parent_length(const char *name);
+
 /* A range thunk, a veneer or a named PLT entry. */
 bool name_is_linker_stub(const char *name);
 

@@ -1,6 +1,7 @@
 /* The output of valgrind's callgrind, and of the other tools that write its format. */
 #include <stdlib.h>
 
+#include "binary/names.h"
 #include "trace/foreign/callgrind_totals.h"
 #include "trace/foreign/resolver.h"
 #include "trace/scan.h"
@@ -183,6 +184,8 @@ static enum of_status read_cost(struct callgrind *reader, const char *at, struct
 	/* This line is the call site, and its cost is the callee's. */
 	uint32_t callee = reader->callee;
 	reader->callee = NO_INDEX;
+	if (!reader->calls)
+		return OF_OK;
 	return callgrind_totals_add_calls(&reader->totals, reader->symbol, callee, reader->calls,
 					  err);
 }
@@ -199,7 +202,12 @@ static enum of_status read_calls(struct callgrind *reader, const char *at, struc
 	if (!target.names[FILES])
 		target.names[FILES] = reader->inlined_file;
 	reader->target.names[OBJECTS] = reader->target.names[FILES] = NULL;
-	return find_symbol(reader, &target, address, &reader->callee, err);
+	TRY(find_symbol(reader, &target, address, &reader->callee, err));
+	/* callgrind takes the jump into a function's cold part for a call. */
+	const char *name = target.names[FUNCTIONS];
+	if (name_parent_length(name) || name_demangled_parent_length(name))
+		reader->calls = 0;
+	return OF_OK;
 }
 
 static enum of_status read_setting(struct callgrind *reader, const char *key, const char *value,

@@ -325,6 +325,16 @@ static const struct function *function_that_ran(const struct binary *binary,
 	return before == NO_INDEX ? named : &binary->functions.items[before];
 }
 
+static enum of_status find_parent(struct resolver *resolver, struct mention fragment,
+				  uint32_t *symbol, struct of_error *err)
+{
+	AUTO_FREE text_buffer name = {0};
+	TRY(text_append(&name, fragment.name, name_demangled_parent_length(fragment.name), err));
+	struct mention parent = {
+		.object = fragment.object, .name = name.items, .file = fragment.file};
+	return resolver_find(resolver, &parent, symbol, err);
+}
+
 enum of_status resolver_find(struct resolver *resolver, const struct mention *mention,
 			     uint32_t *symbol, struct of_error *err)
 {
@@ -338,6 +348,8 @@ enum of_status resolver_find(struct resolver *resolver, const struct mention *me
 		return add_function(resolver, mention->object, name->binary,
 				    function_that_ran(name->binary, function, mention), symbol,
 				    err);
+	if (name_demangled_parent_length(mention->name))
+		return find_parent(resolver, *mention, symbol, err);
 	function = pick_by_file(resolver, name, mention->file);
 	if (function)
 		return add_bare_name(resolver, mention->object, function->name, function->file,
