@@ -2,6 +2,9 @@
 #include "binary/dwarf/line_program.h"
 #include "binary/dwarf/locator.h"
 
+/* The most that are looked at. */
+#define ROWS_AT_ONE_ADDRESS 64
+
 static void line_table_free_at(Dwarf_Line_Context *table)
 {
 	if (*table)
@@ -37,6 +40,28 @@ static enum of_status offer_row(struct locator *locator, Dwarf_Die unit, Dwarf_L
 	return OF_OK;
 }
 
+static bool read_place(struct debug_info *info, Dwarf_Line row, Dwarf_Addr *address,
+		       Dwarf_Bool *ends_sequence)
+{
+	return debug_info_found(info, dwarf_lineaddr(row, address, &info->error)) &&
+	       debug_info_found(info, dwarf_lineendsequence(row, ends_sequence, &info->error));
+}
+
+/* A last row can lie at the very end of its sequence, where another object's code starts. */
+static bool describes_code(struct debug_info *info, Dwarf_Line *rows, size_t count,
+			   Dwarf_Addr address)
+{
+	for (size_t i = 1; i < count && i <= ROWS_AT_ONE_ADDRESS; i++) {
+		Dwarf_Addr next;
+		Dwarf_Bool ends_sequence;
+		if (!read_place(info, rows[i], &next, &ends_sequence) || next != address)
+			return true;
+		if (ends_sequence)
+			return false;
+	}
+	return true;
+}
+
 static enum of_status read_rows(struct locator *locator, Dwarf_Die unit, Dwarf_Line *rows,
 				size_t count, struct of_error *err)
 {
@@ -52,9 +77,7 @@ static enum of_status read_rows(struct locator *locator, Dwarf_Die unit, Dwarf_L
 	for (size_t i = 0; i < count; i++) {
 		bool starts_sequence = ends_sequence;
 		Dwarf_Addr address;
-		if (!debug_info_found(info, dwarf_lineaddr(rows[i], &address, &info->error)) ||
-		    !debug_info_found(info,
-				      dwarf_lineendsequence(rows[i], &ends_sequence, &info->error)))
+		if (!read_place(info, rows[i], &address, &ends_sequence))
 			break;
 		/* The rows of code that the linker dropped count up from 0, over real code. */
 		if (starts_sequence)
@@ -62,7 +85,8 @@ static enum of_status read_rows(struct locator *locator, Dwarf_Die unit, Dwarf_L
 		uint32_t function = ends_sequence || was_discarded
 					    ? NO_INDEX
 					    : locator_function_at(locator, address);
-		if (function != NO_INDEX && locator->evidence[function] < EVIDENCE_LINE_ROW)
+		if (function != NO_INDEX && locator->evidence[function] < EVIDENCE_LINE_ROW &&
+		    describes_code(info, rows + i, count - i, address))
 			TRY(offer_row(locator, unit, rows[i], function, is_initial[i], err));
 	}
 	return OF_OK;
