@@ -6,6 +6,9 @@
 #include "trace/foreign/resolver.h"
 #include "trace/scan.h"
 
+#define HOW_TO_WRITE                                                                               \
+	"write the file with `perf script -F comm,pid,tid,time,event,ip,sym,symoff,dso`"
+
 enum {
 	/* Of one file. Only addresses without a name need them, and mostly a recent one. */
 	MAPPINGS_KEPT = 256
@@ -181,6 +184,10 @@ static bool is_in_kernel(uint64_t address)
 static enum of_status add_frame(struct perf *perf, const struct perf_frame *frame, bool in_chain,
 				struct of_error *err)
 {
+	if (perf_frame_has_other_fields(frame))
+		return FAIL_AT_LINE(
+			perf->input, err,
+			"a field, such as addr, cannot be told from the function; " HOW_TO_WRITE);
 	TRY(begin_run(perf, in_chain, err));
 	drop_inlined_at(perf, frame->address);
 	/* Below the kernel's frames is the instruction that was interrupted, as by a page fault. */
@@ -289,10 +296,8 @@ static enum of_status read_line(struct perf *perf, char *line, struct of_error *
 		return add_frame(perf, &frame, true, err);
 	/* What remains of the indented lines are the source positions of -F +srcline. */
 	else if (!is_indented && !text_after(line, "PERF_RECORD_"))
-		return FAIL_AT_LINE(
-			perf->input, err,
-			"expected a sample or a frame; write the file with `perf script "
-			"-F comm,pid,tid,time,event,ip,sym,symoff,dso`");
+		return FAIL_AT_LINE(perf->input, err,
+				    "expected a sample or a frame; " HOW_TO_WRITE);
 	return OF_OK;
 }
 

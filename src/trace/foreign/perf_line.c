@@ -31,6 +31,16 @@ static void parse_ids(const char *word, struct perf_heading *heading)
 		scan_decimal(&word, &heading->thread);
 }
 
+/* An address that ends the line must not be a name such as `add` or `facade`. */
+static bool starts_with_address(const char *text)
+{
+	const char *at = text;
+	uint64_t number;
+	if (!scan_hex(&at, &number))
+		return false;
+	return *at ? scan_blanks(&at) && *at != '(' : is_digit(*text) || at - text == 16;
+}
+
 /* Moves past the period and the event, either of which may be missing. */
 static void parse_event(char *text, struct perf_heading *heading)
 {
@@ -44,8 +54,7 @@ static void parse_event(char *text, struct perf_heading *heading)
 		heading->event = word;
 		heading->rest = writable(text, skip_blanks(end));
 		*writable(text, end - 1) = '\0';
-	} else if (has_period &&
-		   (!*at || (scan_hex(&at, &number) && scan_blanks(&at) && *at != '('))) {
+	} else if (has_period && (!*at || starts_with_address(at))) {
 		heading->rest = writable(text, word);
 	}
 }
@@ -88,6 +97,15 @@ static const char *cut_path(char *text)
 	return NULL;
 }
 
+/* The fields insnlen and insn. */
+static void cut_instruction(char *text)
+{
+	char *field = strstr(text, " ilen: ");
+	field = field ? field : strstr(text, " insn: ");
+	if (field)
+		*field = '\0';
+}
+
 bool perf_parse_frame(char *text, struct perf_frame *frame)
 {
 	*frame = (struct perf_frame){0};
@@ -95,6 +113,7 @@ bool perf_parse_frame(char *text, struct perf_frame *frame)
 	if (!scan_hex(&at, &frame->address) || (*at && !scan_blanks(&at)))
 		return false;
 	char *name = writable(text, at);
+	cut_instruction(name);
 	frame->path = cut_path(name);
 	name = text_trim(name);
 	char *plus = strrchr(name, '+');
@@ -107,6 +126,13 @@ bool perf_parse_frame(char *text, struct perf_frame *frame)
 		*version = '\0';
 	frame->name = *name && !text_equals(name, "[unknown]") ? name : NULL;
 	return true;
+}
+
+bool perf_frame_has_other_fields(const struct perf_frame *frame)
+{
+	const char *name = frame->name;
+	return name && (strstr(name, " (/") || strstr(name, " ([") ||
+			(is_digit(*name) && starts_with_address(name)));
 }
 
 bool perf_parse_mapping(char *text, struct perf_mapping *mapping)

@@ -29,6 +29,8 @@ struct perf_mapping {
 /* The line is changed only on success. */
 bool perf_parse_heading(char *line, struct perf_heading *heading);
 bool perf_parse_frame(char *text, struct perf_frame *frame);
+/* Whether fields such as addr or brstack have ended up in the name. */
+bool perf_frame_has_other_fields(const struct perf_frame *frame);
 /* Only an executable mapping is a success. */
 bool perf_parse_mapping(char *text, struct perf_mapping *mapping);
 
