@@ -103,6 +103,16 @@ bool name_is_mangled(const char *name)
 	return isalnum((unsigned char)name[2]) && (name[1] == 'Z' || strchr("CIMNXY", name[2]));
 }
 
+bool name_is_of_cpp_library(const char *name)
+{
+	const char *scope = text_after(name, "_Z");
+	if (!scope)
+		return false;
+	scope += strspn(scope, "ZNKVRO");
+	return (scope[0] == 'S' && islower((unsigned char)scope[1])) ||
+	       text_after(scope, "9__gnu_cxx");
+}
+
 bool name_is_objective_c(const char *name)
 {
 	return (name[0] == '-' || name[0] == '+') && name[1] == '[';

@@ -29,6 +29,9 @@ bool name_is_full_lto_file(const char *file);
 /* Whether @name is mangled as C++ or Rust does it. */
 bool name_is_mangled(const char *name);
 
+/* Whether @name is mangled in `std` or `__gnu_cxx`. */
+bool name_is_of_cpp_library(const char *name);
+
 /* A method: `-[Widget draw:]`. */
 bool name_is_objective_c(const char *name);
 

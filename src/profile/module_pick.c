@@ -1,6 +1,7 @@
 #include "profile/module_pick.h"
 
 #include "base/path.h"
+#include "binary/names.h"
 
 enum {
 	MODULES_NAMED_IN_A_MESSAGE = 12
@@ -92,45 +93,124 @@ static bool pick_kin(const struct catalog *catalog, const struct profile_run *ru
 	return any;
 }
 
+/* A module's functions that ran, and those of them that the binary has too. */
 struct overlap {
 	size_t ran, found;
+	size_t own_ran, own_found; /* without those that any program has */
 };
+
+static bool is_in_any_program(const struct function *function)
+{
+	return text_equals(function->name, "main") || text_equals(function->name, "_start") ||
+	       name_is_of_cpp_library(function->name);
+}
 
 static enum of_status count_overlaps(const struct profile *profile, struct matcher *matcher,
 				     struct overlap *overlaps, struct of_error *err)
 {
 	ARRAY_EACH (sighting, profile->sightings) {
 		const struct symbol *symbol = &profile->catalog.symbols.items[sighting->symbol];
+		struct overlap *overlap = &overlaps[symbol->module];
 		struct match match;
 		TRY(matcher_find(matcher, &symbol->function, &match, err));
-		overlaps[symbol->module].ran += symbol->function.kind != CODE_UNKNOWN;
-		overlaps[symbol->module].found += match.count > 0;
+		bool is_named = symbol->function.kind != CODE_UNKNOWN;
+		bool is_own = symbol->function.kind == CODE_FUNCTION &&
+			      !is_in_any_program(&symbol->function);
+		overlap->ran += is_named;
+		overlap->found += match.count > 0;
+		overlap->own_ran += is_own;
+		overlap->own_found += is_own && match.count > 0;
 	}
 	return OF_OK;
 }
 
-enum of_status modules_pick_by_binary(const struct profile *profile, const struct binary *binary,
-				      struct matcher *matcher, bool *chosen, struct of_error *err)
+/* Whether @whole has most of the functions that are @part's own. */
+static bool has_most_of(const struct binary *whole, const struct binary *part)
 {
+	size_t own = 0, found = 0;
+	ARRAY_EACH (function, part->functions) {
+		if (function->kind != CODE_FUNCTION || is_in_any_program(function) ||
+		    function->name[name_base_length(function->name)])
+			continue;
+		own++;
+		found += binary_find_name(whole, function->name) != NULL;
+	}
+	return 2 * found > own;
+}
+
+/* As `app` and `app.traced` do. */
+static bool names_start_alike(const char *path, const char *other_path)
+{
+	const char *name = path_file_name(path), *other = path_file_name(other_path);
+	size_t length = strcspn(name, "._-");
+	return length == strcspn(other, "._-") && strncmp(name, other, length) == 0;
+}
+
+/*
+ * A few shared names prove nothing by themselves. But an instrumented build logs the functions that
+ * a release build inlines, and those can be nearly all.
+ */
+static bool is_build_of(const struct module *module, const struct overlap *overlap,
+			const struct binary *binary)
+{
+	if (2 * overlap->found > overlap->ran || 2 * overlap->own_found > overlap->own_ran)
+		return true;
+	if (module->binary)
+		return overlap->found && has_most_of(module->binary, binary);
+	return overlap->own_found && names_start_alike(module->path, binary->path);
+}
+
+static void warn_of_runs_left_out(const struct profile *profile, const index_array *runs,
+				  const struct binary *binary, const bool *chosen,
+				  const struct warnings *warnings)
+{
+	const char *example = NULL;
+	size_t left_out = 0;
+	ARRAY_EACH (index, *runs) {
+		const struct profile_run *run = &profile->runs.items[*index];
+		bool is_used = false;
+		ARRAY_EACH (module, run->modules)
+			is_used |= chosen[*module];
+		if (!is_used && left_out++ == 0)
+			example = run->header.source;
+	}
+	if (left_out && left_out < profile->runs.count)
+		warnings_add(warnings,
+			     "%s%s: left out %zu run%s with no module that is a build of %s; if "
+			     "there is one, name it with --module",
+			     example, left_out > 1 ? " and others" : "", left_out, plural(left_out),
+			     binary->path);
+}
+
+enum of_status modules_pick_by_binary(const struct profile *profile,
+				      const struct trace_request *request, struct matcher *matcher,
+				      bool *chosen, struct of_error *err)
+{
+	const struct catalog *catalog = &profile->catalog;
+	const struct binary *binary = request->binary;
 	AUTO_FREE index_array runs_without_kin = {0};
 	for (uint32_t i = 0; i < profile->runs.count; i++)
-		if (!pick_kin(&profile->catalog, &profile->runs.items[i], binary, chosen))
+		if (!pick_kin(catalog, &profile->runs.items[i], binary, chosen))
 			TRY(ARRAY_PUSH(runs_without_kin, i, err));
 	if (runs_without_kin.count == 0)
 		return OF_OK;
 
 	/* The binary was renamed, as app.ordered is. Its functions tell which module it was. */
 	AUTO_FREE struct overlap *overlaps = NULL;
-	TRY(ALLOCATE(overlaps, profile->catalog.modules.count, err));
+	AUTO_FREE bool *is_judged = NULL;
+	TRY(ALLOCATE(overlaps, catalog->modules.count, err));
+	TRY(ALLOCATE(is_judged, catalog->modules.count, err));
 	TRY(count_overlaps(profile, matcher, overlaps, err));
 	ARRAY_EACH (run, runs_without_kin) {
 		uint32_t best = NO_INDEX;
 		ARRAY_EACH (module, profile->runs.items[*run].modules)
 			if (best == NO_INDEX || overlaps[*module].found > overlaps[best].found)
 				best = *module;
-		/* Any two programs share `main` and `_start`, so a few names prove nothing. */
-		if (best != NO_INDEX && 2 * overlaps[best].found > overlaps[best].ran)
-			chosen[best] = true;
+		if (best == NO_INDEX || is_judged[best])
+			continue;
+		is_judged[best] = true;
+		chosen[best] |= is_build_of(&catalog->modules.items[best], &overlaps[best], binary);
 	}
+	warn_of_runs_left_out(profile, &runs_without_kin, binary, chosen, request->warnings);
 	return OF_OK;
 }

@@ -10,8 +10,9 @@ enum of_status modules_pick_by_name(const struct profile *profile,
 				    const struct trace_request *request, bool *chosen,
 				    struct of_error *err);
 
-/* In each run, the one that @binary is a build of: by build id, path, file name or content. */
-enum of_status modules_pick_by_binary(const struct profile *profile, const struct binary *binary,
-				      struct matcher *matcher, bool *chosen, struct of_error *err);
+/* In each run, the one that the request's binary is a build of: by build id, name or content. */
+enum of_status modules_pick_by_binary(const struct profile *profile,
+				      const struct trace_request *request, struct matcher *matcher,
+				      bool *chosen, struct of_error *err);
 
 #endif

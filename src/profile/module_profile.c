@@ -223,8 +223,7 @@ enum of_status module_profile_init(struct module_profile *view, struct profile *
 	bool is_picked = choice->modules || picks_by_name;
 	TRY(tell_old_functions(view, profile, is_picked, matcher, err));
 	if (!is_picked)
-		TRY(modules_pick_by_binary(profile, view->binary, matcher, view->module_is_chosen,
-					   err));
+		TRY(modules_pick_by_binary(profile, request, matcher, view->module_is_chosen, err));
 	TRY(place_symbols(view, profile, matcher, err));
 	if (view->has_guesses && !choice->matching.old_binary)
 		TRY(place_with_recorded_binary(view, profile, request, err));

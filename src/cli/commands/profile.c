@@ -30,7 +30,7 @@ static enum of_status read_costs(const struct trace_request *request, struct pro
 	AUTO(matcher) struct matcher *matcher = NULL;
 	TRY(matcher_create(request->binary, &(struct match_options){0}, &matcher, err));
 	TRY(ALLOCATE(*chosen, profile->catalog.modules.count, err));
-	return modules_pick_by_binary(profile, request->binary, matcher, *chosen, err);
+	return modules_pick_by_binary(profile, request, matcher, *chosen, err);
 }
 
 static enum of_status run(struct invocation *call, struct of_error *err)
