@@ -16,6 +16,19 @@ static int costliest_first(const void *left, const void *right)
 	return order ? order : COMPARE(a->function->address, b->function->address);
 }
 
+/* One build may have run from several directories. */
+static void join_copies(const struct flat_costs *costs, const struct catalog *catalog,
+			const bool *chosen_modules, struct flat_cost *joined)
+{
+	for (size_t i = 0; i < costs->by_symbol.count; i++) {
+		const struct symbol *symbol = &catalog->symbols.items[i];
+		if (chosen_modules && !chosen_modules[symbol->module])
+			continue;
+		count_add(&joined[symbol->first_copy].self, costs->by_symbol.items[i].self);
+		count_add(&joined[symbol->first_copy].calls, costs->by_symbol.items[i].calls);
+	}
+}
+
 enum of_status flat_profile_init(struct flat_profile *profile, const struct flat_costs *costs,
 				 const struct catalog *catalog, const bool *chosen_modules,
 				 bool demangles, struct of_error *err)
@@ -23,11 +36,13 @@ enum of_status flat_profile_init(struct flat_profile *profile, const struct flat
 	profile->names = (struct shown_names){.catalog = catalog, .demangles = demangles};
 	profile->unit = costs->runs.unit;
 	profile->has_calls = costs->runs.has_calls;
-	for (uint32_t i = 0; i < costs->by_symbol.count; i++) {
-		const struct flat_cost *cost = &costs->by_symbol.items[i];
+	AUTO_FREE struct flat_cost *joined = NULL;
+	TRY(ALLOCATE(joined, catalog->symbols.count, err));
+	join_copies(costs, catalog, chosen_modules, joined);
+	for (uint32_t i = 0; i < catalog->symbols.count; i++) {
+		const struct flat_cost *cost = &joined[i];
 		const struct symbol *symbol = &catalog->symbols.items[i];
-		if ((!cost->self && !cost->calls) ||
-		    (chosen_modules && !chosen_modules[symbol->module]))
+		if (!cost->self && !cost->calls)
 			continue;
 		struct flat_row row = {.function = &symbol->function,
 				       .module = catalog_module_of(catalog, i),

@@ -4,11 +4,17 @@
 
 #include "profile/counts.h"
 
+static uint32_t first_copy(const struct call_tree *tree, uint32_t symbol)
+{
+	return tree->catalog->symbols.items[symbol].first_copy;
+}
+
 /* Moves *@node to its child for @symbol. */
 static enum of_status descend(struct call_tree *tree, uint32_t *node, uint32_t symbol,
 			      struct of_error *err)
 {
 	uint32_t parent = *node;
+	symbol = first_copy(tree, symbol);
 	*node = tree->nodes.items[parent].recent_child;
 	if (tree->nodes.items[*node].symbol == symbol)
 		return OF_OK;
@@ -38,6 +44,7 @@ static enum of_status charge(struct call_tree *tree, uint32_t symbol, uint64_t a
 			     uint64_t calls, struct of_error *err)
 {
 	uint32_t node = innermost_node(tree), method = tree->nodes.items[node].method;
+	symbol = first_copy(tree, symbol);
 	if (tree->nodes.items[method].symbol == symbol)
 		node = method;
 	else if (tree->nodes.items[node].symbol != symbol)

@@ -26,6 +26,8 @@ void catalog_deinit(struct catalog *catalog)
 	free(catalog->symbols.items);
 	free(catalog->key.items);
 	id_table_deinit(&catalog->module_ids);
+	id_table_deinit(&catalog->build_ids);
+	free(catalog->module_by_build.items);
 	id_table_deinit(&catalog->symbol_ids);
 	arena_deinit(&catalog->arena);
 }
@@ -33,6 +35,18 @@ void catalog_deinit(struct catalog *catalog)
 static enum of_status append_to_key(struct catalog *catalog, const char *text, struct of_error *err)
 {
 	return text_append(&catalog->key, text ? text : "", text ? strlen(text) + 1 : 1, err);
+}
+
+/* *@module is a new one, and stays if its build is new too. */
+static enum of_status find_first_copy(struct catalog *catalog, const char *build_id,
+				      uint32_t *module, struct of_error *err)
+{
+	uint32_t build;
+	TRY(id_table_add_text(&catalog->build_ids, build_id, &build, err));
+	if (build == catalog->module_by_build.count)
+		return ARRAY_PUSH(catalog->module_by_build, *module, err);
+	*module = catalog->module_by_build.items[build];
+	return OF_OK;
 }
 
 enum of_status catalog_add_module(struct catalog *catalog, const char *path, const char *build_id,
@@ -45,7 +59,9 @@ enum of_status catalog_add_module(struct catalog *catalog, const char *path, con
 	*module = id_table_find(&catalog->module_ids, key->items, key->count);
 	if (*module != NO_INDEX)
 		return OF_OK;
-	struct module added = {.flags = flags};
+	struct module added = {.flags = flags, .first_copy = catalog->modules.count};
+	if (build_id)
+		TRY(find_first_copy(catalog, build_id, &added.first_copy, err));
 	TRY(arena_string(&catalog->arena, path, &added.path, err));
 	TRY(arena_string(&catalog->arena, build_id, &added.build_id, err));
 	TRY(ARRAY_PUSH(catalog->modules, added, err));
@@ -86,10 +102,16 @@ static enum of_status look_up_symbol(struct catalog *catalog, uint32_t module,
 	*symbol = id_table_find(&catalog->symbol_ids, key->items, key->count);
 	if (*symbol != NO_INDEX)
 		return OF_OK;
-	struct symbol added = {.module = module};
+	struct symbol added = {.module = module, .first_copy = catalog->symbols.count};
 	TRY(copy_function(&catalog->arena, function, &added.function, err));
 	TRY(ARRAY_PUSH(catalog->symbols, added, err));
-	return id_table_add(&catalog->symbol_ids, key->items, key->count, symbol, err);
+	TRY(id_table_add(&catalog->symbol_ids, key->items, key->count, symbol, err));
+	uint32_t first_module = catalog->modules.items[module].first_copy, first_copy;
+	if (first_module == module)
+		return OF_OK;
+	TRY(look_up_symbol(catalog, first_module, &added.function, &first_copy, err));
+	catalog->symbols.items[*symbol].first_copy = first_copy;
+	return OF_OK;
 }
 
 static bool is_symbol(const struct catalog *catalog, uint32_t index, uint32_t module,

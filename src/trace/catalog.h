@@ -23,6 +23,7 @@ struct module {
 	const char *path;     /* as the traced system knew it */
 	const char *build_id; /* or NULL */
 	unsigned flags;
+	uint32_t first_copy;	      /* the first module with its build id; often itself */
 	const struct binary *binary;  /* set when a reader looks addresses up in it */
 	uint32_t *symbol_by_function; /* a cache for that */
 };
@@ -30,6 +31,7 @@ struct module {
 /* A function of some module. It stands on its own: the binary may be gone. */
 struct symbol {
 	uint32_t module;
+	uint32_t first_copy;	  /* the same function in the first copy of its module */
 	uint32_t follower;	  /* a guess at the symbol that is asked for next */
 	struct function function; /* never a fragment */
 };
@@ -39,7 +41,8 @@ struct catalog {
 	ARRAY(struct module) modules;
 	ARRAY(struct symbol) symbols;
 
-	struct id_table module_ids, symbol_ids, binary_ids, readable_ids;
+	struct id_table module_ids, symbol_ids, binary_ids, readable_ids, build_ids;
+	index_array module_by_build;
 	ARRAY(struct opened_binary) binaries;
 	ARRAY(struct readable_names *) readable_names;
 	struct arena arena;
