@@ -1,11 +1,17 @@
 #include "analysis/coverage/changes.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/path.h"
 #include "binary/builder.h"
 #include "binary/match.h"
 #include "binary/names.h"
+
+enum {
+	SAME_FILE_NAME = 2, /* the least that path_likeness() gives for it */
+	MOST_NAMESAKES = 1000,
+};
 
 /* What the baseline says of a present function. A later state replaces an earlier one. */
 enum past {
@@ -54,7 +60,7 @@ static size_t path_likeness(const char *old_path, const char *new_path)
 		return length == unversioned_length(new_name) &&
 		       !memcmp(old_name, new_name, length);
 	}
-	size_t likeness = 2;
+	size_t likeness = SAME_FILE_NAME;
 	for (; old_name > old_path && new_name > new_path && *--old_name == *--new_name;)
 		likeness++;
 	return likeness + text_equals(old_path, new_path);
@@ -120,6 +126,34 @@ static void note_match(struct comparison *comparison, const struct coverage_modu
 	comparison->matched++;
 }
 
+/*
+ * The symbol table names the statics of x/util.c and y/util.c alike, and the debug information does
+ * not. Gives the one whose source is most like that of @old, or NO_INDEX if none stands out.
+ */
+static uint32_t find_namesake_by_source(const struct coverage *coverage,
+					const struct coverage_module *module,
+					const struct coverage_function *old)
+{
+	const struct binary *binary = module->module.binary;
+	const struct name_use *use = binary_find_name(binary, old->function->name);
+	if (!old->source.file || !use || !binary_next_use(binary, use))
+		return NO_INDEX;
+	uint32_t best = NO_INDEX;
+	size_t best_likeness = SAME_FILE_NAME + 1; /* the slash before it is no evidence */
+	for (size_t tried = 0; use; use = binary_next_use(binary, use)) {
+		if (++tried > MOST_NAMESAKES)
+			return NO_INDEX;
+		uint32_t row = module->rows[use->function];
+		const char *file =
+			row == NO_INDEX ? NULL : coverage->functions.items[row].source.file;
+		size_t likeness = file ? path_likeness(old->source.file, file) : 0;
+		if (likeness >= best_likeness)
+			best = likeness > best_likeness ? use->function : NO_INDEX;
+		best_likeness = MAX(likeness, best_likeness);
+	}
+	return best;
+}
+
 static enum of_status compare_module(struct comparison *comparison, const struct old_module *old,
 				     const struct coverage_module *module, struct of_error *err)
 {
@@ -130,8 +164,11 @@ static enum of_status compare_module(struct comparison *comparison, const struct
 			   &matcher, err));
 	for (const struct baseline_function *function = old->first; function < old->end;
 	     function++) {
-		struct match match;
-		TRY(matcher_find(matcher, &function->function, &match, err));
+		uint32_t namesake =
+			find_namesake_by_source(comparison->coverage, module, &function->row);
+		struct match match = {.functions = &namesake, .count = 1};
+		if (namesake == NO_INDEX)
+			TRY(matcher_find(matcher, &function->function, &match, err));
 		if (match.count)
 			note_match(comparison, module, &function->row, &match);
 		else
