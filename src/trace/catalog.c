@@ -226,6 +226,10 @@ enum of_status catalog_try_binary(struct catalog *catalog, const char *path,
 	TRY(find_opened(catalog, path, &opened, err));
 	if (!opened->binary && !opened->is_unusable) {
 		enum of_status status = binary_open(path, options, &opened->binary, NULL);
+		/* Of several modules, the debug file fits one. */
+		if (status == OF_E_INPUT && options->debug_file)
+			status = binary_open(path, &(struct binary_options){.root = options->root},
+					     &opened->binary, NULL);
 		if (status == OF_E_NO_MEMORY)
 			return FAIL_NO_MEMORY(err);
 		opened->is_unusable = status != OF_OK;

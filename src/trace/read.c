@@ -5,7 +5,6 @@
 #include <elf.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/path.h"
 #include "trace/filter.h"
@@ -257,39 +256,5 @@ enum of_status traces_read(const struct trace_request *request, struct catalog *
 		TRY(planned->reader->read(&reading, err));
 	}
 	filter_warn_of_unused_words(filter, request->warnings);
-	return OF_OK;
-}
-
-enum of_status trace_module_file(const struct trace_request *request, const char *module_path,
-				 struct arena *arena, const char **path, struct of_error *err)
-{
-	const char *root = request->root ? request->root : "";
-	bool needs_slash = *root && *module_path != '/';
-	return arena_format(arena, path, err, "%s%s%s", root, needs_slash ? "/" : "", module_path);
-}
-
-/* An emulator trace names its kernel as the user did, and that file is not under the root. */
-static const char *kernel_file(const struct trace_request *request, const struct catalog *catalog,
-			       const char *module_path, const char *under_root)
-{
-	if (request->kernel &&
-	    text_equals(path_file_name(request->kernel), path_file_name(module_path)))
-		return request->kernel;
-	ARRAY_EACH (module, catalog->modules)
-		if (module->flags & MODULE_KERNEL && text_equals(module->path, module_path) &&
-		    access(under_root, F_OK) != 0)
-			return module_path;
-	return NULL;
-}
-
-enum of_status trace_open_module(const struct trace_request *request, struct catalog *catalog,
-				 const char *module_path, const struct binary **out,
-				 struct of_error *err)
-{
-	SCOPED(arena) struct arena arena = {0};
-	const char *path;
-	TRY(trace_module_file(request, module_path, &arena, &path, err));
-	struct binary_options options = {request->debug_file, request->root, request->warnings};
-	const char *kernel = kernel_file(request, catalog, module_path, path);
-	return catalog_open_binary(catalog, kernel ? kernel : path, &options, out, err);
+	return trace_check_debug_file(request, catalog, err);
 }

@@ -14,7 +14,7 @@ struct trace_request {
 	const char *module_pattern;  /* the user's --module, or NULL */
 	const char *root;	     /* the directory that stands for the traced system's / */
 	const char *kernel;
-	const char *debug_file; /* of the module that trace_open_module() is asked for */
+	const char *debug_file; /* of one of the modules, or a directory of them */
 	bool group_by_thread;
 	bool copies_native_names; /* as they are, where otherwise they are looked up in `binary` */
 	const struct filter_options *filter; /* or NULL */
@@ -32,5 +32,8 @@ enum of_status trace_module_file(const struct trace_request *request, const char
 enum of_status trace_open_module(const struct trace_request *request, struct catalog *catalog,
 				 const char *module_path, const struct binary **out,
 				 struct of_error *err);
+/* Fails if the request names a debug file that belongs to none of the catalog's modules. */
+enum of_status trace_check_debug_file(const struct trace_request *request,
+				      const struct catalog *catalog, struct of_error *err);
 
 #endif

@@ -67,7 +67,8 @@ enum of_status reading_try_module(struct trace_reading *reading, const char *pat
 	if (text_equals(file, "-") || stat(file, &status) != 0 || !S_ISREG(status.st_mode) ||
 	    !status.st_size)
 		return OF_OK;
-	struct binary_options options = {.root = reading->request->root};
+	struct binary_options options = {.debug_file = reading->request->debug_file,
+					 .root = reading->request->root};
 	return catalog_try_binary(reading->catalog, file, &options, out, err);
 }
 

@@ -4,7 +4,6 @@
 
 #include "base/path.h"
 #include "binary/builder.h"
-#include "binary/elf_file.h"
 #include "profile/module_profile.h"
 
 /* The modules of the traces that stand for one file: those with one path or one build id. */
@@ -12,17 +11,17 @@ struct module_groups {
 	struct coverage *coverage;
 	struct profile *profile;
 	const struct trace_request *request;
-	uint32_t *group_of;    /* by module; NO_INDEX if it is in none */
-	bool *has_named_calls; /* by module */
-	bool *chosen;	       /* by module: those of the group at hand */
+	uint32_t *group_of;		   /* by module; NO_INDEX if it is in none */
+	bool *has_calls, *has_named_calls; /* by module */
+	bool *chosen;			   /* by module: those of the group at hand */
 	uint32_t count;
 	bool has_unnamed;
-	const char *debug_build_id;
 };
 
 static void module_groups_deinit(struct module_groups *groups)
 {
 	free(groups->group_of);
+	free(groups->has_calls);
 	free(groups->has_named_calls);
 	free(groups->chosen);
 }
@@ -88,10 +87,12 @@ static enum of_status form_groups(struct module_groups *groups, struct of_error 
 	const struct catalog *catalog = &groups->profile->catalog;
 	TRY(ALLOCATE(groups->group_of, catalog->modules.count, err));
 	TRY(ALLOCATE(groups->has_named_calls, catalog->modules.count, err));
+	TRY(ALLOCATE(groups->has_calls, catalog->modules.count, err));
 	TRY(ALLOCATE(groups->chosen, catalog->modules.count, err));
 	memset(groups->group_of, 0xff, catalog->modules.count * sizeof *groups->group_of);
 	ARRAY_EACH (sighting, groups->profile->sightings) {
 		const struct symbol *symbol = &catalog->symbols.items[sighting->symbol];
+		groups->has_calls[symbol->module] = true;
 		groups->has_named_calls[symbol->module] |= symbol->function.kind != CODE_UNKNOWN;
 	}
 
@@ -112,29 +113,6 @@ static enum of_status form_groups(struct module_groups *groups, struct of_error 
 	return OF_OK;
 }
 
-/* Among several modules, the build id says which of them --debug-file is for. */
-static enum of_status identify_debug_file(struct module_groups *groups, struct of_error *err)
-{
-	const char *path = groups->request->debug_file;
-	AUTO(binary) struct binary *file = NULL;
-	if (!path || groups->count < 2)
-		return OF_OK;
-	TRY(binary_create(path, &file, err));
-	if (elf_file_open(path, &file->elf, NULL) != OF_OK)
-		return OF_OK;
-	const char *build_id;
-	TRY(elf_file_build_id(file->elf, &groups->coverage->arena, &build_id, err));
-	ARRAY_EACH (module, groups->profile->catalog.modules)
-		if (build_id && text_equals(module->build_id, build_id))
-			groups->debug_build_id = build_id;
-	if (!groups->debug_build_id)
-		return FAIL(err, OF_E_INPUT,
-			    "%s: no module of the traces has its build id; name the binary that it "
-			    "belongs to with -b",
-			    path);
-	return OF_OK;
-}
-
 /* Opens the first of the chosen modules that can be opened. */
 static enum of_status open_group(struct module_groups *groups, const struct binary **out,
 				 struct of_error *err)
@@ -145,15 +123,27 @@ static enum of_status open_group(struct module_groups *groups, const struct bina
 		const struct module *module = &catalog->modules.items[i];
 		if (!groups->chosen[i])
 			continue;
-		struct trace_request request = *groups->request;
-		if (groups->debug_build_id &&
-		    !text_equals(module->build_id, groups->debug_build_id))
-			request.debug_file = NULL;
+
 		*out = module->binary;
-		status =
-			*out ? OF_OK : trace_open_module(&request, catalog, module->path, out, err);
+		status = *out ? OF_OK
+			      : trace_open_module(groups->request, catalog, module->path, out, err);
 	}
 	return status;
+}
+
+/* Addresses that could not be looked up would make all of the module look as if it had not run. */
+static enum of_status refuse_bare_addresses(const struct module_groups *groups,
+					    const struct binary *binary, struct of_error *err)
+{
+	const struct catalog *catalog = &groups->profile->catalog;
+	for (size_t i = 0; i < catalog->modules.count; i++)
+		if (groups->chosen[i] && groups->has_calls[i] && !groups->has_named_calls[i] &&
+		    !module_is_build(&catalog->modules.items[i], binary))
+			return FAIL(err, OF_E_INPUT,
+				    "%s: the traces have only addresses in it, which may be of "
+				    "another build",
+				    binary->path);
+	return OF_OK;
 }
 
 static enum of_status add_group(struct module_groups *groups, uint32_t group, bool is_needed,
@@ -163,11 +153,13 @@ static enum of_status add_group(struct module_groups *groups, uint32_t group, bo
 	bool ran = false;
 	for (size_t i = 0; i < catalog->modules.count; i++) {
 		groups->chosen[i] = groups->group_of[i] == group;
-		ran |= groups->chosen[i] && groups->has_named_calls[i];
+		ran |= groups->chosen[i] && groups->has_calls[i];
 	}
 	struct trace_request request = *groups->request;
 	struct of_error cause = {0};
 	enum of_status status = open_group(groups, &request.binary, &cause);
+	if (status == OF_OK)
+		status = refuse_bare_addresses(groups, request.binary, &cause);
 	if (status == OF_E_NO_MEMORY)
 		return FAIL_NO_MEMORY(err);
 	if (status != OF_OK && (groups->count == 1 || (is_needed && ran)))
@@ -206,7 +198,7 @@ enum of_status coverage_find_modules(struct coverage *coverage, struct profile *
 			    "%s: not all of the traces say which file a function is in; name the "
 			    "binary to cover with -b",
 			    request->paths[0]);
-	TRY(identify_debug_file(&groups, err));
+
 	for (uint32_t group = 0; group < groups.count; group++)
 		TRY(add_group(&groups, group, needs_every_module, err));
 	if (coverage->modules.count == 0)

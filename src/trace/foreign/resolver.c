@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "binary/elf_file.h"
 #include "binary/names.h"
 #include "trace/readable_names.h"
 #include "trace/scan.h"
@@ -373,16 +374,25 @@ static bool is_proven(const struct build *build)
 	return build->has_same_id || (build->is_named && build->agreed && !build->disagreed);
 }
 
+/* A file with symbols of its own cannot be the one in which the profiler found none. */
+static bool is_stripped_file(const struct build *build)
+{
+	return build->is_named && build->binary && build->binary->debug_elf &&
+	       !elf_file_has_symbols(build->binary->elf);
+}
+
 static const struct build *trusted_build(const struct resolver *resolver, uint32_t object)
 {
 	const struct build *builds = resolver->objects.items[object].builds;
 	for (size_t i = 0; i < BUILDS_PER_OBJECT; i++)
 		if (is_proven(&builds[i]))
 			return &builds[i];
-	/* The traced file was stripped, and the user says that this is the same with symbols. */
-	bool is_vouched_for =
-		is_chosen(resolver, builds) && !builds->has_other_id && !builds->disagreed;
-	return is_vouched_for ? builds : NULL;
+	/* The traced file was stripped, and the user or a debug file supplies its symbols. */
+	for (const struct build *build = builds; build < builds + BUILDS_PER_OBJECT; build++)
+		if (((build == builds && is_chosen(resolver, build)) || is_stripped_file(build)) &&
+		    !build->has_other_id && !build->disagreed)
+			return build;
+	return NULL;
 }
 
 const struct binary *resolver_trusted_binary(const struct resolver *resolver, uint32_t object)

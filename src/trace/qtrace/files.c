@@ -106,9 +106,8 @@ static enum of_status open_under_root(struct guest_files *files, const char *pat
 				    "directory of the traced system's unstripped files with --root",
 				    host_path);
 	struct of_error failure;
-	struct binary_options options = {.root = request->root, .warnings = request->warnings};
-	enum of_status opened = catalog_open_binary(files->reading->catalog, host_path, &options,
-						    &file->binary, &failure);
+	enum of_status opened =
+		trace_open_module(request, files->reading->catalog, path, &file->binary, &failure);
 	if (opened == OF_E_NO_MEMORY)
 		return FAIL_NO_MEMORY(err);
 	if (opened != OF_OK)
