@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "trace/filter_rules.h"
+
 struct last_seen {
 	uint32_t run_number; /* counted from 1, so 0 is never */
 	uint32_t position;   /* in that run's calls */
@@ -99,6 +101,11 @@ enum of_status profile_read(struct profile *profile, const struct trace_request 
 {
 	SCOPED(fold) struct fold fold = {.sink.accept = accept, .also = also, .profile = profile};
 	TRY(traces_read(request, &profile->catalog, &fold.sink, err));
+	const struct filter_options *filter = request->filter;
+	if (profile->sightings.count == 0 && filter &&
+	    (filter->include.count || filter->exclude.count))
+		return FAIL(err, OF_E_INPUT, "%s: the filters leave nothing; widen them",
+			    request->paths[0]);
 	if (profile->sightings.count == 0)
 		return FAIL(err, OF_E_INPUT,
 			    "%s%s: the recording is empty: no function ran; record again, naming "

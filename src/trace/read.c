@@ -66,6 +66,7 @@ static enum of_status find_forced_reader(struct plan *plan, struct of_error *err
 
 #define COMPRESSED(tool) "compressed; read it through a pipe: `" tool " FILE | orderfile ... -`"
 #define LLVM_PROFILE "a binary LLVM profile; convert it with `llvm-profdata merge --text`"
+#define UFTRACE_MAGIC "Ftrace!"
 #define UTF_16 "UTF-16 text; save it as UTF-8"
 
 /* Files that are one step away from a trace. */
@@ -78,7 +79,7 @@ static const struct {
 	{"\x81rforpl\xff", LLVM_PROFILE},
 	{"\x81Rforpl\xff", LLVM_PROFILE},
 	{"\xfflprofi\x81", LLVM_PROFILE},
-	{"Ftrace!",
+	{UFTRACE_MAGIC,
 	 "part of uftrace's data; convert that with `uftrace dump --chrome --demangle=no`"},
 	{"uftrace file header", "uftrace's plain dump; write it with `uftrace dump --chrome`"},
 	{"\x1f\x8b", COMPRESSED("zcat")},
@@ -159,7 +160,7 @@ static enum of_status plan_file(struct plan *plan, const char *path, size_t oper
 	const char *text = skip_byte_order_mark(bytes);
 	struct trace_head head = {input->name, text, length - (text - bytes), in_directory};
 	const struct trace_reader *reader = plan->forced ? plan->forced : recognize(&head);
-	if (!reader && !in_directory)
+	if (!reader && (!in_directory || text_after(text, UFTRACE_MAGIC)))
 		return refuse(input, &head, err);
 	if (!reader) {
 		warnings_add(plan->request->warnings, "%s: skipped: not a trace in a known format",

@@ -128,6 +128,7 @@ static enum of_status begin_run(struct merge *merge, struct of_error *err)
 	struct trace_reading *reading = merge->reading;
 	struct run_header header = {.content = RUN_HAS_ORDER | RUN_IS_COMPLETE,
 				    .time_unit = UNIT_NANOSECONDS};
+	size_t without_calls = 0;
 	TRY(ARRAY_EXTEND(merge->logs, reading->file_count, err));
 	ARRAY_EACH (log, merge->logs) {
 		TRY(runtime_log_init(log, reading, merge->next_rank, err));
@@ -137,11 +138,17 @@ static enum of_status begin_run(struct merge *merge, struct of_error *err)
 			err));
 		if (log->time < merge->start_time)
 			merge->start_time = log->time;
+		without_calls += !log->has_calls;
 		if (log->has_calls)
 			header.content |= RUN_HAS_CALLS;
 		if (!log->is_complete)
 			header.content &= ~RUN_IS_COMPLETE;
 	}
+	if (without_calls && header.content & RUN_HAS_CALLS)
+		warnings_add(reading->request->warnings,
+			     "%s: %zu of its %zu logs have first calls only, so they add no times "
+			     "or counts; keep each mode's logs in a directory of their own",
+			     reading->source, without_calls, merge->logs.count);
 	return reading_begin_run(reading, header, err);
 }
 
