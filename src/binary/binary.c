@@ -41,6 +41,18 @@ uint64_t binary_code_address(const struct binary *binary, uint64_t address)
 	return binary->machine == EM_ARM ? address & ~UINT64_C(1) : address;
 }
 
+const struct section *binary_section_of(const struct binary *binary,
+					const struct function *function)
+{
+	const size_t most_sections = 1000;
+	if (binary->sections.count > most_sections)
+		return NULL;
+	ARRAY_EACH (section, binary->sections)
+		if (section->executable && function->address - section->address < section->size)
+			return section;
+	return NULL;
+}
+
 uint64_t binary_find_marker(const struct binary *binary, const char *name)
 {
 	ARRAY_EACH (marker, binary->markers)

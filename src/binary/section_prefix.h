@@ -4,11 +4,11 @@
 
 #include <stdbool.h>
 
-/* What follows such a word at the start of @name, or NULL. */
-const char *section_prefix_skip_word(const char *name);
-/* What follows the word and its dot; NULL if there is no word, or nothing follows. */
+/* What follows such a word and its dot; NULL if @name has no such start, or nothing follows. */
 const char *section_prefix_skip(const char *name);
 /* Whether `.text.` and @name make a section that holds many functions, as `.text.startup` does. */
 bool section_prefix_is_all(const char *name);
+/* Whether @text is a pattern of a linker's default script, such as `.text.hot.*` or `.text*`. */
+bool section_is_catch_all(const char *text);
 
 #endif

@@ -5,17 +5,28 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* A stretch of a script's text. */
+struct script_text {
+	const char *start;
+	size_t length;
+};
+
 struct script_outline {
 	bool only_inserts; /* it adds to the default script, and does not replace it */
+	bool has_regions;  /* it has a MEMORY command */
 	bool has_place;
 	/*
-	 * In the output section that takes `*(.text.*)`, the offset of the first statement that
-	 * takes function sections by wildcard. What the script pins before that, and its symbols,
-	 * stay put.
+	 * The offset of the statement that takes `*(.text.*)`, or of those just before it that take
+	 * the compilers' hot and cold groups. What the script pins, and its symbols, stay put.
 	 */
 	size_t place;
+	struct script_text
+		excluded_files; /* what that statement has in EXCLUDE_FILE(); may be empty */
 };
 
 struct script_outline script_outline_of(const char *text);
+
+/* Finds the first INCLUDE in @text: the whole @command, and the @file that it names. */
+bool script_find_include(const char *text, struct script_text *command, struct script_text *file);
 
 #endif

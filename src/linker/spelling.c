@@ -127,18 +127,27 @@ static enum of_status write_section_lines(const struct spelling_request *request
 }
 
 /* One name a statement: `*(a b)` would not order a and b, and costs old linkers far more. */
-enum of_status order_write_statements(const struct spelling_request *request, FILE *file,
-				      struct of_error *err)
+enum of_status order_write_statements(const struct spelling_request *request, const char *exclusion,
+				      FILE *file, struct of_error *err)
 {
-	return write_sections(request, file, "    *(\"", "\")\n", "    *crt1.o(.text)\n", err);
+	SCOPED(arena) struct arena arena = {0};
+	const char *before;
+	TRY(arena_format(&arena, &before, err, "    *(%s\"", exclusion));
+	return write_sections(request, file, before, "\")\n", "    *crt1.o(.text)\n", err);
+}
+
+static enum of_status write_statements(const struct spelling_request *request, FILE *file,
+				       struct of_error *err)
+{
+	return order_write_statements(request, "", file, err);
 }
 
 #define SPELLINGS(ROW)                                                                             \
 	ROW("portable", "@ENTRIES@", write_portable)                                               \
 	ROW("lld", "@ENTRIES@", write_symbols)                                                     \
 	ROW("gold", TEMPLATE_GOLD_ORDERING, write_section_lines)                                   \
-	ROW("bfd", TEMPLATE_BFD, order_write_statements)                                           \
-	ROW("bfd-2.43", TEMPLATE_BFD_ORDERING, order_write_statements)
+	ROW("bfd", TEMPLATE_BFD, write_statements)                                                 \
+	ROW("bfd-2.43", TEMPLATE_BFD_ORDERING, write_statements)
 
 #define NAME_OF(name, template, write) name,
 #define SPELLING_OF(name, template, write) {template, write},

@@ -21,8 +21,8 @@ extern const char *const spelling_names[];
 enum of_status order_write(const struct spelling_request *request, FILE *file,
 			   struct of_error *err);
 
-/* For a script that the caller frames: one `*("SECTION")` statement a line, and nothing else. */
-enum of_status order_write_statements(const struct spelling_request *request, FILE *file,
-				      struct of_error *err);
+/* For a script that the caller frames: one statement a line, with @exclusion before its section. */
+enum of_status order_write_statements(const struct spelling_request *request, const char *exclusion,
+				      FILE *file, struct of_error *err);
 
 #endif

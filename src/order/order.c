@@ -9,19 +9,6 @@
 #include "order/syntax.h"
 #include "trace/native/format.h"
 
-static bool is_catch_all(const char *text)
-{
-	const char *rest = text_after(text, ".text");
-	if (!rest)
-		return text_equals(text, "*");
-	if (*rest == '.') {
-		const char *after_word = section_prefix_skip_word(rest + 1);
-		rest = after_word ? after_word : rest;
-	}
-	return text_equals(rest, "*") || text_equals(rest, ".*") ||
-	       text_equals(rest, ".*_unlikely") || text_equals(rest, ".sorted.*");
-}
-
 /* The length of an escape such as `[*]` at @text, whose second character is the one meant; or 0. */
 static size_t escape_length(const char *text)
 {
@@ -77,7 +64,7 @@ enum of_status parser_add(struct order_parser *parser, const char *text, const c
 			  struct of_error *err)
 {
 	struct order *order = parser->order;
-	if (is_catch_all(text)) {
+	if (section_is_catch_all(text)) {
 		order->has_catch_all = parser->catches_all = true;
 		return OF_OK;
 	}

@@ -3,21 +3,8 @@
 #include "analysis/check/runtime.h"
 #include "base/text.h"
 
-/* Both keep searches short. */
-#define MOST_SECTIONS 1000
+/* It keeps a search short. */
 #define MOST_NAMESAKES 100
-
-static const struct section *section_of(const struct binary *binary,
-					const struct function *function)
-{
-	/* Past this many, each function has its own, and none says anything. */
-	if (binary->sections.count > MOST_SECTIONS)
-		return NULL;
-	ARRAY_EACH (section, binary->sections)
-		if (section->executable && section_holds(section, function))
-			return section;
-	return NULL;
-}
 
 /* A majority vote: one pass finds the only candidate, and another counts its votes. */
 const struct section *checker_find_main_section(const struct checker *checker)
@@ -27,7 +14,7 @@ const struct section *checker_find_main_section(const struct checker *checker)
 	size_t lead = 0, votes = 0;
 	ARRAY_EACH (index, *listed) {
 		if (!lead)
-			leader = section_of(checker->binary, function_at(checker, *index));
+			leader = binary_section_of(checker->binary, function_at(checker, *index));
 		lead = !lead || section_holds(leader, function_at(checker, *index)) ? lead + 1
 										    : lead - 1;
 	}
@@ -40,7 +27,7 @@ static bool is_in_other_section(const struct checker *checker, const struct func
 {
 	if (!checker->main_section || section_holds(checker->main_section, function))
 		return false;
-	const struct section *section = section_of(checker->binary, function);
+	const struct section *section = binary_section_of(checker->binary, function);
 	return section && !text_equals(section->name, ".text") &&
 	       !text_equals(section->name, ".text.ordered");
 }

@@ -17,6 +17,7 @@ enum meaning {
 	MEANS_SCRIPT,
 	MEANS_LANGUAGE,
 	MEANS_LIBRARY,
+	MEANS_SEARCH_PATH,
 	MEANS_NAMES_OUTPUT,
 	MEANS_PRINT_MAP,
 	MEANS_DEPENDENCY_FILE,
@@ -46,7 +47,7 @@ static const struct known_option driver_options[] = {
 	{PATTERNS("flto", "flto=*"), NO_VALUE, MEANS_LTO},
 	{PATTERNS("MD", "MMD"), NO_VALUE, MEANS_NAMES_OUTPUT},
 	{PATTERNS("output"), VALUE, MEANS_OUTPUT},
-	{PATTERNS("L", "I", "B", "D", "U", "u", "z", "e", "MF", "MT", "MQ", "include", "imacros",
+	{PATTERNS("I", "B", "D", "U", "u", "z", "e", "MF", "MT", "MQ", "include", "imacros",
 		  "isystem", "iquote", "idirafter", "isysroot", "sysroot", "target", "param",
 		  "mllvm", "Xclang", "Xassembler", "Xpreprocessor", "Ttext", "Tdata", "Tbss"),
 	 VALUE, MEANS_NOTHING},
@@ -54,6 +55,7 @@ static const struct known_option driver_options[] = {
 	{PATTERNS("T"), JOINED_VALUE, MEANS_SCRIPT},
 	{PATTERNS("x"), JOINED_VALUE, MEANS_LANGUAGE},
 	{PATTERNS("l"), JOINED_VALUE, MEANS_LIBRARY},
+	{PATTERNS("L"), JOINED_VALUE, MEANS_SEARCH_PATH},
 	{0},
 };
 
@@ -67,15 +69,17 @@ static const struct known_option linker_options[] = {
 	{PATTERNS("symbol-ordering-file", "section-ordering-file", "call-graph-ordering-file"),
 	 VALUE, MEANS_ORDERING},
 	{PATTERNS("script"), VALUE, MEANS_SCRIPT},
+	{PATTERNS("library-path"), VALUE, MEANS_SEARCH_PATH},
 	{PATTERNS("output"), VALUE, MEANS_OUTPUT},
 	{PATTERNS("omagic", "opt-remarks*", "optimize*"), NO_VALUE, MEANS_NOTHING},
-	{PATTERNS("L", "z", "m", "e", "u", "h", "soname", "rpath", "plugin", "plugin-opt", "mllvm",
+	{PATTERNS("z", "m", "e", "u", "h", "soname", "rpath", "plugin", "plugin-opt", "mllvm",
 		  "oformat", "orphan-handling", "out-implib", "Ttext", "Tdata", "Tbss",
 		  "Ttext-segment", "Trodata-segment", "Tldata-segment"),
 	 VALUE, MEANS_NOTHING},
 	{PATTERNS("o"), JOINED_VALUE, MEANS_OUTPUT},
 	{PATTERNS("T"), JOINED_VALUE, MEANS_SCRIPT},
 	{PATTERNS("l"), JOINED_VALUE, MEANS_LIBRARY},
+	{PATTERNS("L"), JOINED_VALUE, MEANS_SEARCH_PATH},
 	{0},
 };
 
@@ -258,6 +262,8 @@ static enum of_status take_option(struct parser *parser, enum meaning meaning,
 	case MEANS_LIBRARY:
 		parser->has_input = true;
 		break;
+	case MEANS_SEARCH_PATH:
+		return ARRAY_PUSH(command->search_path, option.path, err);
 	case MEANS_DEPENDENCY_FILE:
 		command->dependency_file = option.path;
 		command->writes_output_name = true;
@@ -367,5 +373,6 @@ void link_command_deinit(struct link_command *command)
 {
 	free(command->words.items);
 	free(command->scripts.items);
+	free(command->search_path.items);
 	arena_deinit(&command->arena);
 }

@@ -44,7 +44,8 @@ struct link_command {
 	const char *dependency_file;
 	const char *ordering_option; /* one that the command has already, or NULL */
 	ARRAY(struct user_script) scripts;
-	bool strips; /* some function symbols, or all */
+	text_array search_path; /* the directories of -L */
+	bool strips;		/* some function symbols, or all */
 	bool asks_for_lto;
 	bool reads_standard_input;
 	bool reads_output;	 /* by mistake, most likely */
@@ -62,6 +63,7 @@ struct link_changes {
 	bool is_preliminary;   /* drops the options that strip, or that send the map elsewhere */
 	bool splits_functions; /* adds -ffunction-sections */
 	const char *script;    /* to go before the user's scripts; or NULL */
+	bool script_goes_last; /* after them instead */
 	const struct user_script *replaced; /* if set, `script` takes this one's place */
 	text_array flags;		    /* for the linker, after all others */
 };

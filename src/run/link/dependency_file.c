@@ -14,7 +14,8 @@ static enum of_status escape_for_make(const char *path, text_buffer *escaped, st
 	return text_append_string(escaped, "", err);
 }
 
-enum of_status dependency_file_rename(const char *path, const char *temporary, const char *lasting,
+enum of_status dependency_file_rename(const char *path, const char *temporary,
+				      const char *const *lasting, size_t count,
 				      struct of_error *err)
 {
 	if (!temporary)
@@ -24,7 +25,10 @@ enum of_status dependency_file_rename(const char *path, const char *temporary, c
 	AUTO_FREE text_buffer escaped_temporary = {0};
 	TRY(escape_for_make(temporary, &escaped_temporary, err));
 	AUTO_FREE text_buffer replacement = {0};
-	TRY(escape_for_make(lasting, &replacement, err));
+	for (size_t i = 0; i < count; i++) {
+		TRY(text_append_string(&replacement, i ? " " : "", err));
+		TRY(escape_for_make(lasting[i], &replacement, err));
+	}
 	/* lld escapes paths, and the GNU linkers do not. */
 	const char *old = strstr(text.items, temporary) ? temporary : escaped_temporary.items;
 

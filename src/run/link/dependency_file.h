@@ -2,10 +2,13 @@
 #ifndef RUN_LINK_DEPENDENCY_FILE_H
 #define RUN_LINK_DEPENDENCY_FILE_H
 
+#include <stddef.h>
+
 #include "base/error.h"
 
-/* Puts @lasting wherever the file names @temporary. A @temporary of NULL changes nothing. */
-enum of_status dependency_file_rename(const char *path, const char *temporary, const char *lasting,
+/* Puts the @lasting paths wherever the file names @temporary, unless that is NULL. */
+enum of_status dependency_file_rename(const char *path, const char *temporary,
+				      const char *const *lasting, size_t count,
 				      struct of_error *err);
 
 #endif

@@ -2,78 +2,50 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/output.h"
 #include "ldscripts.h"
-#include "linker/script.h"
 #include "linker/template.h"
-#include "run/link/files.h"
 
-/* What the command's own linker scripts mean for the order. */
-struct script_survey {
-	bool replaces_default;
-	const struct user_script *host; /* the script that can take the order, or NULL */
-	text_buffer host_text;
-	size_t place;
-};
-
-static void script_survey_deinit(struct script_survey *survey)
-{
-	free(survey->host_text.items);
-}
-
-static enum of_status survey_scripts(const struct link_command *command,
-				     struct script_survey *survey, struct of_error *err)
-{
-	ARRAY_EACH (script, command->scripts) {
-		struct script_outline outline = {0};
-		survey->host_text.count = 0;
-		if (access(script->path, R_OK) == 0) {
-			TRY(file_read_text(script->path, &survey->host_text, err));
-			outline = script_outline_of(survey->host_text.items);
-		}
-		survey->replaces_default |= !outline.only_inserts;
-		if (outline.has_place) {
-			survey->host = script;
-			survey->place = outline.place;
-			break;
-		}
-	}
-	return OF_OK;
-}
-
-static enum of_status write_statements(const struct spelling_request *spelling, bool marks_region,
-				       FILE *file, struct of_error *err)
+/* @exclusion is "", or an EXCLUDE_FILE() for the pattern that follows it. */
+static enum of_status write_statements(const struct spelling_request *spelling,
+				       const char *exclusion, bool marks_region, FILE *file,
+				       struct of_error *err)
 {
 	/* lld is slow on long scripts. Its symbol list works within one statement, so it gets one.
 	 */
 	if (spelling->map->linker == LINKER_LLD) {
-		fputs("*(.text .text.*)\n", file);
+		fprintf(file, "*(%s.text %s.text.*)\n", exclusion, exclusion);
 		return OF_OK;
 	}
 	const char *template = marks_region && spelling->map->linker == LINKER_BFD
 				       ? TEMPLATE_MARKERS_INLINE
 				       : "@ENTRIES@";
 	template_print_until_field(&template, file);
-	TRY(order_write_statements(spelling, file, err));
+	TRY(order_write_statements(spelling, exclusion, file, err));
 	template_print_until_field(&template, file);
 	return OF_OK;
 }
 
-static enum of_status write_script(const char *path, const struct script_survey *survey,
+static enum of_status write_script(const char *path, struct script_survey *survey,
 				   const struct spelling_request *spelling, bool marks_region,
 				   struct of_error *err)
 {
+	struct script_text files = survey->outline.excluded_files;
+	const char *exclusion = "";
+	if (files.length)
+		TRY(arena_format(&survey->arena, &exclusion, err, "EXCLUDE_FILE(%.*s) ",
+				 (int)files.length, files.start));
 	AUTO(output) struct output *output = NULL;
 	TRY(output_open(path, &output, err));
 	const char *template = survey->replaces_default ? TEMPLATE_BFD_SEPARATE : TEMPLATE_BFD;
 	if (survey->host)
-		fwrite(survey->host_text.items, 1, survey->place, output->file);
+		fwrite(survey->host_text.items, 1, survey->outline.place, output->file);
 	else
 		template_print_until_field(&template, output->file);
-	TRY(write_statements(spelling, marks_region, output->file, err));
-	fputs(survey->host ? survey->host_text.items + survey->place : template, output->file);
+	TRY(write_statements(spelling, exclusion, marks_region, output->file, err));
+	fputs(survey->host ? survey->host_text.items + survey->outline.place : template,
+	      output->file);
 	return output_commit(output, err);
 }
 
@@ -102,13 +74,20 @@ enum of_status directions_make(const struct link_command *command,
 			       struct stage *stage, struct directions *directions,
 			       struct of_error *err)
 {
-	SCOPED(script_survey) struct script_survey survey = {0};
-	TRY(survey_scripts(command, &survey, err));
+	struct script_survey *survey = &directions->survey;
+	TRY(script_survey_init(survey, command, err));
 	enum linker linker = spelling->map->linker;
-	if (survey.host || linker == LINKER_BFD) {
-		directions->changes.replaced = survey.host;
+	if (linker == LINKER_BFD && !survey->host && survey->has_regions)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: the script has memory regions, but no `*(.text.*)` to show which "
+			    "of them takes ordered code; add that statement to its .text",
+			    command->scripts.items->path);
+	if (survey->host || linker == LINKER_BFD) {
+		directions->changes.replaced = survey->host;
+		/* The first script to name a section gets it, and ours would take all of them. */
+		directions->changes.script_goes_last = !survey->replaces_default;
 		TRY(stage_file(stage, "order.ld", &directions->changes.script, err));
-		TRY(write_script(directions->changes.script, &survey, spelling, marks_region, err));
+		TRY(write_script(directions->changes.script, survey, spelling, marks_region, err));
 	}
 	if (linker == LINKER_LLD || !directions->changes.script)
 		TRY(add_list(spelling, stage, directions, err));
@@ -145,4 +124,5 @@ enum of_status directions_add_markers(struct directions *directions, struct mark
 void directions_deinit(struct directions *directions)
 {
 	free(directions->changes.flags.items);
+	script_survey_deinit(&directions->survey);
 }

@@ -5,9 +5,11 @@
 #include "linker/spelling.h"
 #include "run/link/command_line.h"
 #include "run/link/stage.h"
+#include "run/link/user_scripts.h"
 
 struct directions {
 	struct link_changes changes;
+	struct script_survey survey;
 	const char *list_path;	  /* for an ordering option; or NULL */
 	const char *markers_path; /* or NULL */
 };

@@ -15,6 +15,7 @@
 #include "run/link/dependency_file.h"
 #include "run/link/directions.h"
 #include "run/link/files.h"
+#include "run/link/outputs.h"
 #include "run/process.h"
 
 #define WORKING_LINKERS                                                                            \
@@ -213,6 +214,8 @@ static enum of_status check_output(struct driver *driver, const char *path, stru
 	struct link_outcome *outcome = driver->outcome;
 	forget_check(outcome);
 	TRY(open_output(driver, path, &outcome->binary, err));
+	if (driver->command->scripts.count)
+		TRY(outputs_check_sections(outcome->survey, outcome->binary, err));
 	TRY(resolve_against(driver, outcome->binary, &outcome->resolved, err));
 	struct check_options options = {.limits = driver->request->limits,
 					.map = outcome->map,
@@ -246,26 +249,13 @@ static enum of_status place_markers(struct driver *driver, struct directions *di
 	return directions_add_markers(directions, region, driver->stage, err);
 }
 
-static bool has_same_code(const struct binary *a, const struct binary *b)
-{
-	ARRAY_EACH (section, a->sections) {
-		if (!section->executable || !section->in_file || !section->size)
-			continue;
-		const uint8_t *left = binary_bytes(a, section->address, section->size);
-		const uint8_t *right = binary_bytes(b, section->address, section->size);
-		if (!left || !right || memcmp(left, right, section->size) != 0)
-			return false;
-	}
-	return true;
-}
-
 /* A stripped output cannot be checked, but it can be shown to have the code of one that was. */
 static enum of_status compare_with_rehearsal(const struct driver *driver, const char *path,
 					     struct of_error *err)
 {
 	AUTO(binary) struct binary *stripped = NULL;
 	TRY(binary_open_layout(path, &stripped, err));
-	if (has_same_code(driver->outcome->binary, stripped))
+	if (outputs_have_same_code(driver->outcome->binary, stripped))
 		return OF_OK;
 	driver->outcome->was_checked = false;
 	return FAIL(err, OF_E_CHECK,
@@ -285,10 +275,13 @@ static enum of_status mend_dependency_file(const struct driver *driver,
 		return OF_OK;
 	if (access(order, F_OK) != 0)
 		order = "/dev/null";
-	TRY(dependency_file_rename(path, directions->list_path, order, err));
-	TRY(dependency_file_rename(path, directions->markers_path, order, err));
-	return dependency_file_rename(path, changes->script,
-				      changes->replaced ? changes->replaced->path : order, err);
+	TRY(dependency_file_rename(path, directions->list_path, &order, 1, err));
+	TRY(dependency_file_rename(path, directions->markers_path, &order, 1, err));
+	const text_array *scripts = &directions->survey.host_files;
+	if (changes->replaced)
+		return dependency_file_rename(path, changes->script, scripts->items, scripts->count,
+					      err);
+	return dependency_file_rename(path, changes->script, &order, 1, err);
 }
 
 static enum of_status run_final_link(struct driver *driver, const struct directions *directions,
@@ -333,6 +326,10 @@ enum of_status link_with_order(const struct link_request *request, struct link_o
 {
 	const struct link_command *command = request->command;
 	TRY(refuse_early(command, err));
+	if (paths_are_one_file(command->output, request->order->path))
+		return FAIL(err, OF_E_USAGE,
+			    "%s: the link would replace its order file; give it another output",
+			    command->output);
 	/* Read first, since a wait for a terminal must stay open to interrupts. */
 	AUTO_FREE text_buffer source = {0};
 	if (command->reads_standard_input)
