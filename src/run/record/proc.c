@@ -61,6 +61,13 @@ bool proc_read_status(pid_t thread, struct proc_status *out)
 	return false;
 }
 
+bool proc_read_waiting_call(pid_t thread, uint64_t *number)
+{
+	AUTO(input) struct input *input = open_entry(thread, "syscall");
+	const char *line = next_line(input);
+	return line && scan_decimal(&line, number);
+}
+
 uint64_t proc_auxiliary_value(pid_t thread, uint64_t type)
 {
 	struct {

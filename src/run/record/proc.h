@@ -28,6 +28,8 @@ struct proc_status {
 };
 
 bool proc_read_status(pid_t thread, struct proc_status *out);
+/* The number of the system call that @thread waits in. False if it is in none. */
+bool proc_read_waiting_call(pid_t thread, uint64_t *number);
 /* An entry of the auxiliary vector of a 64-bit program, or 0. */
 uint64_t proc_auxiliary_value(pid_t thread, uint64_t type);
 

@@ -1,5 +1,7 @@
 #include "run/record/processor.h"
 
+#include "base/memory.h"
+
 #if defined(__x86_64__) && defined(__LP64__)
 
 #include <elf.h>
@@ -115,6 +117,17 @@ bool processor_set_result(pid_t thread, int64_t result)
 	return set_register(thread, REGISTER(rax), result);
 }
 
+bool processor_call_can_end_short(uint64_t number)
+{
+	static const uint32_t transfers[] = {SYS_write,	   SYS_writev,	 SYS_pwritev2, SYS_sendto,
+					     SYS_sendmsg,  SYS_sendmmsg, SYS_sendfile, SYS_splice,
+					     SYS_recvfrom, SYS_recvmsg,	 SYS_recvmmsg};
+	for (size_t i = 0; i < COUNT_OF(transfers); i++)
+		if (transfers[i] == number)
+			return true;
+	return false;
+}
+
 bool processor_is_whole_instruction(uint8_t first_byte)
 {
 	/* Rows of the opcode map: push and pop; nop, xchg and pushf; string moves; flags. */
@@ -163,6 +176,11 @@ bool processor_prepare_call(pid_t thread, uint64_t address, enum call_kind call,
 }
 
 bool processor_set_result(pid_t thread, int64_t result)
+{
+	return false;
+}
+
+bool processor_call_can_end_short(uint64_t number)
 {
 	return false;
 }

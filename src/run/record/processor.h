@@ -69,6 +69,9 @@ bool processor_prepare_call(pid_t thread, uint64_t address, enum call_kind call,
 			    const uint64_t arguments[4]);
 bool processor_set_result(pid_t thread, int64_t result);
 
+/* Whether the system call of this @number returns what it has done so far, when interrupted. */
+bool processor_call_can_end_short(uint64_t number);
+
 /* Whether a thread can be one byte past @first_byte by having executed it. */
 bool processor_is_whole_instruction(uint8_t first_byte);
 

@@ -19,12 +19,21 @@ static bool has_library(const struct space *space)
 	return false;
 }
 
+static bool would_be_cut_short(const struct task *task)
+{
+	uint64_t call;
+	return proc_read_waiting_call(task->id, &call) && processor_call_can_end_short(call);
+}
+
 static void remove_traps(struct recorder *recorder)
 {
 	recorder->recording = false;
 	recorder->end_time = recorder->phase_time = NEVER;
 	ARRAY_EACH (task, recorder->tasks.all)
-		if (has_library((*task)->space))
+		if (has_library((*task)->space) && would_be_cut_short(*task))
+			(*task)->space->keeps_library_traps = true;
+	ARRAY_EACH (task, recorder->tasks.all)
+		if (has_library((*task)->space) && !(*task)->space->keeps_library_traps)
 			task_hold(*task);
 	const struct space *done = NULL;
 	ARRAY_EACH (task, recorder->tasks.all)

@@ -199,7 +199,8 @@ bool space_disarm(const struct space *space, pid_t thread)
 	if (access(proc_path(thread, "exe").text, F_OK) != 0 && errno == ENOENT)
 		return false;
 	ARRAY_EACH (placement, space->placements)
-		if (!placement->is_library || proc_has_file_code_at(thread, placement->start))
+		if (!placement->is_library || (!space->keeps_library_traps &&
+					       proc_has_file_code_at(thread, placement->start)))
 			patch(space, placement, false);
 	return true;
 }

@@ -17,6 +17,7 @@ struct space {
 	unsigned users;
 	int memory; /* /proc/PID/mem, or -1 if the process may not be looked into */
 	uint64_t vdso;
+	bool keeps_library_traps; /* its threads could not be held, so each goes when it is met */
 	ARRAY(struct placement) placements;
 };
 
