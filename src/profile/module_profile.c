@@ -18,16 +18,33 @@ static uint32_t leading_module(const struct catalog *catalog, const bool *chosen
 	return leading;
 }
 
+/* *@out is NULL unless the file at the module's path is still that build. */
+static enum of_status open_recorded_build(struct catalog *catalog,
+					  const struct trace_request *request,
+					  const struct module *module, const struct binary **out,
+					  struct of_error *err)
+{
+	struct trace_request quiet = {.root = request->root, .debug_file = request->debug_file};
+	const struct binary *file = NULL;
+	if (module->build_id &&
+	    trace_open_module(&quiet, catalog, module->path, &file, NULL) == OF_E_NO_MEMORY)
+		return FAIL_NO_MEMORY(err);
+	*out = file && text_equals(file->build_id, module->build_id) ? file : NULL;
+	return OF_OK;
+}
+
 static enum of_status find_binary(struct module_profile *view, struct profile *profile,
-				  const struct trace_request *request, bool needs_file,
-				  struct of_error *err)
+				  const struct trace_request *request,
+				  const struct module_choice *choice, struct of_error *err)
 {
 	uint32_t leading = leading_module(&profile->catalog, view->module_is_chosen);
 	const struct module *module = &profile->catalog.modules.items[leading];
 	view->binary = module->binary;
+	if (!view->binary && choice->prefers_file)
+		TRY(open_recorded_build(&profile->catalog, request, module, &view->binary, err));
 	if (view->binary)
 		return OF_OK;
-	if (!needs_file) {
+	if (!choice->needs_file) {
 		TRY(binary_from_traces(profile, view->module_is_chosen, leading,
 				       &view->owned_binary, err));
 		view->binary = view->owned_binary;
@@ -185,13 +202,10 @@ static enum of_status place_with_recorded_binary(struct module_profile *view,
 	struct catalog *catalog = &profile->catalog;
 	struct module module =
 		catalog->modules.items[leading_module(catalog, view->module_is_chosen)];
-	struct trace_request quiet = {.root = request->root};
 	const struct binary *recorded = NULL;
-	if (!module.build_id || module_is_build(&module, view->binary))
-		return OF_OK;
-	if (trace_open_module(&quiet, catalog, module.path, &recorded, NULL) == OF_E_NO_MEMORY)
-		return FAIL_NO_MEMORY(err);
-	if (!recorded || !text_equals(recorded->build_id, module.build_id))
+	if (!module_is_build(&module, view->binary))
+		TRY(open_recorded_build(catalog, request, &module, &recorded, err));
+	if (!recorded)
 		return OF_OK;
 	warnings_add(request->warnings, "names have changed, so code is compared with %s",
 		     recorded->path);
@@ -216,7 +230,7 @@ enum of_status module_profile_init(struct module_profile *view, struct profile *
 		TRY(modules_pick_by_name(profile, request, view->module_is_chosen, err));
 	view->binary = request->binary;
 	if (!view->binary)
-		TRY(find_binary(view, profile, request, choice->needs_file, err));
+		TRY(find_binary(view, profile, request, choice, err));
 
 	AUTO(matcher) struct matcher *matcher = NULL;
 	TRY(matcher_create(view->binary, &choice->matching, &matcher, err));

@@ -30,6 +30,7 @@ struct module_choice {
 	/* Without a binary in the request: open the module's own file, or make do with the traces.
 	 */
 	bool needs_file;
+	bool prefers_file; /* use it if it is still the build that was recorded */
 	struct match_options matching;
 	/* By module: the caller's own pick for the request's binary. Nothing need have run. */
 	const bool *modules;

@@ -159,8 +159,11 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	SCOPED(profile) struct profile profile = {0};
 	TRY(emphasis_read(&emphasis, &profile, &inputs.request, needs_edges ? &calls.sink : NULL,
 			  err));
-	/* A held-out run calls functions that the order leaves where only the binary shows. */
-	struct module_choice choice = {.needs_file = holdout, .matching.old_binary = old_binary};
+	/* Only the binary shows where held-out functions lie, and the namesakes that did not run.
+	 */
+	struct module_choice choice = {.needs_file = holdout,
+				       .prefers_file = budget != NOT_GIVEN,
+				       .matching.old_binary = old_binary};
 	SCOPED(module_profile) struct module_profile view = {0};
 	TRY(module_profile_init(&view, &profile, &inputs.request, &choice, err));
 

@@ -5,6 +5,7 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "run/measure/page_cache.h"
 #include "run/measure/subject.h"
 
@@ -169,6 +170,12 @@ enum of_status measure_builds(const struct measure_request *request,
 		TRY(arena_string(&measurement->arena, trial.subjects[build].file,
 				 &measurement->paths[build], err));
 	}
+	if (paths_are_one_file(trial.subjects[BEFORE].file, trial.subjects[AFTER].file) &&
+	    !paths_are_one_file(request->builds[BEFORE], request->builds[AFTER]))
+		return FAIL(err, OF_E_USAGE,
+			    "%s: both programs load this one file; give the two libraries as the "
+			    "builds, and the command after --",
+			    trial.subjects[BEFORE].file);
 	TRY(run_rounds(&trial, err));
 	TRY(measurement_compare(measurement, START_WARM, trial.samples[START_WARM], err));
 	return request->warm_only ? OF_OK : summarize_cold_starts(&trial, measurement, err);
