@@ -4,6 +4,7 @@
 #include <gelf.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "binary/builder.h"
 #include "binary/elf_section.h"
@@ -13,15 +14,30 @@
 	FAIL(err, OF_E_INPUT, "%s: the ELF file is damaged or cut short; copy or link it again",   \
 	     path)
 
+static bool starts_as_elf(int descriptor)
+{
+	char magic[SELFMAG];
+	return pread(descriptor, magic, SELFMAG, 0) == SELFMAG &&
+	       memcmp(magic, ELFMAG, SELFMAG) == 0;
+}
+
+bool elf_file_is_at(const char *path)
+{
+	int descriptor = path_is_regular_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	if (descriptor < 0)
+		return false;
+	bool is_elf = starts_as_elf(descriptor);
+	close(descriptor);
+	return is_elf;
+}
+
 enum of_status elf_file_open(const char *path, Elf **out, struct of_error *err)
 {
 	int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (descriptor < 0)
 		return FAIL_SYSTEM(err, "%s: cannot open", path);
 	elf_version(EV_CURRENT);
-	char magic[SELFMAG];
-	bool is_elf = pread(descriptor, magic, SELFMAG, 0) == SELFMAG &&
-		      memcmp(magic, ELFMAG, SELFMAG) == 0;
+	bool is_elf = starts_as_elf(descriptor);
 	Elf *elf = is_elf ? elf_begin(descriptor, ELF_C_READ_MMAP, NULL) : NULL;
 	bool readable = elf && elf_kind(elf) == ELF_K_ELF && elf_cntl(elf, ELF_C_FDREAD) == 0;
 	close(descriptor);

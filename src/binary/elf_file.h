@@ -4,6 +4,7 @@
 
 #include "binary/binary.h"
 
+bool elf_file_is_at(const char *path);
 /* Maps the file. Release *@out with elf_end(). */
 enum of_status elf_file_open(const char *path, struct Elf **out, struct of_error *err);
 

@@ -1,8 +1,9 @@
 #include "cli/inputs.h"
 
-#include <elf.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
+#include "binary/elf_file.h"
+#include "cli/destination.h"
 #include "cli/messages.h"
 #include "trace/qtrace/directory.h"
 
@@ -66,37 +67,20 @@ enum of_status open_other_binary(const char *path, struct binary **out, struct o
 	return status;
 }
 
-static enum of_status starts_as_elf(const char *path, bool *is_elf, struct of_error *err)
-{
-	AUTO(input) struct input *input = NULL;
-	const char *bytes;
-	size_t length;
-	TRY(input_open(path, &input, err));
-	TRY(input_peek(input, &bytes, &length, err));
-	*is_elf = text_after(bytes, ELFMAG) != NULL;
-	return OF_OK;
-}
-
 /* The emulator's own tools take `TRACE KERNEL`, and do without a kernel that is not there. */
-static enum of_status take_kernel_operand(struct trace_request *taking, struct of_error *err)
+static void take_kernel_operand(struct trace_request *taking)
 {
 	size_t count = taking->path_count;
 	if (count < 2 || taking->kernel || !qtrace_is_directory(taking->paths[count - 2]))
-		return OF_OK;
+		return;
 	const char *last = taking->paths[count - 1];
-	struct stat status;
-	bool is_elf = false;
-	if (stat(last, &status) == 0) {
-		if (S_ISREG(status.st_mode))
-			TRY(starts_as_elf(last, &is_elf, err));
-	} else if (count == 2 && !text_equals(last, "-")) {
+	if (access(last, F_OK) != 0 && count == 2 && !text_equals(last, "-")) {
 		warnings_add(taking->warnings, "%s: no such kernel file; going on without it",
 			     last);
 		taking->path_count--;
 	}
-	if (is_elf)
+	if (elf_file_is_at(last))
 		taking->kernel = taking->paths[--taking->path_count];
-	return OF_OK;
 }
 
 enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invocation *call,
@@ -111,7 +95,9 @@ enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invoc
 	inputs->request.debug_file = inputs->binary ? NULL : debug_file;
 	inputs->filter = filter;
 	inputs->request.filter = &inputs->filter;
-	return take_kernel_operand(&inputs->request, err);
+	inputs->request.output_path = destination_path();
+	take_kernel_operand(&inputs->request);
+	return OF_OK;
 }
 
 void trace_inputs_deinit(struct trace_inputs *inputs)

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "binary/elf_file.h"
 
 static bool is_about_a_file(const struct option_spec *option)
 {
@@ -35,7 +36,7 @@ static enum of_status check_output(const struct command *command,
 				   const struct parsed_arguments *parsed,
 				   const struct named_value *output, struct of_error *err)
 {
-	for (size_t i = 0; i < parsed->operands.count; i++)
+	for (size_t i = 0; !command->takes_command_line && i < parsed->operands.count; i++)
 		TRY(spare(command, output, parsed->operands.items[i], NULL, i, err));
 	ARRAY_EACH (other, parsed->named) {
 		if (other->option == output->option || !is_about_a_file(other->option))
@@ -48,6 +49,11 @@ static enum of_status check_output(const struct command *command,
 				    "%s: both --%s and --%s would write it; give each a file",
 				    output->value, output->option->name, other->option->name);
 	}
+	/* Traces lead to binaries that the command line does not name. No output is one. */
+	if (elf_file_is_at(output->value))
+		return FAIL(err, OF_E_USAGE,
+			    "%s: this binary would be overwritten; give --%s another file",
+			    output->value, output->option->name);
 	return OF_OK;
 }
 

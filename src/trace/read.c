@@ -167,6 +167,11 @@ static enum of_status plan_file(struct plan *plan, const char *path, size_t oper
 			     path);
 		return OF_OK;
 	}
+	if (in_directory && plan->request->output_path &&
+	    paths_are_one_file(path, plan->request->output_path))
+		return FAIL(err, OF_E_USAGE,
+			    "%s: this input would be overwritten; give --output another file",
+			    path);
 	if (!reader->recognizes)
 		return FAIL(err, OF_E_USAGE, "%s: a %s trace is a directory; name that", path,
 			    reader->name);

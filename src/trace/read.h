@@ -14,7 +14,8 @@ struct trace_request {
 	const char *module_pattern;  /* the user's --module, or NULL */
 	const char *root;	     /* the directory that stands for the traced system's / */
 	const char *kernel;
-	const char *debug_file; /* of one of the modules, or a directory of them */
+	const char *debug_file;	 /* of one of the modules, or a directory of them */
+	const char *output_path; /* must not be one of the traces in a directory; or NULL */
 	bool group_by_thread;
 	bool copies_native_names; /* as they are, where otherwise they are looked up in `binary` */
 	const struct filter_options *filter; /* or NULL */

@@ -11,6 +11,7 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	TRY(trace_inputs_open(&inputs, call, err));
 	/* So that a part which is merged again keeps its bytes. */
 	inputs.request.copies_native_names = true;
+	inputs.request.output_path = NULL;
 	SCOPED(destination) struct destination destination = {0};
 	TRY(destination_open(&destination, err));
 	if (destination.output->temporary)
