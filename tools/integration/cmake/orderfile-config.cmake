@@ -56,6 +56,9 @@ function(orderfile_apply target)
     get_property(existing TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER)
     set_property(TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER ${launcher} -- ${existing})
   endforeach()
+  # Other languages have no launcher. Only the generator knows the language, so the link must fail.
+  target_link_options(${target} PRIVATE
+    "$<$<NOT:$<LINK_LANGUAGE:C,CXX>>:--orderfile_apply-needs-LINKER_LANGUAGE-C-or-CXX>")
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${order}")
 endfunction()
 
