@@ -13,7 +13,9 @@ LC_ALL=C
 ASAN_OPTIONS=exitcode=99
 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 export ROOT BUILD PROGRAMS PATH LC_ALL ASAN_OPTIONS UBSAN_OPTIONS
-unset CC CFLAGS MAKEFLAGS MFLAGS MAKELEVEL
+unset CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS RUSTFLAGS MAKEFLAGS MFLAGS MAKELEVEL DEBUGINFOD_URLS
+unset ORDERFILE_LOG_DIR ORDERFILE_LOG_MODE ORDERFILE_LOG_LIMIT
+umask 022
 
 fail() {
 	printf '%s\n' "$@" >&2
@@ -92,7 +94,7 @@ run_step() {
 }
 
 run_tests() {
-	scratch=$(mktemp -d)
+	scratch=$(realpath "$(mktemp -d)")
 	trap 'chmod -R u+rwX "$scratch"; rm -rf "$scratch"' EXIT
 	chmod 755 "$scratch"
 	SUITE=$scratch/suite

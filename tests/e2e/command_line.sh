@@ -88,7 +88,7 @@ test_output_never_replaces_an_input_of_another_kind() {
 
 test_progress_shows_only_on_a_terminal_and_is_wiped() {
 	cp "$TRACE" app.trace
-	script -qec 'orderfile functions app.trace' /dev/null </dev/null >terminal
+	SHELL=/bin/sh script -qec 'orderfile functions app.trace' /dev/null </dev/null >terminal
 	expect_text terminal "$(printf 'orderfile: reading app.trace\r\033[K')"
 	expect_status 0 orderfile functions app.trace
 	expect_no_text stderr reading

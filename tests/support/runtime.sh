@@ -1,8 +1,6 @@
 # shellcheck shell=sh
 # Building and running programs with the instrumentation runtime.
 
-unset ORDERFILE_LOG_DIR ORDERFILE_LOG_MODE ORDERFILE_LOG_LIMIT
-
 # instrument COMPILER OUTPUT SOURCE FLAG...: SOURCE is in tests/programs/runtime/.
 instrument() {
 	instrument_compiler=$1 instrument_output=$2 instrument_source=$3
