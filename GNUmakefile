@@ -16,7 +16,8 @@ OF_LIBS := -lelf -ljansson -liberty -lm
 ifdef SANITIZE
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 OF_CFLAGS += $(SANITIZERS)
-OF_LDFLAGS += $(SANITIZERS)
+# With vm.mmap_rnd_bits at 32, a PIE may be loaded where gcc 12's ASan keeps its heap.
+OF_LDFLAGS += $(SANITIZERS) -no-pie
 endif
 
 COMPILE = $(CC) $(OF_CPPFLAGS) $(CPPFLAGS) $(OF_CFLAGS) $(CFLAGS) -MMD -MP -c
