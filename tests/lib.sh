@@ -76,6 +76,22 @@ expect_json() {
 	[ "$(jq "$2" "$1")" = true ] || fail "$1: not true: $2" "$(head -c 2000 "$1")"
 }
 
+# await COMMAND...: until it succeeds.
+await() {
+	for _ in $(seq 1200); do
+		if "$@" 2>/dev/null; then
+			return
+		fi
+		sleep 0.05
+	done
+	fail "never true: $*" "$(cat stdout stderr)"
+}
+
+# has_ended PID
+has_ended() {
+	! grep -qs '^State:.[^ZX]' "/proc/${1:?}/status"
+}
+
 # run_step NAME DIRECTORY: runs one function and sets step_status. Calling this inside a
 # condition would switch `set -e` off for the whole test.
 run_step() {

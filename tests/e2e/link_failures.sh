@@ -156,7 +156,7 @@ test_interrupt_ends_the_link_and_keeps_the_old_output() {
 		kill -TERM $!
 		expect_status 143 wait $!
 		expect_old_output_and_no_litter
-		timeout 60 sh -c "while grep -qs '(sleep) [^Z]' /proc/$sleeper/stat; do sleep 0.1; done"
+		await has_ended "$sleeper"
 	done
 }
 

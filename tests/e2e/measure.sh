@@ -82,9 +82,10 @@ test_builds_that_end_differently_are_not_compared() {
 test_file_that_stays_in_the_cache_is_not_called_cold() {
 	cp "$(command -v sleep)" one
 	cp one two
-	./one 60 &
+	./one 600 &
 	holder=$!
 	trap 'kill $holder' EXIT
+	await grep -q '(one) S' "/proc/$holder/stat"
 	expect_status 2 orderfile measure one two -- 0
 	expect_text stderr 'one: ' 'did not leave the page cache' --warm-only
 	expect_status 0 orderfile measure --warm-only --runs 3 --format json one two -- 0

@@ -69,7 +69,7 @@ test_program_started_through_the_loader() {
 }
 
 test_duration_leaves_alone_what_replaced_a_library() {
-	start_server --duration 2 --module 'libone.so' --module libstart.so \
+	start_timed_server --duration waiting --module 'libone.so' --module libstart.so \
 		"$SUITE/host" reuses_the_place_of_a_plugin
 	await grep -q 'runs on' stderr
 	expect_traced_steps stdout

@@ -14,10 +14,6 @@ server_process() {
 	sed -n 's/^process //p' stdout
 }
 
-has_ended() {
-	! grep -q '^State:.[^ZX]' "/proc/$1/status"
-}
-
 test_daemon_that_forks_twice() {
 	expect_unchanged 0 "$SUITE/processes" forks_twice
 }
@@ -214,7 +210,7 @@ test_recorder_says_whom_it_waits_for_and_passes_a_signal_on() {
 }
 
 test_duration_finishes_the_trace_while_the_server_runs_on() {
-	start_server --duration 2 "$SUITE/processes" serves
+	start_timed_server --duration step_first "$SUITE/processes" serves
 	await grep -q 'runs on' stderr
 	expect_traced_steps stdout
 	cp trace finished
@@ -222,7 +218,8 @@ test_duration_finishes_the_trace_while_the_server_runs_on() {
 	read -r range _ offset _ <<-EOF
 		$(grep 'r-xp.*/processes$' "/proc/$(server_process)/maps")
 	EOF
-	dd if="/proc/$(server_process)/mem" of=memory bs=4096 skip=$((0x${range%-*} / 4096)) count=1
+	# This shell opens it, since Yama lets only an ancestor do so.
+	{ dd of=memory bs=4096 skip=$((0x${range%-*} / 4096)) count=1; } <"/proc/$(server_process)/mem"
 	dd if="$SUITE/processes" bs=4096 skip=$((0x$offset / 4096)) count=1 | cmp - memory
 	printf '\n\n' >&3
 	expect_server_status 42
@@ -246,7 +243,7 @@ test_sigusr1_ends_the_start_up_phase() {
 }
 
 test_phase_after_ends_the_start_up_phase() {
-	start_server --phase-after 2 "$SUITE/processes" serves
+	start_timed_server --phase-after step_first "$SUITE/processes" serves
 	expect_second_step_in_the_second_phase
 }
 

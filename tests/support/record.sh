@@ -56,17 +56,6 @@ expect_unchanged() {
 	expect_traced_steps recorded
 }
 
-# await COMMAND...: until it succeeds.
-await() {
-	for _ in $(seq 1200); do
-		if "$@" 2>/dev/null; then
-			return
-		fi
-		sleep 0.05
-	done
-	fail "never true: $*" "$(cat stdout stderr)"
-}
-
 # start_server RECORD_ARGUMENT...: records in the background. The program reads what is written to
 # descriptor 3. Sets $recorder.
 start_server() {
@@ -75,6 +64,27 @@ start_server() {
 	recorder=$!
 	trap 'kill -KILL "$recorder" 2>/dev/null || :' EXIT
 	exec 3>requests
+}
+
+hundredths_since_boot() {
+	sed 's/ .*//; s/\.//' /proc/uptime
+}
+
+# start_timed_server OPTION TEXT RECORD_ARGUMENT...: as start_server, and the program has printed
+# the text before the time of OPTION is over. Where the machine is too slow, it gets a longer one.
+start_timed_server() {
+	timer_option=$1 timer_text=$2
+	shift 2
+	for timer_seconds in 1 4 16 40; do
+		timer_earliest=$(($(hundredths_since_boot) + 100 * timer_seconds))
+		start_server "$timer_option" "$timer_seconds" "$@"
+		await grep -q "$timer_text" stdout
+		[ "$(hundredths_since_boot)" -ge "$timer_earliest" ] || return 0
+		exec 3>&-
+		wait "$recorder" || :
+		rm -f requests stdout stderr trace
+	done
+	fail "the program never printed $timer_text in time"
 }
 
 # expect_server_status STATUS: closes the program's input and waits for the recorder.

@@ -43,6 +43,7 @@ static void reuses_the_place_of_a_plugin(void)
 				   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
 	REQUIRE(data == place);
 	memset(data, 0xcc, SIZE);
+	PRINT("waiting");
 	getchar();
 	for (int i = 0; i < SIZE; i++)
 		REQUIRE(data[i] == 0xcc);
