@@ -20,12 +20,18 @@ STEP(in_handler)
 STEP(in_child)
 STEP(new_image)
 
+enum {
+	SIGNALS = 200
+};
+
 static volatile sig_atomic_t signals;
 
+/* It stops the timer itself: where a signal takes longer than the interval, nothing else runs. */
 static void handler(int signal)
 {
 	(void)signal;
-	signals++;
+	if (++signals == SIGNALS)
+		setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
 	in_handler();
 }
 
@@ -38,7 +44,7 @@ UNTRACED static int under_signals(void)
 		  NULL);
 	setitimer(ITIMER_REAL, &(struct itimerval){{0, 100}, {0, 100}}, NULL);
 	long rounds = 0;
-	for (; signals < 200; rounds++)
+	for (; signals < SIGNALS; rounds++)
 		busy();
 	signal(SIGALRM, SIG_IGN);
 	printf("%d %ld\n", (int)signals, rounds);
