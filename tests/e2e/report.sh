@@ -110,6 +110,8 @@ page_of() {
 
 # mouse TYPE SELECTOR X Y: at a point measured from the corner of an element.
 mouse() {
+	# The browser drops input to a page that it has not drawn yet.
+	browser_eval 'new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))'
 	browser_eval "(({left, top}) => ({type: '$1', x: left + $3, y: top + $4,
 		button: '$1' === 'mouseMoved' ? 'none' : 'left', clickCount: 1}))(all('$2')[0].getBoundingClientRect())"
 	browser_call Input.dispatchMouseEvent "$(cat value)"

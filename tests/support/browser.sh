@@ -9,7 +9,8 @@ browser_start() {
 	{
 		timeout 300 "${CHROMIUM:-chromium}" --headless --disable-gpu --disable-quic --no-first-run \
 			--disable-background-networking --disable-component-update --disable-sync \
-			--hide-scrollbars $browser_sandbox --user-data-dir="$PWD/browser-profile" \
+			--disable-dev-shm-usage --hide-scrollbars $browser_sandbox \
+			--user-data-dir="$PWD/browser-profile" \
 			--remote-debugging-pipe about:blank 3<to-browser 4>&1 >browser.log 2>&1 |
 			stdbuf -o0 tr '\0' '\n'
 	} >from-browser &
@@ -32,12 +33,12 @@ browser_stop() {
 	wait "$browser_job"
 }
 
-# browser_await TEXT: reads up to the message that starts with TEXT, and leaves it in the file
-# `reply`. The messages before it are added to the file `browser-events`.
+# browser_await START [TEXT]: reads up to the message that starts so and has the text, and leaves it
+# in the file `reply`. The messages before it are added to the file `browser-events`.
 browser_await() {
 	while IFS= read -r browser_line <&8; do
 		case $browser_line in
-		"$1"*)
+		"$1"*"${2:-}"*)
 			printf '%s\n' "$browser_line" >reply
 			return
 			;;
@@ -96,12 +97,7 @@ browser_until() {
 # browser_open FILE: opens a report of the current directory, and waits until it is built.
 browser_open() {
 	browser_send Page.navigate "$(jq -nc --arg url "file://$PWD/$1" '{url: $url}')"
-	browser_await '{"method":"Page.frameNavigated"'
+	# The blank page that the tab starts with may be announced only now.
+	browser_await '{"method":"Page.frameNavigated"' '"url":"file:'
 	browser_until 'document.body?.dataset.state'
-}
-
-# browser_picture FILE: what the window shows, as PNG.
-browser_picture() {
-	browser_call Page.captureScreenshot '{}'
-	jq -r .result.data reply | base64 -d >"$1"
 }
