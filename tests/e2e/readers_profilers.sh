@@ -51,7 +51,8 @@ test_cachegrind_gives_costs() {
 test_uftrace_gives_every_call() {
 	story_objects traced gcc -pg
 	gcc -pg traced/*.o -o app
-	uftrace record --no-libcall ./app 1 fork
+	# With events, each pre-emption would be a call in the trace.
+	uftrace record --no-event --no-libcall ./app 1 fork
 	uftrace dump --chrome --demangle=no >mangled.json
 	uftrace dump --chrome >demangled.json
 	for trace in mangled.json demangled.json; do
