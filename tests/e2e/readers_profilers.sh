@@ -21,8 +21,7 @@ test_callgrind_gives_the_order_of_first_calls_in_each_spelling() {
 		list_functions -b "$SUITE/app" app.out
 		expect_equal "$(head -n 1 stdout)" _start
 		events app.out >actual
-		expect_equal "$(awk '$1 == "cost" { sum += $4 } END { print sum }' actual)" \
-			"$(awk '$1 == "totals:" { print $2 }' app.out)"
+		expect_total_cost actual app.out totals:
 		expect_text actual 'run order,complete,costs,edges none instructions' \
 			'edge 0 parse step 3' 'edge 0 render step 1'
 	done
@@ -44,8 +43,7 @@ test_cachegrind_gives_costs() {
 	valgrind -q --tool=cachegrind --cache-sim=no --cachegrind-out-file=app.out "$SUITE/app" 2>log
 	events app.out >actual
 	expect_text actual 'run complete,costs none instructions'
-	expect_equal "$(awk '$1 == "cost" { sum += $4 } END { print sum }' actual)" \
-		"$(awk '$1 == "summary:" { print $2 }' app.out)"
+	expect_total_cost actual app.out summary:
 }
 
 test_uftrace_gives_every_call() {

@@ -5,9 +5,14 @@
 # shellcheck source=../support/readers.sh
 . "$ROOT/tests/support/readers.sh"
 
+# A clock would sample other places in each run, and could miss a function.
+perf_record() {
+	perf record -q -N -e page-faults:u -c 1 -g "$@"
+}
+
 setup_suite() {
 	link_story
-	perf record -q -N -e cpu-clock:u -F 2000 -g -o perf.data -- ./app 6000000 fork
+	perf_record -o perf.data -- ./app 5 fork
 }
 
 perf_script() {
@@ -23,8 +28,8 @@ test_perf_samples_are_counted_as_perf_report_counts_them() {
 		'-G --no-demangle -F comm,pid,tid,time,ip,sym,dso' '-F +srcline'; do
 		# shellcheck disable=SC2086
 		perf_script $options >perf.txt
-		events perf.txt | awk '$1 == "stack" { count[$NF] += $3 } $1 == "cost" { count[$3] += $4 }
-			END { for (name in count) print name, count[name] }' | sort >actual
+		# The loader has a _start too.
+		leaf_samples -e :libs perf.txt >actual
 		join -o 2.1,2.2 expected actual >joined
 		expect_same_file joined expected
 	done
@@ -42,7 +47,7 @@ test_perf_tells_statics_and_overloads_apart_in_any_build() {
 
 test_perf_of_a_stripped_program_is_named_by_its_build_id() {
 	strip "$SUITE/app" -o app
-	perf record -q -N --buildid-mmap -e cpu-clock:u -F 2000 -g -o stripped.data -- ./app 6000000
+	perf_record --buildid-mmap -o stripped.data -- ./app 5
 	perf script -i stripped.data --show-mmap-events >chains.txt
 	perf script -i stripped.data --show-mmap-events -G >leaves.txt
 	cp "$SUITE/app" app.debug

@@ -85,10 +85,7 @@ test_exact_formats_give_the_true_order() {
 test_perf_leaf_samples() {
 	sed 's/TableC2/TableC1/; s/setup_alias/setup/' "$OTHER/perf/leaf-samples.tsv" | sort >expected
 	for trace in recommended default no-callchain; do
-		events -b "$OTHER/bin/demo" "$OTHER/perf/$trace.txt" |
-			awk '$1 == "stack" { count[$NF] += $3 } $1 == "cost" { count[$3] += $4 }
-				END { for (name in count) print name "\t" count[name] }' |
-			grep -v _dl_ | sort >actual
+		leaf_samples -b "$OTHER/bin/demo" "$OTHER/perf/$trace.txt" | grep -v _dl_ | tr ' ' '\t' >actual
 		expect_same_file actual expected
 	done
 }
@@ -99,8 +96,7 @@ test_callgrind_edges_and_totals() {
 		events -b "$OTHER/bin/demo" "$OTHER/callgrind/$trace.out" >all
 		sed -n 's/TableC2/TableC1/; s/^edge 0 //p' all >actual
 		expect_equal "$(grep -vxFf actual expected)" ''
-		expect_equal "$(awk '$1 == "cost" { sum += $4 } END { print sum }' all)" \
-			"$(awk '$1 == "totals:" { print $2 }' "$OTHER/callgrind/$trace.out")"
+		expect_total_cost all "$OTHER/callgrind/$trace.out" totals:
 	done
 }
 

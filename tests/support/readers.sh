@@ -54,6 +54,18 @@ events() {
 		$1 !~ /^(orderfile-trace|module|loaded|symbol|end)$/' events.trace
 }
 
+# leaf_samples ARGUMENT...: prints "NAME COUNT" for each function that a sample ended in.
+leaf_samples() {
+	events "$@" | awk '$1 == "stack" { count[$NF] += $3 } $1 == "cost" { count[$3] += $4 }
+		END { for (name in count) print name, count[name] }' | sort
+}
+
+# expect_total_cost EVENTS FILE KEY: the costs add up to the number after KEY in valgrind's file.
+expect_total_cost() {
+	expect_equal "$(awk '$1 == "cost" { sum += $4 } END { print sum + 0 }' "$1")" \
+		"$(awk -v key="$3" '$1 == key { print $2 }' "$2")"
+}
+
 # expect_refusal TEXT ARGUMENT...: `functions` exits with 2 and a message that has the text.
 expect_refusal() {
 	refusal_text=$1

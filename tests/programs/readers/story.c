@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 long rounds;
+_Alignas(4096) char page[4096];
 
 void setup(void);
 void setup_alias(void) __attribute__((alias("setup")));

@@ -2,16 +2,21 @@
 #ifndef STORY_H
 #define STORY_H
 
+#include <sys/mman.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 extern long rounds;
+extern char page[4096];
 
-/* Gives a sampling profiler something to see. */
+/* Takes a page fault in each round, so that a profiler of page faults sees the same in every run.
+ */
 #define WORK()                                                                                     \
-	for (volatile long done = 0; done < rounds; done = done + 1)                               \
-	continue
+	for (long done = 0; done < rounds && madvise(page, sizeof page, MADV_DONTNEED) == 0;       \
+	     done++)                                                                               \
+	page[0] = 1
 
 void render(void);
 void use_tables(void);
