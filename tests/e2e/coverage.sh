@@ -119,8 +119,8 @@ test_sampled_profile_is_said_to_prove_nothing() {
 test_filters_narrow_the_list_and_never_hide_a_call() {
 	expect_never_run 'with_argument' -i 'with_*' "$SUITE/app.trace"
 	expect_json stdout '.summary.functions == 2 and .summary.covered == 1'
-	expect_never_run 'parse_backwards step' --include 'lib/*' "$SUITE/app.trace"
-	expect_never_run 'step' --include 'lib/*' --exclude 'parse*' "$SUITE/app.trace"
+	expect_never_run 'parse_backwards step' --include 'coverage/lib/*' "$SUITE/app.trace"
+	expect_never_run 'step' --include 'coverage/lib/*' --exclude 'parse*' "$SUITE/app.trace"
 	expect_never_run '_ZN2ui6Widget4drawEPKc' -i 'ui::Widget::draw*' "$SUITE/widgets.trace"
 	expect_status 0 orderfile coverage --summary -i '*.h' "$SUITE/app.trace"
 	expect_text stdout 'Never ran: 2 functions'
