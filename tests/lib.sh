@@ -37,8 +37,14 @@ expect_equal() {
 	[ "$1" = "$2" ] || fail "expected: $2" "     got: $1"
 }
 
-# expect_same_file ACTUAL EXPECTED
+# expect_empty FILE
+expect_empty() {
+	diff -u /dev/null "$1" >&2 || fail "$1 is not empty"
+}
+
+# expect_same_file ACTUAL EXPECTED: two empty files, as a failed pipeline leaves, do not count.
 expect_same_file() {
+	[ -s "$2" ] || fail "$2 is empty"
 	diff -u "$2" "$1" >&2 || fail "$1 differs from $2"
 }
 

@@ -132,11 +132,16 @@ test_failed_write_leaves_the_old_file_and_nothing_else() {
 
 test_control_characters_never_reach_the_terminal() {
 	sed 's/ finish$/ fin\\x1b[2Jish\\x0a\\xc2\\x9b/' "$TRACE" >hostile.trace
+	# The last run counts samples, which do not add up with the times of the others.
+	sed '/^run profile.out/,$d; s/completed/recording/' hostile.trace >timed.trace
 	for command in functions profile tree calls; do
-		orderfile "$command" hostile.trace >>shown 2>&1 || true
+		expect_status 0 orderfile "$command" timed.trace
+		expect_text stdout 'fin\x1b[2Jish\x0a\xc2\x9b'
+		cat stdout stderr >>shown
 	done
-	orderfile functions "$(printf 'no\033]0;such')" 2>>shown || true
-	expect_text shown 'fin\x1b[2Jish\x0a\xc2\x9b' 'no\x1b]0;such'
+	expect_status 2 orderfile functions "$(printf 'no\033]0;such')"
+	expect_text stderr 'no\x1b]0;such'
+	cat stderr >>shown
 	expect_no_text shown "$(printf '\033')" "$(printf '\302\233')"
 }
 

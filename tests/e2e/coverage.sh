@@ -187,7 +187,7 @@ test_genhtml_renders_the_lcov_file_with_the_same_counts() {
 		"(\(map(select(.covered)) | length) of \(length) functions)"')
 	expect_status 0 genhtml -o pages all.info
 	expect_text stdout "$counts"
-	[ ! -s stderr ] || fail "$(cat stderr)"
+	expect_empty stderr
 	expect_text "$(find pages -name app.c.func.html)" never_called
 }
 

@@ -232,7 +232,7 @@ test_trace_that_lacks_what_is_needed_says_how_to_record_it() {
 	for command in profile tree calls; do
 		expect_status 2 orderfile "$command" --format json first.trace
 		expect_text stderr first.trace 'only first calls' ORDERFILE_LOG_MODE=full
-		expect_same_file stdout /dev/null
+		expect_empty stdout
 		expect_status 0 orderfile "$command" first.trace "$SUITE/calls.trace"
 		expect_text stderr 'first.trace: left out 1 run'
 	done

@@ -328,7 +328,7 @@ test_repeats_past_the_limit_are_refused_before_any_is_expanded() {
 	printf 'repeat 400000000\nrun main 1 b\nend\n%.0s' 1 2 3 | app_trace 1
 	expect_status 2 orderfile calls trace
 	expect_text stderr trace/qtrace.bb limit
-	expect_same_file stdout /dev/null
+	expect_empty stdout
 }
 
 test_more_threads_and_repeats_than_the_emulators_tools_allow() {

@@ -46,7 +46,11 @@ test_every_command_treats_a_merged_file_as_it_treats_the_original() {
 				expect_status $status orderfile "$command" "$filter" "$SUITE/$trace"
 				mv stdout expected
 				expect_status $status orderfile "$command" "$filter" merged.trace
-				expect_same_file stdout expected
+				if [ $status -eq 0 ]; then
+					expect_same_file stdout expected
+				else
+					expect_empty stdout
+				fi
 			done
 		done
 	done <<-END

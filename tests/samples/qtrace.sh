@@ -52,7 +52,7 @@ check_calls() {
 		"\(place) \(.calls)"' | sort >actual
 	true_column "$1" 4 | sort | comm -23 actual - >untrue
 	[ "$(wc -l <actual)" -gt 50 ] || fail "too few functions"
-	expect_same_file untrue /dev/null
+	expect_empty untrue
 }
 
 test_calls_are_true() {

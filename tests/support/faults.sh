@@ -20,6 +20,9 @@ expect_survival() {
 			fail "orderfile $*" "allocation $allocation: status $status" "$(cat stderr)"
 		fi
 	done
+	# A crash before the chosen allocation ends the loop too.
+	[ "$status" -eq 0 ] || fail "orderfile $*" "with no failure: status $status" "$(cat stderr)"
+	expect_same_file result usual
 	[ "$allocation" -gt 5 ] || fail "orderfile $*: only $allocation allocations were seen"
 	expect_equal "$(find . -name '.orderfile-*')" ''
 }

@@ -55,7 +55,8 @@ expect_app_ordered() {
 
 # expect_app_runs COMMAND...
 expect_app_runs() {
-	expect_equal "$("$@")" "$APP_OUTPUT"
+	app_printed=$("$@") || fail "$* exited with $?"
+	expect_equal "$app_printed" "$APP_OUTPUT"
 }
 
 # link_app ARGUMENT...: links through `orderfile link` with app.order, which must succeed.

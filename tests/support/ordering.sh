@@ -66,5 +66,7 @@ mean_ratio() {
 
 # expect_true EXPRESSION, of numbers
 expect_true() {
+	# awk would take jq's null for 0.
+	case $1 in *null*) fail "a number is missing: $1" ;; esac
 	awk "BEGIN { exit !($1) }" || fail "not true: $1"
 }
