@@ -105,9 +105,14 @@ run_step() {
 	(
 		set -eu
 		cd "$2"
+		# In a file, a report is not lost with the status of a pipeline.
+		ASAN_OPTIONS=$ASAN_OPTIONS:log_path=$2.asan
 		"$1"
 	) >"$scratch/log" 2>&1
 	step_status=$?
+	if cat "$2".asan.* 2>/dev/null | tee -a "$scratch/log" | grep 'ERROR: ' >/dev/null; then
+		step_status=1
+	fi
 	if [ "$step_status" -ne 0 ]; then
 		echo "not ok $number - $1"
 		sed 's/^/#   /' "$scratch/log"
