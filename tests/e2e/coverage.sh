@@ -22,14 +22,6 @@ expect_never_run() {
 		stdout)" "$names"
 }
 
-# executed_addresses PROGRAM: of each instruction of it that callgrind saw run.
-executed_addresses() {
-	valgrind -q --tool=callgrind --dump-instr=yes --compress-pos=no --compress-strings=no \
-		--callgrind-out-file=callgrind.out "$1"
-	awk -v own="ob=$1" '/^ob=/ { is_own = $0 == own } is_own && /^0x/ { print $1 }' \
-		callgrind.out | sort -u
-}
-
 test_never_run_set_is_that_of_callgrind() {
 	for program in app widgets; do
 		executed_addresses "$SUITE/$program" >executed

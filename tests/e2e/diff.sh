@@ -2,6 +2,8 @@
 # diff: changes, moves, distance, the gate, and what binaries add.
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
+# shellcheck source=../support/oracles.sh
+. "$ROOT/tests/support/oracles.sh"
 
 # compare 'OLD NAMES' 'NEW NAMES' FILTER [OPTION...]
 compare() {
@@ -90,13 +92,6 @@ test_max_churn_gates_and_still_reports() {
 	expect_text report Added: '  d'
 }
 
-# pages_of BINARY: the 4 KiB pages that the functions of new.order lie in, by nm.
-pages_of() {
-	nm -S -t d "$1" | awk 'FILENAME == ARGV[1] { listed[$1]; next } $4 in listed {
-		for (page = int($1 / 4096); page <= int(($1 + $2 - 1) / 4096); page++) touched += !seen[page]++
-	} END { print touched }' new.order -
-}
-
 test_binaries_give_bytes_and_the_pages_of_real_links() {
 	for version in 1 2; do
 		seq 64 | awk -v version="$version" '{
@@ -114,7 +109,7 @@ test_binaries_give_bytes_and_the_pages_of_real_links() {
 	for order in new old old_patched; do
 		gcc -shared -nostdlib -fuse-ld=lld app.s -o linked -Wl,--no-warn-symbol-ordering \
 			-Wl,--symbol-ordering-file="$order.order"
-		expect_json stdout ".pages.$order == $(pages_of linked)"
+		expect_json stdout ".pages.$order == $(pages_by_nm linked 4096 new.order | cut -d ' ' -f 1)"
 	done
 	expect_json stdout '.pages | .new < .old_patched and .old_patched < .old'
 }

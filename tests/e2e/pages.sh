@@ -2,6 +2,8 @@
 # `pages`, against nm and against real links.
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
+# shellcheck source=../support/oracles.sh
+. "$ROOT/tests/support/oracles.sh"
 # shellcheck source=../support/ordering.sh
 . "$ROOT/tests/support/ordering.sh"
 

@@ -2,21 +2,14 @@
 # The recorder finds exactly the functions that ran, in their order.
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
+# shellcheck source=../support/oracles.sh
+. "$ROOT/tests/support/oracles.sh"
 # shellcheck source=../support/record.sh
 . "$ROOT/tests/support/record.sh"
 
-# The addresses at which a function of ./app starts, and whose instruction callgrind saw executed.
-callgrind_entries() {
-	valgrind -q --tool=callgrind --dump-instr=yes --dump-line=no --compress-pos=no \
-		--compress-strings=no --skip-plt=no --callgrind-out-file=callgrind.out ./app "$@" >plain
-	awk '/^ob=/ { ours = /\/app$/ } ours && /^0x/ { print $1 }' callgrind.out | sort -u >executed
-	readelf -sW app | awk '$4 == "FUNC" && $3 != 0 && $7 != "UND" && $8 !~ /\.cold(\.[0-9]+)?$/ {
-		sub(/^0+/, "", $2); print "0x" $2 }' | sort -u >entries
-	comm -12 entries executed
-}
-
 expect_what_callgrind_sees() {
-	callgrind_entries "$@" >expected
+	function_addresses app >entries
+	executed_addresses "$PWD/app" "$@" | comm -12 entries - >expected
 	[ "$(wc -l <expected)" -ge 8 ] || fail "callgrind saw too little"
 	[ "$(wc -l <expected)" -lt "$(wc -l <entries)" ] || fail "every function ran"
 	expect_status 0 record ./app "$@"

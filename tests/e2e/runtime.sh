@@ -5,7 +5,6 @@
 # shellcheck source=../support/runtime.sh
 . "$ROOT/tests/support/runtime.sh"
 
-ARCHIVE=$BUILD/lib/liborderfile-rt.a
 SHARED=$BUILD/lib/liborderfile-rt.so
 
 setup_suite() {

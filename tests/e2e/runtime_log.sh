@@ -5,7 +5,6 @@
 # shellcheck source=../support/runtime.sh
 . "$ROOT/tests/support/runtime.sh"
 
-ARCHIVE=$BUILD/lib/liborderfile-rt.a
 # main() calls step() twice, ends the phase and calls finish(). The blocks are: header, module,
 # the records of phase 0, those of phase 1.
 LOG=$ROOT/tests/data/format-1.oflog

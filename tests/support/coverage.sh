@@ -1,6 +1,9 @@
 # shellcheck shell=sh
 # The programs of the coverage tests, and what other tools say about them.
 
+# shellcheck source=oracles.sh
+. "$ROOT/tests/support/oracles.sh"
+
 SOURCES=$PROGRAMS/coverage
 
 # build_c OUTPUT COMPILER [FLAG...]
@@ -33,12 +36,6 @@ trace_of() {
 # coverage_json BINARY [OPTION...]: its coverage, if only main had run.
 coverage_json() {
 	trace_of app main | orderfile coverage --format json -b "$@" -
-}
-
-# function_addresses BINARY: those of the sized function symbols that are not fragments.
-function_addresses() {
-	readelf -sW "$1" | awk '($4 == "FUNC" || $4 == "IFUNC") && $3 != 0 && $7 != "UND" &&
-		$8 !~ /\.cold(\.[0-9]+)?$/ { sub(/^0*/, "0x", $2); print $2 }' | sort -u
 }
 
 # dwarfdump_positions BINARY: ADDRESS FILE:LINE for each definition that has code.

@@ -46,19 +46,6 @@ numbered() {
 	sed -n 's/^\.text\.f\([0-9]*\)$/\1/p' "$1" | xargs
 }
 
-# pages_by_nm BINARY PAGE_SIZE NAMES: "PAGES FLOOR" for the functions that the file NAMES lists.
-pages_by_nm() {
-	nm -S -t d "$1" | awk -v size="$2" '
-		NR == FNR { ran[$1] = 1; next }
-		NF == 4 && $4 in ran {
-			bytes += $2
-			for (page = int($1 / size); page <= int(($1 + $2 - 1) / size); page++)
-				if (!touched[page]++)
-					pages++
-		}
-		END { print pages, int((bytes + size - 1) / size) }' "$3" -
-}
-
 # mean_ratio PAGES-ARGUMENT...: pages over the floor, as the mean of the runs.
 mean_ratio() {
 	orderfile pages --format json "$@" | jq '[.traces[] | .pages / .floor] | add / length'

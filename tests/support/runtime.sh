@@ -1,6 +1,8 @@
 # shellcheck shell=sh
 # Building and running programs with the instrumentation runtime.
 
+export ARCHIVE="$BUILD/lib/liborderfile-rt.a"
+
 # instrument COMPILER OUTPUT SOURCE FLAG...: SOURCE is in tests/programs/runtime/.
 instrument() {
 	instrument_compiler=$1 instrument_output=$2 instrument_source=$3

@@ -13,14 +13,6 @@
 		name, NULL, address, 0, 0x1000, SYMBOL_UNTYPED, false, false                       \
 	}
 
-static struct binary *binary_of(struct code_symbol *symbols, size_t count)
-{
-	struct binary *binary = NULL;
-	assert_ok(binary_create("app", &binary, &test_error));
-	assert_ok(binary_build(binary, &(code_symbol_array){symbols, count, count}, &test_error));
-	return binary;
-}
-
 static const struct function *at(const struct binary *binary, uint64_t address)
 {
 	uint32_t index = binary_find_address(binary, address);

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "binary/builder.h"
 #include "order/algorithms/algorithm.h"
 #include "support.h"
 
@@ -49,9 +48,7 @@ static void draw_binary(struct sample *sample, bool with_namesakes)
 		sample->edge_items[i] = (struct call_edge){draw(sample, count), draw(sample, count),
 							   UINT64_MAX >> draw(sample, 64)};
 	}
-	assert_ok(binary_create("app", &sample->binary, &test_error));
-	assert_ok(binary_build(sample->binary, &(code_symbol_array){symbols, count, count},
-			       &test_error));
+	sample->binary = binary_of(symbols, count);
 	sample->view.binary = sample->binary;
 	sample->edges = (function_edge_array){sample->edge_items, count, count};
 }

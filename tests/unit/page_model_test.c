@@ -1,6 +1,5 @@
 #include "order/page_model.h"
 
-#include "binary/builder.h"
 #include "support.h"
 
 #define FUNCTION(label, start, length)                                                             \
@@ -12,14 +11,6 @@
 		  COUNT_OF(((struct code_symbol[]){__VA_ARGS__})))
 #define ORDER_OF(...)                                                                              \
 	(&(index_array){(uint32_t[]){__VA_ARGS__}, COUNT_OF(((uint32_t[]){__VA_ARGS__})), 0})
-
-static struct binary *binary_of(struct code_symbol *symbols, size_t count)
-{
-	struct binary *binary;
-	assert_ok(binary_create("app", &binary, &test_error));
-	assert_ok(binary_build(binary, &(code_symbol_array){symbols, count, count}, &test_error));
-	return binary;
-}
 
 static void replay_gives_pages_floor_curve_and_first_touches(void **state)
 {

@@ -26,6 +26,14 @@ struct input *input_of(const char *text)
 	return input;
 }
 
+struct binary *binary_of(struct code_symbol *symbols, size_t count)
+{
+	struct binary *binary = NULL;
+	assert_ok(binary_create("app", &binary, &test_error));
+	assert_ok(binary_build(binary, &(code_symbol_array){symbols, count, count}, &test_error));
+	return binary;
+}
+
 const char *file_with(const void *bytes, size_t length)
 {
 	static struct arena paths;

@@ -10,6 +10,7 @@
 #include <cmocka.h>
 
 #include "base/input.h"
+#include "binary/builder.h"
 
 /* Pass `&test_error` to the call. */
 extern struct of_error test_error;
@@ -22,6 +23,9 @@ void check_status(enum of_status actual, enum of_status expected, const char *te
 
 /* An input named "input" that reads @text. */
 struct input *input_of(const char *text);
+
+/* A binary named "app" with these symbols. The caller frees it. */
+struct binary *binary_of(struct code_symbol *symbols, size_t count);
 
 /* The path of a file with this content. It lasts until the program ends. */
 const char *file_with(const void *bytes, size_t length);
