@@ -9,3 +9,7 @@ $(FAILING_PROGRAM): $(call objects,tests/faults/failing_allocator.c $(CLI_SOURCE
 	$(LINK) $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(OF_LIBS) $(LDLIBS)
 
 check: $(FAILING_PROGRAM)
+
+# This unit test has wrappers of its own.
+$(BUILD)/tests/unit/readers_allocation_test: private OF_LDFLAGS += \
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup

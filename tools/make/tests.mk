@@ -1,13 +1,14 @@
 # make check [ONLY=WORD]            tests that build their own inputs; ONLY picks files by name
 # make check-samples SAMPLES=DIR    tests against a directory of reference samples
 # make check-release CONDA_TOOLS=DIR   installing, perf, and a newer linker and libdwarf
+# make check-real                   the recorder on programs from elsewhere; see doc/recording.md
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*_test.c)))
 UNIT_SUPPORT := $(call objects,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
 only = $(if $(ONLY),$(foreach test,$(1),$(if $(findstring $(ONLY),$(test)),$(test))),$(1))
-RUN_TESTS = BUILD='$(abspath $(BUILD))' SANITIZE='$(SANITIZE)' tests/run
+RUN_TESTS = BUILD='$(abspath $(BUILD))' tests/run
 
-.PHONY: check check-samples check-release
+.PHONY: check check-samples check-release check-real
 
 $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(INTERNAL_LIBRARY)
 	@mkdir -p $(@D)
@@ -24,3 +25,6 @@ check-release: all
 	@test -d '$(CONDA_TOOLS)' || { echo 'Name the newer tools: see CONDA_TOOLS in .ci/run' >&2; exit 2; }
 	@CONDA_TOOLS='$(abspath $(CONDA_TOOLS))' $(RUN_TESTS) \
 		$(call only,$(sort $(wildcard tests/release/*.sh tests/conda/*.sh)))
+
+check-real: all
+	@$(RUN_TESTS) $(call only,$(sort $(wildcard tests/real/*.sh)))

@@ -4,19 +4,14 @@
 
 const char conventions[] =
 	"A TRACE is a file, a directory of logs, or `-` for standard input; its format is "
-	"recognised "
-	"from its content. An ORDER is an order file in any linker's spelling, or a list of "
-	"symbols. "
-	"A BINARY is an ELF file or an `nm -S` listing of one.\n\n"
+	"recognised from its content. An ORDER is an order file in any linker's spelling, or a "
+	"list of symbols. A BINARY is an ELF file or an `nm -S` listing of one.\n\n"
 	"Data goes to standard output, or to the file named with `-o`, which appears whole or not "
-	"at "
-	"all. Messages go to standard error. The same inputs give the same bytes. Reports demangle "
-	"names; order files and the `name` members of JSON never do.\n\n"
+	"at all. Messages go to standard error. The same inputs give the same bytes. Reports "
+	"demangle names; order files and the `name` members of JSON never do.\n\n"
 	"The exit status is 0 when the work is done, 1 when a check or threshold failed, and 2 for "
-	"bad "
-	"usage or bad input. `record` passes on the status of its command, and uses 125, 126 and "
-	"127 "
-	"for its own failures, as `env` does.";
+	"bad usage or bad input. `record` passes on the status of its command, and uses 125, 126 "
+	"and 127 for its own failures, as `env` does.";
 
 void print_choices(FILE *file, const struct option_spec *option, const char *separator)
 {
