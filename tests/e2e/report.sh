@@ -192,6 +192,14 @@ test_coverage_by_directory_and_file_and_its_search() {
 	expect_section coverage '1 function, 1 KiB' 'view_1 view.c:1 1,024 ● Ran'
 	browser_eval 'set("#coverage input", "value", "(.*")'
 	expect_section coverage 'Nothing matches'
+
+	long=/$(printf %080d 0)
+	compile app "-ffile-prefix-map=$SUITE=$long" "$SUITE/src/main.c" "$SUITE"/src/*/*.c
+	show -b app "$SUITE/start.trace"
+	expect_section coverage "$long"
+	browser_window 380 700
+	browser_until 'all("canvas")[0].width < 340'
+	expect_page 'document.documentElement.scrollWidth' 380
 	finish
 }
 
