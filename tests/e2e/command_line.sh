@@ -145,4 +145,34 @@ test_control_characters_never_reach_the_terminal() {
 	expect_no_text shown "$(printf '\033')" "$(printf '\302\233')"
 }
 
+test_no_output_replaces_a_file_of_another_kind() {
+	echo 'int main(void) { return 0; }' | gcc -x c - -o app
+	mkdir traces
+	orderfile record -o traces/app.trace ./app
+	orderfile generate traces -o app.order
+	orderfile coverage --format json traces -o baseline.json
+	cat app app.order baseline.json traces/* >before
+	while read -r arguments; do
+		# shellcheck disable=SC2086
+		expect_status 2 orderfile $arguments
+		expect_text stderr 'would be overwritten'
+	done <<-'EOF'
+		patch --report app app.order app
+		patch --report app.order app.order app
+		patch --format json -o app.order app.order app
+		report --baseline baseline.json -o baseline.json traces
+		coverage --baseline baseline.json -o baseline.json traces
+		generate --first app.order -o app.order traces
+		generate --weight 2:traces/app.trace -o traces/app.trace
+		functions -o traces/app.trace traces
+		coverage -o app traces
+	EOF
+	expect_status 2 orderfile patch --report new -o new app.order app
+	expect_status 125 orderfile record -o app --module app -- sh -c ./app
+	expect_status 2 orderfile link --order app.order -- gcc main.c -o app.order
+	expect_text stderr 'would replace its order file'
+	cat app app.order baseline.json traces/* | cmp - before
+	expect_status 0 orderfile coverage --baseline baseline.json --format json -o baseline.json traces
+}
+
 run_tests "$@"

@@ -195,4 +195,20 @@ test_without_debug_information_only_lcov_fails() {
 	[ ! -e app.info ] || fail 'an empty app.info was left'
 }
 
+test_stripped_program_under_callgrind_is_covered_through_its_debug_file() {
+	echo 'int work(void) { return 0; } int never(void) { return 1; } int main(void) { return work(); }' |
+		gcc -x c - -o whole
+	strip whole -o app
+	objcopy --only-keep-debug whole app.debug
+	valgrind -q --tool=callgrind --callgrind-out-file=profile ./app
+	orderfile coverage --module app --debug-file app.debug --format json profile >report
+	expect_json report '[.functions[] | select(.covered | not).name] == ["never"]'
+	expect_status 2 orderfile profile --debug-file missing profile
+
+	# Nothing shows that a file with symbols is the one that ran without them.
+	cp whole app
+	expect_status 2 orderfile coverage --module app profile
+	expect_text stderr 'only addresses'
+}
+
 run_tests "$@"

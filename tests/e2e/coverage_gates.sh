@@ -183,4 +183,37 @@ test_generated_order_fits_exactly() {
 		(.order | .ran_but_not_listed + .listed_but_never_run + .missing == [])'
 }
 
+test_statics_of_like_named_files_are_told_apart_by_their_directories() {
+	for part in x y; do
+		mkdir $part
+		echo "static void init(void) {} void start_$part(void) { init(); }" >$part/util.c
+	done
+	echo 'void start_x(void), start_y(void);
+		int main(int count, char **words) { (count > 1 ? start_y : start_x)(); }' >main.c
+	gcc -g main.c x/util.c y/util.c -o old
+	gcc -g main.c y/util.c x/util.c -o new
+	orderfile record -o old.trace ./old
+	orderfile coverage --format json old.trace >baseline
+	orderfile record -o same.trace ./new
+	expect_status 0 orderfile coverage --baseline baseline --fail-on-regression same.trace
+	orderfile record -o other.trace ./new y
+	expect_status 1 orderfile coverage --baseline baseline --fail-on-regression --format json other.trace
+	expect_json stdout '[.baseline.no_longer_covered[] | select(.name == "init").file | endswith("x/util.c")] == [true]'
+}
+
+test_gate_does_not_pass_without_a_stripped_library_that_ran() {
+	echo 'void used(void) {} static void spare(void) {} void *kept = spare;' >part.c
+	echo 'void used(void); int main(void) { used(); }' >main.c
+	gcc -shared -fPIC -finstrument-functions part.c -o libpart.so
+	gcc -finstrument-functions main.c "$PWD/libpart.so" -L"$BUILD/lib" -Wl,-rpath,"$BUILD/lib" \
+		-lorderfile-rt -o app
+	./app
+	objcopy --only-keep-debug libpart.so part.debug
+	strip libpart.so
+	expect_status 2 orderfile coverage --fail-under 1 orderfile-logs
+	expect_text stderr 'libpart.so: stripped'
+	expect_status 0 orderfile coverage --fail-under 1 --debug-file part.debug --format json orderfile-logs
+	expect_json stdout '[.functions[] | select(.covered).name] | sort == ["main", "used"]'
+}
+
 run_tests "$@"

@@ -83,4 +83,61 @@ test_cargo() {
 	cargo test --release --offline
 }
 
+# write_makefile LINE...: the lines come around the call, which is where CALL is.
+write_makefile() {
+	cp "$SOURCES/main.c" "$SOURCES/app.c" "$SOURCES"/parts.[ch] .
+	write_app_order
+	# shellcheck disable=SC2016
+	printf '%s\n' "include $ROOT/tools/integration/orderfile.mk" 'CFLAGS = -O2' "$@" \
+		'app: main.o app.o parts.o; $(CC) $(LDFLAGS) -o $@ $^' |
+		sed 's/^CALL$/$(call orderfile_apply,app,app.order)/' >Makefile
+}
+
+test_make_keeps_the_flags_and_the_compiler_of_the_target() {
+	write_makefile 'app: CC = clang' CALL 'app: CFLAGS += -DNDEBUG' 'app: LDFLAGS += -Wl,-z,now'
+	make >commands
+	expect_equal "$(grep -c '^clang -O2 -ffunction-sections -DNDEBUG ' commands)" 3
+	expect_text commands '-- clang -ffunction-sections -Wl,-z,now -o app'
+	expect_app_ordered app
+}
+
+test_make_refuses_a_compiler_that_is_set_after_the_call() {
+	write_makefile CALL 'app: CC = clang'
+	expect_status 2 make
+	expect_text stderr 'call orderfile_apply after'
+	[ ! -e app ]
+}
+
+test_make_leaves_a_partial_link_alone() {
+	# shellcheck disable=SC2016
+	write_makefile CALL 'app: extra.o' 'extra.o: empty.o; $(LD) $(LDFLAGS) -r -o $@ $^'
+	: >empty.c
+	make
+	expect_app_ordered app
+}
+
+test_cmake_fails_a_link_that_it_cannot_order() {
+	echo 'int main(void) { return 0; }' >main.c
+	echo main >app.order
+	cat >CMakeLists.txt <<-'EOF'
+		cmake_minimum_required(VERSION 3.21)
+		project(app C ASM)
+		find_package(orderfile REQUIRED)
+		add_executable(app main.c)
+		set_target_properties(app PROPERTIES LINKER_LANGUAGE ASM)
+		orderfile_apply(app ORDER app.order)
+	EOF
+	cmake -B build -Dorderfile_DIR="$ROOT/tools/integration/cmake"
+	expect_status 2 cmake --build build
+	expect_text stderr LINKER_LANGUAGE
+}
+
+test_cargo_program_is_picked_by_its_own_name() {
+	set -- env ORDERFILE=echo ORDERFILE_CC=true ORDERFILE_ORDER=app.order CARGO_CRATE_NAME=my_app
+	"$@" ORDERFILE_CRATE=my-app "$ROOT/tools/integration/orderfile-cc" -o app >command
+	expect_lines command 'link --order app.order -- true -o app'
+	"$@" ORDERFILE_CRATE=other "$ROOT/tools/integration/orderfile-cc" -o app >command
+	expect_empty command
+}
+
 run_tests "$@"

@@ -92,4 +92,13 @@ test_file_that_stays_in_the_cache_is_not_called_cold() {
 	expect_json stdout '.cold == null and .warm.resident_bytes.before.median > 0'
 }
 
+test_programs_that_load_the_same_library_file_are_refused() {
+	echo 'void part(void) {}' | gcc -shared -fPIC -x c - -o libpart.so
+	echo 'void part(void); int main(void) { part(); }' >main.c
+	gcc main.c -L. -lpart -Wl,-rpath,"$PWD" -o before
+	cp before after
+	expect_status 2 orderfile measure --warm-only --module libpart.so before after
+	expect_text stderr 'both programs load this one file'
+}
+
 run_tests "$@"

@@ -285,4 +285,41 @@ test_retyped_files_mean_the_same() {
 	done
 }
 
+test_perf_sample_without_a_frame_is_counted() {
+	printf '%b\n' 'app 7/7 1.000001: 1 cpu-clock:' '' 'app 7/7 1.000002: 1 cpu-clock:' \
+		'\t1000 leaf+0x0 (/none/app)' '\t2000 main+0x4 (/none/app)' '' \
+		'app 7/7 1.000003: 1 cpu-clock:' '' >samples
+	orderfile tree --format folded samples >stacks
+	expect_lines stacks '[unknown] 2' 'main;leaf 1'
+}
+
+test_other_perf_fields_do_not_pass_for_a_name() {
+	echo 'app 7 1.000001: 250000 cpu-clock: 55a662a76147 work+0x1e (/none/app) insn: 39 c7' >samples
+	list_functions samples
+	expect_lines stdout work
+	echo 'app 1.000001:     250000     55a662a76147' >samples
+	list_functions samples
+	expect_lines stdout 0x55a662a76147
+	echo 'app 7 1.000001: 250000 cpu-clock: 0 55a662a76147 work+0x1e (/none/app)' >samples
+	expect_refusal 'such as addr' samples
+}
+
+test_end_event_that_names_an_outer_call_ends_the_inner_ones() {
+	time=0
+	for event in B:main B:attempt B:parse B:fail E:attempt B:work E:other E:main; do
+		time=$((time + 1))
+		printf '{"ph": "%s", "name": "%s", "ts": %d},' "${event%:*}" "${event#*:}" $time
+	done | sed 's/^/[/; s/,$/]/' >calls.json
+	orderfile tree --format folded calls.json | sort >stacks
+	expect_lines stacks 'main 3000' 'main;attempt 1000' 'main;attempt;parse 1000' \
+		'main;attempt;parse;fail 1000' 'main;work 1000'
+}
+
+test_directory_of_uftrace_gets_advice() {
+	mkdir uftrace.data
+	printf 'Ftrace!\0' >uftrace.data/info
+	echo '1000-2000 r-xp 00000000 00:00 0 /none/app' >uftrace.data/sid-1.map
+	expect_refusal 'uftrace dump --chrome' uftrace.data
+}
+
 run_tests "$@"

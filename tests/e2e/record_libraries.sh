@@ -90,4 +90,27 @@ test_stripped_library_is_reported_once() {
 	expect_equal "$(grep -c 'not recorded: .*libstart.so: stripped' stderr)" 1
 }
 
+test_duration_does_not_cut_a_waiting_write_short() {
+	cat >writer.c <<-'EOF'
+		#include <fcntl.h>
+		#include <stdio.h>
+		#include <unistd.h>
+		static char block[1 << 20];
+		int main(void)
+		{
+			int sink = open("sink", O_RDWR);
+			dprintf(1, "writing\n");
+			return write(sink, block, sizeof block) != sizeof block;
+		}
+	EOF
+	gcc writer.c -Wl,--no-as-needed -L"$SUITE" -lstart -Wl,-rpath,"$SUITE" -o writer
+	mkfifo sink
+	start_server --duration 3 --module libstart.so ./writer
+	await grep -q 'runs on' stderr
+	await grep -q writing stdout
+	timeout 60 head -c 1048576 sink | wc -c >received
+	expect_lines received 1048576
+	expect_server_status 0
+}
+
 run_tests "$@"

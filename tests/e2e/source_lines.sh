@@ -189,4 +189,23 @@ test_functions_lines_without_debug_information_or_binary() {
 	expect_text stderr 'no source lines' 'No such file'
 }
 
+test_row_at_the_end_of_an_object_is_not_given_to_the_next_function() {
+	cat >first.s <<-'EOF'
+		.file 1 "first.c"
+		.globl main
+		.type main, @function
+		main: .loc 1 3
+		ret
+		.size main, 1
+		.loc 1 7
+		.loc 1 8 view -0
+	EOF
+	printf '%s\n' '.globl bare' '.type bare, @function' 'bare: ret' '.size bare, 1' >second.s
+	gcc -Wa,--noexecstack first.s second.s -o app
+	readelf --debug-dump=decodedline app >rows
+	expect_text rows " 7 "
+	coverage_json app >report
+	expect_json report '[.functions[] | select(.name == "main" or .name == "bare").line] == [3, null]'
+}
+
 run_tests "$@"

@@ -8,7 +8,7 @@
 
 /* Pages that the last run's read-ahead is still fetching cannot be dropped yet. */
 enum {
-	EVICTION_ATTEMPTS = 20,
+	EVICTION_ATTEMPTS = 60,
 	MICROSECONDS_BETWEEN_ATTEMPTS = 50000
 };
 

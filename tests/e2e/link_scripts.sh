@@ -1,0 +1,107 @@
+#!/bin/sh
+# What a user's linker script places must stay there. The same link without an order is the oracle.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../support/link.sh
+. "$ROOT/tests/support/link.sh"
+
+setup_suite() {
+	cat >firmware.c <<-'EOF'
+		volatile int state;
+		void write_flash(void);
+		#define STEP(name, n) __attribute__((noinline)) void name(void) { state = n; }
+		STEP(one, 1) STEP(two, 2) STEP(three, 3)
+		void run(void) { three(); one(); write_flash(); }
+	EOF
+	echo 'extern volatile int state; void write_flash(void) { state = 9; }' >ram.c
+	echo 'void run(void); __attribute__((section(".text.boot"))) void _start(void) { run(); }' >boot.c
+	gcc -O2 -fno-pie -fno-asynchronous-unwind-tables -ffunction-sections -c ./*.c
+}
+
+# link_both LINKER ARGUMENT...: makes the files plain and ordered.
+link_both() {
+	both_linker=ld.$1
+	shift
+	cp "$SUITE"/*.o .
+	[ -f app.order ] || printf '%s\n' run three one >app.order
+	"$both_linker" "$@" firmware.o ram.o boot.o -o plain
+	link_app "$both_linker" "$@" firmware.o ram.o boot.o -o ordered
+	expect_run ordered run three one
+}
+
+# expect_unmoved NAME...
+expect_unmoved() {
+	for name; do
+		nm plain | grep " $name\$" >before
+		nm ordered | grep " $name\$" >after
+		expect_same_file after before
+	done
+}
+
+test_excluded_file_stays_in_its_own_section() {
+	printf '%s\n' run three one write_flash >app.order
+	for statement in '*(EXCLUDE_FILE(*ram.o) .text*)' 'EXCLUDE_FILE(*ram.o) *(.text*)'; do
+		echo "SECTIONS { .text 0x100000 : { KEEP(*(.text.boot)) $statement }
+			.ramtext 0x200000 : { *ram.o(.text*) } .bss : { *(.bss*) } }" >script.ld
+		link_both bfd -T script.ld
+		expect_unmoved _start write_flash
+	done
+	sed -i 's/EXCLUDE_FILE(\*ram.o) \*(/*(EXCLUDE_FILE(*ram.o) /' script.ld
+	for linker in gold lld; do
+		link_both $linker -T script.ld
+		expect_unmoved _start write_flash
+	done
+}
+
+test_code_pinned_by_a_wildcard_keeps_its_place_and_its_symbols() {
+	echo 'SECTIONS { .text 0x100000 : { *(.text.hot.*) boot_start = .; KEEP(*(.text.boot*))
+		boot_end = .; *(.text*) } .bss : { *(.bss*) } }' >script.ld
+	for linker in $LINKERS; do
+		link_both "$linker" -T script.ld
+		expect_unmoved _start boot_start boot_end
+	done
+}
+
+write_script_with_regions() {
+	mkdir -p scripts
+	echo "MEMORY { FAST (rwx) : ORIGIN = 0, LENGTH = 16K  FLASH (rx) : ORIGIN = 0x100000, LENGTH = 64K }
+		SECTIONS { .header : { LONG(1) } >FLASH .text : { KEEP(*(.text.boot)) $1 } >FLASH
+		.bss : { *(.bss*) } >FAST }" >scripts/board.ld
+}
+
+test_script_is_followed_through_the_search_path_and_include() {
+	write_script_with_regions '*(.text*)'
+	echo 'INCLUDE "board.ld"' >top.ld
+	for script in board.ld top.ld; do
+		link_both bfd -Lscripts -T $script --dependency-file rules
+		expect_run ordered _start run
+		expect_unmoved _start
+		expect_text rules $script scripts/board.ld
+	done
+}
+
+test_regions_with_no_place_for_the_order_are_refused() {
+	write_script_with_regions '*(.text)'
+	echo run >app.order
+	expect_status 2 orderfile link --order app.order -- ld.bfd -T scripts/board.ld "$SUITE"/*.o -o app
+	expect_text stderr scripts/board.ld 'memory regions' '*(.text.*)'
+	[ ! -e app ]
+}
+
+test_inserting_script_keeps_the_code_that_it_takes() {
+	echo 'SECTIONS { .ramtext : { *ram.o(.text.*) } } INSERT AFTER .text;' >insert.ld
+	link_both bfd -T insert.ld
+	objdump -t ordered | grep write_flash >symbol
+	expect_text symbol .ramtext
+}
+
+test_order_that_would_move_code_to_another_section_is_refused() {
+	echo 'SECTIONS { .text 0x100000 : { EXCLUDE_FILE(*boot.o) *(EXCLUDE_FILE(*ram.o) .text*) }
+		.ramtext 0x200000 : { *(.text*) } .bss : { *(.bss*) } }' >script.ld
+	printf '%s\n' run write_flash >app.order
+	expect_status 2 orderfile link --order app.order -- ld.bfd -T script.ld "$SUITE"/*.o -o app
+	expect_text stderr 'move write_flash from .ramtext to .text'
+	[ ! -e app ]
+}
+
+run_tests "$@"
