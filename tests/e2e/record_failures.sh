@@ -90,7 +90,11 @@ test_duration_that_is_over_before_the_program_starts() {
 test_output_that_is_the_command() {
 	cp "$SUITE/processes" app
 	expect_refusal 125 orderfile record -o app ./app executed
-	expect_text stderr 'app: the trace would replace the command'
+	expect_text stderr 'app: this binary would be overwritten'
+	printf '#!/bin/sh\nexec ./app\n' >wrapper
+	chmod +x wrapper
+	expect_status 125 orderfile record -o wrapper --module app ./wrapper
+	expect_text stderr 'wrapper: the trace would replace the command'
 	expect_same_file app "$SUITE/processes"
 	expect_not_run
 }
