@@ -39,8 +39,8 @@ struct command {
 	bool takes_command_line; /* the first operand ends the options, as `--` does */
 	int failure_status;	 /* 0 means EXIT_BAD_INPUT */
 				 /*
-				  * Whether -o may name this input, which the result is a newer version of: the value of
-				  * @option or,			  if that is NULL, the operand with this index. NULL means never.
+				  * Whether -o may name this input, as the result is a newer version of it: the value of
+				  * @option or, if that is NULL, the operand with this index. NULL means never.
 				  */
 	bool (*may_update)(const char *option, size_t operand);
 

@@ -12,7 +12,7 @@ static char temporary_path[PATH_MAX];
 
 const struct option_spec output_options[] = {
 	{"output", 'o', "FILE", "write to FILE, whole or not at all (default: standard output)",
-	 .text = &output_path, .is_output = true},
+	 .output = &output_path},
 	{0},
 };
 

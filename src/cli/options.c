@@ -52,8 +52,8 @@ static enum of_status store(const struct option_spec *option, const char *value,
 		TRY(check_choice(option, value, err));
 	if (!*value)
 		expected = "a value";
-	else if (option->text)
-		*option->text = value;
+	else if (option->text || option->output)
+		*(option->text ? option->text : option->output) = value;
 	else if (option->list)
 		return ARRAY_PUSH(*option->list, value, err);
 	else if (option->count && (!scan_decimal(&cursor, option->count) || *cursor))
@@ -166,7 +166,7 @@ static enum of_status take_value(struct parser *parser, const struct option_spec
 			return FAIL(err, OF_E_USAGE, "%s needs a value after it", *parser->cursor);
 		parser->cursor++;
 	}
-	if (option->list || (option->text && !option->choices))
+	if (option->list || option->output || (option->text && !option->choices))
 		TRY(note_named(parser->parsed, option, value, err));
 	return store(option, value, err);
 }

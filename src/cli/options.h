@@ -10,16 +10,16 @@ struct option_spec {
 	char letter;	   /* or 0 */
 	const char *value; /* as help shows it, such as "FILE"; NULL for a flag or for choices */
 	const char *help;
-	bool is_output; /* it names a file that the command writes */
 
 	bool *flag;
 	const char **text;
 	const char *const *choices; /* what `text` may be; ends with NULL */
 	text_array *list;	    /* the option may be repeated */
 	uint64_t *count;
-	uint64_t *bytes; /* takes K, M and G, for powers of 1024 */
-	double *percent; /* 0 to 100, with or without % */
-	double *number;	 /* more than 0 */
+	uint64_t *bytes;     /* takes K, M and G, for powers of 1024 */
+	double *percent;     /* 0 to 100, with or without % */
+	double *number;	     /* more than 0 */
+	const char **output; /* as `text`, for a file that the command writes */
 };
 
 #define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -41,7 +41,7 @@ static enum of_status check_output(const struct command *command,
 	ARRAY_EACH (other, parsed->named) {
 		if (other->option == output->option || !is_about_a_file(other->option))
 			continue;
-		if (!other->option->is_output)
+		if (!other->option->output)
 			TRY(spare(command, output, path_in(other), other->option->name, 0, err));
 		else if (text_equals(other->value, output->value) ||
 			 paths_are_one_file(other->value, output->value))
@@ -68,7 +68,7 @@ enum of_status refuse_overwriting(const struct command *command,
 				  const struct parsed_arguments *parsed, struct of_error *err)
 {
 	ARRAY_EACH (named, parsed->named)
-		if (named->option->is_output && is_kept(named->value))
+		if (named->option->output && is_kept(named->value))
 			TRY(check_output(command, parsed, named, err));
 	return OF_OK;
 }

@@ -134,10 +134,10 @@ test_cmake_fails_a_link_that_it_cannot_order() {
 
 test_cargo_program_is_picked_by_its_own_name() {
 	set -- env ORDERFILE=echo ORDERFILE_CC=true ORDERFILE_ORDER=app.order CARGO_CRATE_NAME=my_app
-	"$@" ORDERFILE_CRATE=my-app "$ROOT/tools/integration/orderfile-cc" -o app >command
-	expect_lines command 'link --order app.order -- true -o app'
-	"$@" ORDERFILE_CRATE=other "$ROOT/tools/integration/orderfile-cc" -o app >command
-	expect_empty command
+	"$@" ORDERFILE_CRATE=my-app "$ROOT/tools/integration/orderfile-cc" -o app >called
+	expect_lines called 'link --order app.order -- true -o app'
+	"$@" ORDERFILE_CRATE=other "$ROOT/tools/integration/orderfile-cc" -o app >called
+	expect_empty called
 }
 
 run_tests "$@"

@@ -11,6 +11,7 @@
 #include "report/call_log.h"
 #include "report/call_tree.h"
 #include "report/flat_profile.h"
+#include "report/method_log.h"
 #include "trace/filter_rules.h"
 #include "trace/qtrace/timeline.h"
 

@@ -28,8 +28,7 @@ static const struct option_spec options[] = {
 	{"max-missing", 0, "PERCENT",
 	 "fail, and write no order file, if more of the names than this are missing",
 	 .percent = &max_missing},
-	{"report", 0, "FILE", "write what became of every name to FILE", .text = &report_path,
-	 .is_output = true},
+	{"report", 0, "FILE", "write what became of every name to FILE", .output = &report_path},
 	{"format", 0, NULL,
 	 "the form of that report; json without --report writes it in place of the order file "
 	 "(default: text)",

@@ -50,7 +50,7 @@ static struct record_request request = {
 
 static const struct option_spec options[] = {
 	{"output", 'o', "TRACE", "write the trace here (default: orderfile.trace)",
-	 .text = &request.trace, .is_output = true},
+	 .output = &request.trace},
 	{"module", 0, "GLOB",
 	 "also record the programs and libraries whose path or file name matches; may be repeated",
 	 .list = &request.module_patterns},

@@ -60,8 +60,11 @@ static void settle_first(struct merge *merge)
 
 static void drop_first(struct merge *merge)
 {
-	free(merge->heap.items[0].block);
-	merge->heap.items[0] = merge->heap.items[--merge->heap.count];
+	struct source *first = merge->heap.items;
+	free(TAKE(first->block));
+	if (--merge->heap.count == 0)
+		return;
+	*first = first[merge->heap.count];
 	settle_first(merge);
 }
 
