@@ -93,25 +93,56 @@ void spelling_drop_template_arguments(char *name)
 	cut_out(name, text_trim(name));
 }
 
-bool spelling_first(struct spelling_walk *walk, const char *symbol, text_buffer *buffer)
+enum {
+	WITHOUT_RETURN_TYPE = 1 << 0,
+	WITHOUT_ABI_TAGS = 1 << 1,
+	FORM_COUNT = 1 << 2,
+};
+
+static bool shortens(void (*drop)(char *name), char *name)
 {
-	if (demangle(symbol, buffer) == symbol)
+	size_t length = strlen(name);
+	drop(name);
+	return strlen(name) < length;
+}
+
+/* False if the name has nothing to drop for this @form, which then is like an earlier one. */
+static bool begin_form(struct spelling_walk *walk, unsigned form)
+{
+	if (demangle(walk->symbol, walk->buffer) == walk->symbol)
 		return false;
-	*walk = (struct spelling_walk){.spelling = buffer->items};
-	return true;
+	char *name = walk->spelling = walk->buffer->items;
+	if (walk->skips_return_type)
+		spelling_drop_return_type(name);
+	walk->step = 0;
+	return (!(form & WITHOUT_RETURN_TYPE) || shortens(spelling_drop_return_type, name)) &&
+	       (!(form & WITHOUT_ABI_TAGS) || shortens(drop_abi_tags, name));
+}
+
+static bool advance(struct spelling_walk *walk)
+{
+	static void (*const steps[])(char *name) = {drop_clone_marks, drop_qualifiers,
+						    spelling_drop_parameters,
+						    spelling_drop_template_arguments};
+	while (walk->spelling && walk->step < COUNT_OF(steps))
+		if (shortens(steps[walk->step++], walk->spelling))
+			return true;
+	while (walk->next_form < FORM_COUNT) {
+		unsigned form = walk->next_form++;
+		/* Demangling is slow, and most names have neither part. */
+		if ((form & WITHOUT_ABI_TAGS && !strchr(walk->symbol, 'B')) ||
+		    (form & WITHOUT_RETURN_TYPE &&
+		     (walk->skips_return_type || !strchr(walk->symbol, 'I'))))
+			continue;
+		if (begin_form(walk, form))
+			return true;
+	}
+	return false;
 }
 
 bool spelling_next(struct spelling_walk *walk)
 {
-	static void (*const steps[])(char *name) = {
-		drop_clone_marks, spelling_drop_return_type, drop_abi_tags,
-		drop_qualifiers,  spelling_drop_parameters,  spelling_drop_template_arguments,
-	};
-	size_t length = strlen(walk->spelling);
-	while (walk->step < COUNT_OF(steps)) {
-		steps[walk->step++](walk->spelling);
-		if (strlen(walk->spelling) < length)
-			return true;
-	}
-	return false;
+	bool has_next = advance(walk);
+	walk->count += has_next;
+	return has_next;
 }

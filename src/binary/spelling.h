@@ -15,13 +15,17 @@ void spelling_drop_template_arguments(char *name);
 
 /* Goes through a symbol's demangled spellings, from the whole one to the bare `ui::size`. */
 struct spelling_walk {
-	char *spelling;
+	const char *symbol; /* set this and the next two */
+	text_buffer *buffer;
+	bool skips_return_type;
+
+	char *spelling; /* in the buffer */
+	size_t count;	/* how many there have been; the first is the whole one */
+	unsigned next_form;
 	size_t step;
 };
 
-/* Sets walk->spelling, which lies in @buffer. False if @symbol is not mangled. */
-bool spelling_first(struct spelling_walk *walk, const char *symbol, text_buffer *buffer);
-/* False after the last. */
+/* Moves to the next spelling. False after the last, and at once for a name that is not mangled. */
 bool spelling_next(struct spelling_walk *walk);
 
 #endif

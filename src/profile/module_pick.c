@@ -138,12 +138,12 @@ static bool has_most_of(const struct binary *whole, const struct binary *part)
 	return 2 * found > own;
 }
 
-/* As `app` and `app.traced` do. */
+/* As `app` and `app.traced` do, and `tool-client` and `tool-server` do not. */
 static bool names_start_alike(const char *path, const char *other_path)
 {
 	const char *name = path_file_name(path), *other = path_file_name(other_path);
-	size_t length = strcspn(name, "._-");
-	return length == strcspn(other, "._-") && strncmp(name, other, length) == 0;
+	size_t length = strcspn(name, ".");
+	return length == strcspn(other, ".") && strncmp(name, other, length) == 0;
 }
 
 /*

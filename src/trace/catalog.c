@@ -49,6 +49,12 @@ static enum of_status find_first_copy(struct catalog *catalog, const char *build
 	return OF_OK;
 }
 
+enum of_status catalog_join_copies(struct catalog *catalog, uint32_t module, const char *build_id,
+				   struct of_error *err)
+{
+	return find_first_copy(catalog, build_id, &catalog->modules.items[module].first_copy, err);
+}
+
 enum of_status catalog_add_module(struct catalog *catalog, const char *path, const char *build_id,
 				  unsigned flags, uint32_t *module, struct of_error *err)
 {

@@ -68,6 +68,9 @@ enum of_status catalog_add_function(struct catalog *catalog, uint32_t module, ui
 enum of_status catalog_add_address(struct catalog *catalog, uint32_t module, uint64_t address,
 				   uint32_t *symbol, struct of_error *err);
 
+/* For a module whose format has no build ids: its file has this one. Call it before any symbol. */
+enum of_status catalog_join_copies(struct catalog *catalog, uint32_t module, const char *build_id,
+				   struct of_error *err);
 /* Gives a module the binary to look addresses up in, which must outlive the catalog. */
 enum of_status catalog_attach(struct catalog *catalog, uint32_t module, const struct binary *binary,
 			      struct of_error *err);

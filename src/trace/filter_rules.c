@@ -120,16 +120,14 @@ static bool matches_path(const struct filter_rule *rule, const char *path)
 static bool matches_demangled(struct filter_rules *rules, const struct filter_rule *rule,
 			      const char *name)
 {
-	struct spelling_walk walk;
-	if (!spelling_first(&walk, name, &rules->scratch))
-		return false;
-	/* Otherwise `std::*` would select every template that returns a string. */
-	if (!strchr(rule->word, ' '))
-		spelling_drop_return_type(walk.spelling);
-	while (!matches_text(rule, walk.spelling))
-		if (!spelling_next(&walk))
-			return false;
-	return true;
+	/* With it, `std::*` would select every template that returns a string. */
+	struct spelling_walk walk = {.symbol = name,
+				     .buffer = &rules->scratch,
+				     .skips_return_type = !strchr(rule->word, ' ')};
+	while (spelling_next(&walk))
+		if (matches_text(rule, walk.spelling))
+			return true;
+	return false;
 }
 
 static bool matches_function(struct filter_rules *rules, const struct filter_rule *rule,

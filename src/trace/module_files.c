@@ -41,6 +41,8 @@ enum of_status trace_open_module(const struct trace_request *request, struct cat
 		return status;
 	/* Of several modules, the debug file fits one. */
 	options.debug_file = NULL;
+	if (catalog->modules.count > 1)
+		return catalog_open_binary(catalog, path, &options, out, err);
 	return catalog_open_binary(catalog, path, &options, out, NULL) == OF_OK ? OF_OK : status;
 }
 

@@ -109,10 +109,9 @@ static void offer(struct search *search, const char *text, size_t length, bool i
 static void offer_spellings(struct search *search, const char *name, bool ran)
 {
 	offer(search, name, name_family_length(name), false, ran);
-	struct spelling_walk walk;
-	for (bool has_more = spelling_first(&walk, name, &search->scratch); has_more;
-	     has_more = spelling_next(&walk))
-		offer(search, walk.spelling, strlen(walk.spelling), walk.step == 0, ran);
+	struct spelling_walk walk = {.symbol = name, .buffer = &search->scratch};
+	while (spelling_next(&walk))
+		offer(search, walk.spelling, strlen(walk.spelling), walk.count == 1, ran);
 }
 
 static void offer_functions(struct search *search, const struct coverage_module *module)

@@ -130,7 +130,10 @@ bool perf_parse_frame(char *text, struct perf_frame *frame)
 
 bool perf_frame_has_other_fields(const struct perf_frame *frame)
 {
-	const char *name = frame->name;
+	const char *name = frame->name, *path = frame->path;
+	/* The names that a JIT compiler gives can be any text. */
+	if (path && (text_ends_with(path, ".map") || strstr(path, "/jitted-")))
+		return false;
 	return name && (strstr(name, " (/") || strstr(name, " ([") ||
 			(is_digit(*name) && starts_with_address(name)));
 }

@@ -60,7 +60,9 @@ static unsigned flags_of(const char *path)
 	if (text_equals(path, PERF_KERNEL) || text_after(file_name, "vmlinux") ||
 	    text_ends_with(file_name, ".ko") || strstr(file_name, ".ko."))
 		return MODULE_KERNEL;
-	if (*path == '[' || text_equals(path, "???") || text_ends_with(file_name, ".map"))
+	/* The last is valgrind's own, and no part of the program. */
+	if (*path == '[' || text_equals(path, "???") || text_ends_with(file_name, ".map") ||
+	    text_after(file_name, "vgpreload_"))
 		return MODULE_NO_FILE;
 	return module_flags_of_path(path);
 }
@@ -80,6 +82,9 @@ static enum of_status find_builds(struct resolver *resolver, struct resolver_obj
 	const struct binary *given = request->binary, *logged = NULL;
 	if (!(module.flags & (MODULE_UNNAMED | MODULE_NO_FILE)))
 		TRY(reading_try_module(resolver->reading, module.path, &logged, err));
+	if (logged && logged->build_id && !module.build_id)
+		TRY(catalog_join_copies(resolver->reading->catalog, object->module,
+					logged->build_id, err));
 	bool is_named =
 		module.flags & MODULE_UNNAMED ||
 		(given && text_equals(path_file_name(given->path), path_file_name(module.path))) ||
