@@ -129,6 +129,7 @@ static enum program find_program(const char *const *arguments, size_t *position)
 struct parser {
 	struct link_command *command;
 	struct expansion expansion;
+	size_t bare_directories; /* how many of the search path were given to the program itself */
 	bool after_xlinker;
 	bool has_input, is_other_step;
 	const char *linker_output; /* it overrides the compiler's */
@@ -233,6 +234,19 @@ static enum word_use use_of(enum meaning meaning)
 	return meaning == MEANS_SCRIPT ? USE_SCRIPT : USE_OTHER;
 }
 
+/* A compiler passes its own -L options to the linker before any in -Wl. */
+static enum of_status add_to_search_path(struct parser *parser, const char *directory, bool is_bare,
+					 struct of_error *err)
+{
+	text_array *path = &parser->command->search_path;
+	size_t place = is_bare ? parser->bare_directories++ : path->count;
+	TRY(ARRAY_PUSH(*path, directory, err));
+	memmove(path->items + place + 1, path->items + place,
+		(path->count - 1 - place) * sizeof *path->items);
+	path->items[place] = directory;
+	return OF_OK;
+}
+
 /* @option gives its words, and its value as the path. */
 static enum of_status take_option(struct parser *parser, enum meaning meaning,
 				  struct user_script option, struct of_error *err)
@@ -263,7 +277,7 @@ static enum of_status take_option(struct parser *parser, enum meaning meaning,
 		parser->has_input = true;
 		break;
 	case MEANS_SEARCH_PATH:
-		return ARRAY_PUSH(command->search_path, option.path, err);
+		return add_to_search_path(parser, option.path, first->route == ROUTE_BARE, err);
 	case MEANS_DEPENDENCY_FILE:
 		command->dependency_file = option.path;
 		command->writes_output_name = true;

@@ -63,7 +63,7 @@ struct link_changes {
 	bool is_preliminary;   /* drops the options that strip, or that send the map elsewhere */
 	bool splits_functions; /* adds -ffunction-sections */
 	const char *script;    /* to go before the user's scripts; or NULL */
-	bool script_goes_last; /* after them instead */
+
 	const struct user_script *replaced; /* if set, `script` takes this one's place */
 	text_array flags;		    /* for the linker, after all others */
 };

@@ -77,9 +77,7 @@ static size_t script_position(const struct link_command *command,
 {
 	if (changes->replaced)
 		return changes->replaced->first_word;
-	return command->scripts.count && !changes->script_goes_last
-		       ? command->scripts.items->first_word
-		       : command->words.count;
+	return command->scripts.count ? command->scripts.items->first_word : command->words.count;
 }
 
 static enum of_status move_to_response_file(struct renderer *renderer, size_t first,

@@ -7,22 +7,48 @@
 #include "ldscripts.h"
 #include "linker/template.h"
 
-/* @exclusion is "", or an EXCLUDE_FILE() for the pattern that follows it. */
-static enum of_status write_statements(const struct spelling_request *spelling,
-				       const char *exclusion, bool marks_region, FILE *file,
-				       struct of_error *err)
+/* Whether the user's scripts have a place of their own for @function, which ours would take. */
+static bool is_placed_by_user(const struct script_survey *survey,
+			      const struct spelling_request *spelling,
+			      const struct function *function)
+{
+	if (survey->host) {
+		const struct input_section *input = link_map_find(spelling->map, function->address);
+		return input && script_pins_section(&survey->outline, input->name);
+	}
+	const struct section *output =
+		survey->takes_code ? binary_section_of(spelling->binary, function) : NULL;
+	return output && !text_after(output->name, ".text");
+}
+
+static enum of_status write_statements(struct script_survey *survey,
+				       const struct spelling_request *spelling, bool marks_region,
+				       FILE *file, struct of_error *err)
 {
 	/* lld is slow on long scripts. Its symbol list works within one statement, so it gets one.
 	 */
-	if (spelling->map->linker == LINKER_LLD) {
-		fprintf(file, "*(%s.text %s.text.*)\n", exclusion, exclusion);
+	if (spelling->map->linker == LINKER_LLD && survey->outline.is_plain) {
+		fputs("*(.text .text.*)\n", file);
 		return OF_OK;
 	}
+	AUTO_FREE index_array functions = {0};
+	ARRAY_EACH (index, *spelling->functions)
+		if (!is_placed_by_user(survey, spelling,
+				       &spelling->binary->functions.items[*index]))
+			TRY(ARRAY_PUSH(functions, *index, err));
+	struct spelling_request request = *spelling;
+	request.functions = &functions;
+	struct script_text files = survey->outline.excluded_files;
+	const char *exclusion = "";
+	if (files.length)
+		TRY(arena_format(&survey->arena, &exclusion, err, "EXCLUDE_FILE(%.*s) ",
+				 (int)files.length, files.start));
+
 	const char *template = marks_region && spelling->map->linker == LINKER_BFD
 				       ? TEMPLATE_MARKERS_INLINE
 				       : "@ENTRIES@";
 	template_print_until_field(&template, file);
-	TRY(order_write_statements(spelling, exclusion, file, err));
+	TRY(order_write_statements(&request, exclusion, file, err));
 	template_print_until_field(&template, file);
 	return OF_OK;
 }
@@ -31,19 +57,17 @@ static enum of_status write_script(const char *path, struct script_survey *surve
 				   const struct spelling_request *spelling, bool marks_region,
 				   struct of_error *err)
 {
-	struct script_text files = survey->outline.excluded_files;
-	const char *exclusion = "";
-	if (files.length)
-		TRY(arena_format(&survey->arena, &exclusion, err, "EXCLUDE_FILE(%.*s) ",
-				 (int)files.length, files.start));
 	AUTO(output) struct output *output = NULL;
 	TRY(output_open(path, &output, err));
-	const char *template = survey->replaces_default ? TEMPLATE_BFD_SEPARATE : TEMPLATE_BFD;
+	/* The usual template takes all code, and comes before the user's scripts. */
+	const char *template = survey->replaces_default || survey->takes_code
+				       ? TEMPLATE_BFD_SEPARATE
+				       : TEMPLATE_BFD;
 	if (survey->host)
 		fwrite(survey->host_text.items, 1, survey->outline.place, output->file);
 	else
 		template_print_until_field(&template, output->file);
-	TRY(write_statements(spelling, exclusion, marks_region, output->file, err));
+	TRY(write_statements(survey, spelling, marks_region, output->file, err));
 	fputs(survey->host ? survey->host_text.items + survey->outline.place : template,
 	      output->file);
 	return output_commit(output, err);
@@ -84,8 +108,7 @@ enum of_status directions_make(const struct link_command *command,
 			    command->scripts.items->path);
 	if (survey->host || linker == LINKER_BFD) {
 		directions->changes.replaced = survey->host;
-		/* The first script to name a section gets it, and ours would take all of them. */
-		directions->changes.script_goes_last = !survey->replaces_default;
+
 		TRY(stage_file(stage, "order.ld", &directions->changes.script, err));
 		TRY(write_script(directions->changes.script, survey, spelling, marks_region, err));
 	}

@@ -27,7 +27,8 @@ enum of_status outputs_check_sections(const struct binary *unordered, const stru
 			binary_section_of(ordered, &ordered->functions.items[use->function]);
 		/* A section that no statement takes becomes an output section of its own name. */
 		if (!from || !to || text_equals(from->name, to->name) ||
-		    text_after(from->name, ".text.") || text_equals(to->name, ".text.ordered"))
+		    text_after(from->name, ".text.") ||
+		    (text_equals(from->name, ".text") && text_equals(to->name, ".text.ordered")))
 			continue;
 		return FAIL(err, OF_E_INPUT,
 			    "%s: the order would move %s from %s to %s; in the linker script, put "

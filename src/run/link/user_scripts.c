@@ -76,6 +76,7 @@ enum of_status script_survey_init(struct script_survey *survey, const struct lin
 			survey->outline = script_outline_of(survey->host_text.items);
 		}
 		survey->replaces_default |= !survey->outline.only_inserts;
+		survey->takes_code |= survey->outline.takes_code;
 		survey->has_regions |= survey->outline.has_regions;
 		if (survey->outline.has_place) {
 			survey->host = script;

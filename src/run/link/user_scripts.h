@@ -9,7 +9,7 @@
 #define SCRIPT_INCLUDE_LIMIT 1000
 
 struct script_survey {
-	bool replaces_default, has_regions;
+	bool replaces_default, has_regions, takes_code;
 	const struct user_script *host; /* the script that can take the order, or NULL */
 	text_buffer host_text;		/* with the files that it includes written in */
 	text_array host_files;		/* all that went into that */
