@@ -40,7 +40,8 @@ test_filters_go_by_the_name_and_not_the_return_type() {
 }
 
 test_required_names_may_be_short() {
-	printf '%s\n' ui::show 'ui::show<int>' 'ui::show<int>(int)' 'ui::Widget::draw(int)' name >names
+	printf '%s\n' ui::show 'ui::show<int>' 'ui::show<int>(int)' 'ui::Widget::draw(int)' name \
+		'name[abi:cxx11]' >names
 	expect_status 0 orderfile coverage --require names "$SUITE/trace"
 	echo 'ui::show<long>' >names
 	expect_status 1 orderfile coverage --require names "$SUITE/trace"
@@ -63,6 +64,15 @@ test_run_of_another_program_is_left_out_with_a_warning() {
 	expect_text stderr 'other.trace: left out 1 run'
 }
 
+test_program_of_a_like_name_is_another_program() {
+	for role in server client; do
+		echo "void usage(void) {} void ${role}_a(void) {} void ${role}_b(void) {} void ${role}_c(void) {}
+			int main(void) { usage(); ${role}_a(); ${role}_b(); ${role}_c(); }" | gcc -Wl,--build-id=uuid -x c - -o tool-$role
+	done
+	orderfile record -o trace ./tool-server
+	expect_status 2 orderfile coverage -b tool-client trace
+}
+
 test_build_that_ran_from_two_directories_has_one_row_for_each_function() {
 	for shard in one two; do
 		mkdir $shard
@@ -73,6 +83,13 @@ test_build_that_ran_from_two_directories_has_one_row_for_each_function() {
 	expect_json report '[.functions[] | select(.name == "_Z3sumi").calls] == [2]'
 	orderfile tree --format json one/orderfile-logs two/orderfile-logs >report
 	expect_json report '[.nodes[] | select(.name == "main").calls] == [2]'
+
+	for shard in one two; do
+		cp "$SUITE/app" $shard/
+		valgrind -q --tool=callgrind --demangle=no --callgrind-out-file=$shard/profile $shard/app
+	done
+	orderfile profile --format json one/profile two/profile >report
+	expect_json report '[.functions[] | select(.name == "_Z3sumi").calls] == [2]'
 }
 
 test_logs_of_both_modes_in_one_directory_get_a_warning() {

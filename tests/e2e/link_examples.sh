@@ -94,18 +94,30 @@ write_makefile() {
 }
 
 test_make_keeps_the_flags_and_the_compiler_of_the_target() {
-	write_makefile 'app: CC = clang' CALL 'app: CFLAGS += -DNDEBUG' 'app: LDFLAGS += -Wl,-z,now'
+	# shellcheck disable=SC2016
+	write_makefile 'app: CC = $(ORDERFILE_LINK) $(LATE)' CALL 'LATE = clang' \
+		'app: CFLAGS += -DNDEBUG' 'app: LDFLAGS += -Wl,-z,now'
 	make >commands
-	expect_equal "$(grep -c '^clang -O2 -ffunction-sections -DNDEBUG ' commands)" 3
+	expect_equal "$(grep -c '^ *clang -O2 -ffunction-sections -DNDEBUG ' commands)" 3
 	expect_text commands '-- clang -ffunction-sections -Wl,-z,now -o app'
 	expect_app_ordered app
 }
 
-test_make_refuses_a_compiler_that_is_set_after_the_call() {
+test_make_refuses_a_compiler_of_the_target_that_lacks_the_launcher() {
 	write_makefile CALL 'app: CC = clang'
 	expect_status 2 make
-	expect_text stderr 'call orderfile_apply after'
+	expect_text stderr ORDERFILE_LINK
+	write_makefile 'app: CC = clang' CALL
+	expect_status 2 make
+	expect_text stderr ORDERFILE_LINK
 	[ ! -e app ]
+}
+
+test_make_takes_a_computed_compiler_and_forced_flags() {
+	# shellcheck disable=SC2016
+	write_makefile 'CC = $(shell command -v gcc)' 'app: override CFLAGS += -O1' CALL
+	make
+	expect_app_ordered app
 }
 
 test_make_leaves_a_partial_link_alone() {

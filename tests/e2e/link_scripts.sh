@@ -93,6 +93,56 @@ test_inserting_script_keeps_the_code_that_it_takes() {
 	link_both bfd -T insert.ld
 	objdump -t ordered | grep write_flash >symbol
 	expect_text symbol .ramtext
+	printf '%s\n' run three one write_flash >app.order
+	link_both bfd -T insert.ld
+	objdump -t ordered | grep write_flash >symbol
+	expect_text symbol .ramtext
+}
+
+test_program_runs_with_a_section_inserted_beside_its_code() {
+	echo '__attribute__((section("hooks"), noinline)) int hook(void) { return 0; }
+		int main(void) { return hook(); }' | gcc -O2 -ffunction-sections -c -x c - -o main.o
+	echo main >app.order
+	for side in BEFORE AFTER; do
+		echo "SECTIONS { .mine : { *(hooks) } } INSERT $side .text;" >insert.ld
+		link_app gcc -Wl,-T,insert.ld main.o -o app
+		./app
+	done
+}
+
+test_pin_among_the_groups_of_the_default_script() {
+	echo '__attribute__((section(".text.fast.hook"))) void hook(void) {}
+		__attribute__((noipa)) void two(void) {} __attribute__((noipa)) void one(void) {}
+		int main(void) { one(); two(); }' | gcc -O2 -ffunction-sections -c -x c - -o main.o
+	printf '%s\n' one main two >app.order
+	ld.bfd -pie --verbose | sed -n '/^====/,/^====/{/^====/!p}' |
+		sed 's/^ *\*(\.text \.stub/fast_start = .; KEEP(*(.text.fast.*)) fast_end = .; &/' >script.ld
+	for linker in bfd lld; do
+		link_app gcc -fuse-ld=$linker -T script.ld main.o -o app
+		expect_run app one main two
+		nm app | awk '{ at[$3] = $1 } END { exit at["hook"] < at["fast_start"] || at["hook"] >= at["fast_end"] }'
+	done
+}
+
+test_other_ways_to_take_all_functions() {
+	for statement in '*(.text .text.[0-9a-zA-Z_]*)' '*(EXCLUDE_FILE(*firmware.o) .text .text.*)'; do
+		printf '%s\n' '# Boards INCLUDE script.ld' \
+			"SECTIONS { .text 0x100000 : { KEEP(*(.text.boot)) $statement } .bss : { *(.bss*) } }" >script.ld
+		link_both bfd -T script.ld
+		expect_unmoved _start
+	done
+}
+
+test_search_path_of_the_compiler_comes_before_that_of_the_linker() {
+	for directory in sdk board; do
+		mkdir $directory
+		echo "SECTIONS { .text 0x100000 : { from_$directory = .; *(.text*) } .bss : { *(.bss*) } }" >$directory/text.ld
+	done
+	echo 'INCLUDE text.ld' >top.ld
+	echo run >app.order
+	link_app gcc -nostdlib -static -Wl,--build-id=none,-L,sdk -L board -T top.ld "$SUITE"/*.o -o app
+	nm app >symbols
+	expect_text symbols from_board
 }
 
 test_order_that_would_move_code_to_another_section_is_refused() {

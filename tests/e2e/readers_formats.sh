@@ -302,6 +302,9 @@ test_other_perf_fields_do_not_pass_for_a_name() {
 	expect_lines stdout 0x55a662a76147
 	echo 'app 7 1.000001: 250000 cpu-clock: 0 55a662a76147 work+0x1e (/none/app)' >samples
 	expect_refusal 'such as addr' samples
+	echo 'node 7 1.000001: 1 cpu-clock: 3e00 RegExp:a ([0-9]+)+0x1e (/none/perf-7.map)' >samples
+	list_functions samples
+	expect_lines stdout 'RegExp:a ([0-9]+)'
 }
 
 test_end_event_that_names_an_outer_call_ends_the_inner_ones() {

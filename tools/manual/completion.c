@@ -79,7 +79,8 @@ static void print_zsh_option(FILE *file, const struct option_spec *option, bool 
 	if (print_values(file, option, ":value:("))
 		fputc(')', file);
 	else if (!option->flag)
-		fputs(option->text || option->list ? ":value:_files" : ":value: ", file);
+		fputs(option->text || option->output || option->list ? ":value:_files" : ":value: ",
+		      file);
 	fputs("' \\\n", file);
 }
 
