@@ -153,6 +153,28 @@ test_terminal_input_suspend_resume_and_interrupt() {
 	expect_lines steps step_first step_in_both
 }
 
+test_command_with_a_process_group_of_its_own_keeps_the_terminal() {
+	"$SUITE/terminal" "$SUITE/processes" serves_in_own_group >plain
+	expect_status 0 "$SUITE/terminal" orderfile record -o trace "$SUITE/processes" serves_in_own_group
+	expect_same_file stdout plain
+	orderfile functions trace | grep ^step_ >steps
+	expect_lines steps step_first step_in_both
+}
+
+test_queued_signal_keeps_its_value() {
+	cat >sender.c <<-'EOF'
+		#include <signal.h>
+		#include <stdlib.h>
+		int main(int n, char **words) { return sigqueue(atoi(words[1]), SIGRTMIN, (union sigval){7}); }
+	EOF
+	gcc sender.c -o sender
+	start_server "$SUITE/processes" awaits_value
+	await grep -q step_first stdout
+	./sender "$recorder"
+	await grep -q 'value 7' stdout
+	expect_server_status 0
+}
+
 test_killed_recorder_leaves_a_readable_trace_and_no_process() {
 	echo old >trace
 	start_server "$SUITE/processes" serves

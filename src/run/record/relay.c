@@ -3,6 +3,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "run/record/own_group.h"
+
 /* A signal that one sender gave the command this recently was sent to the whole group. */
 #define SAME_SIGNAL_WITHIN (500 * MILLISECONDS)
 /* The other processes of a job get this long to react to a stop, which they need us for. */
@@ -137,6 +139,17 @@ static bool has_reached_command(const struct relay *relay, const siginfo_t *info
 	       (is_from_terminal(info) && getpgid(relay->command) == getpgrp());
 }
 
+static bool send_to_command(const struct relay *relay, const siginfo_t *info)
+{
+	int signal = info->si_signo;
+
+	if ((signal == SIGCONT || is_from_terminal(info)) && has_own_group(relay->command))
+		return killpg(relay->command, signal) == 0;
+	if (info->si_code == SI_QUEUE)
+		return sigqueue(relay->command, signal, info->si_value) == 0;
+	return kill(relay->command, signal) == 0;
+}
+
 void relay_forward(struct relay *relay, const struct tasks *tasks, const siginfo_t *info,
 		   bool is_known)
 {
@@ -151,16 +164,28 @@ void relay_forward(struct relay *relay, const struct tasks *tasks, const siginfo
 		return;
 	}
 	if (!is_overtaken(signal) && !has_reached_command(relay, info) &&
-	    kill(relay->command, signal) == 0)
+	    send_to_command(relay, info))
 		relay->forward_times[signal] = clock_now();
+	/* Any sooner, and the SIGCONT could discard the next Ctrl-Z. The command has not run yet.
+	 */
+	if (signal == SIGCONT)
+		own_group_lend_terminal(relay->command);
 }
 
 /* A signal that was meant to end the recorder must not stop at a wrapper script. */
 void relay_note_end(struct relay *relay, const struct tasks *tasks, int wait_status)
 {
+	own_group_take_terminal_back(relay->command);
 	relay->command = 0;
 	if (WIFSIGNALED(wait_status) && relay->forward_times[WTERMSIG(wait_status)])
 		forward_to_survivors(tasks, &(siginfo_t){.si_signo = WTERMSIG(wait_status)});
+}
+
+bool relay_grants_terminal(const struct relay *relay, const struct task *task,
+			   const siginfo_t *info)
+{
+	return (info->si_signo == SIGTTIN || info->si_signo == SIGTTOU) && is_from_terminal(info) &&
+	       getpgid(task->id) == relay->command && own_group_lend_terminal(relay->command);
 }
 
 void relay_note_delivery(struct relay *relay, const struct task *task, const siginfo_t *info)
@@ -171,6 +196,9 @@ void relay_note_delivery(struct relay *relay, const struct task *task, const sig
 	/* A full-screen program reads Ctrl-Z as a key, and stops itself. */
 	if (info->si_signo == SIGTSTP && info->si_pid == relay->command)
 		relay->stop_signal = SIGTSTP;
+	if (is_stop_request(info->si_signo) && is_from_terminal(info) &&
+	    has_own_group(relay->command))
+		relay->stop_signal = info->si_signo;
 }
 
 void relay_note_pause(struct relay *relay, const struct task *task, bool is_job_stop)

@@ -39,6 +39,9 @@ bool relay_is_pending(const struct relay *relay, int signal);
 void relay_forward(struct relay *relay, const struct tasks *tasks, const siginfo_t *info,
 		   bool is_known);
 
+/* Whether @info would stop @task for using a terminal that it now has, and so must be dropped. */
+bool relay_grants_terminal(const struct relay *relay, const struct task *task,
+			   const siginfo_t *info);
 void relay_note_delivery(struct relay *relay, const struct task *task, const siginfo_t *info);
 void relay_note_end(struct relay *relay, const struct tasks *tasks, int wait_status);
 void relay_note_pause(struct relay *relay, const struct task *task, bool is_job_stop);

@@ -122,8 +122,12 @@ static enum of_status handle_signal(struct recorder *recorder, struct task *task
 			return trap_signal_undo(&recorder->tasks, task, was_sent, err);
 	}
 	warn_of_copied_code(recorder, task, &info);
-	relay_note_delivery(&recorder->relay, task, &info);
 	interruption_undo(task);
+	if (relay_grants_terminal(&recorder->relay, task, &info)) {
+		task_resume(task, 0);
+		return OF_OK;
+	}
+	relay_note_delivery(&recorder->relay, task, &info);
 	return trap_signal_deliver(&recorder->tasks, task, &info, err);
 }
 

@@ -136,6 +136,12 @@ static void serves(void)
 		forks();
 }
 
+static void serves_in_own_group(void)
+{
+	REQUIRE(setpgid(0, 0) == 0);
+	serves();
+}
+
 static void serves_as_daemon(void)
 {
 	if (fork() != 0)
@@ -144,6 +150,18 @@ static void serves_as_daemon(void)
 	dprintf(STDOUT_FILENO, "process %d\n", getpid());
 	step_first();
 	pause();
+}
+
+static void awaits_value(void)
+{
+	sigset_t awaited;
+	sigemptyset(&awaited);
+	sigaddset(&awaited, SIGRTMIN);
+	sigprocmask(SIG_BLOCK, &awaited, NULL);
+	step_first();
+	siginfo_t info;
+	REQUIRE(sigwaitinfo(&awaited, &info) == SIGRTMIN);
+	dprintf(STDOUT_FILENO, "value %d\n", info.si_value.sival_int);
 }
 
 static void closes_output(void)
@@ -156,4 +174,5 @@ static void closes_output(void)
 SCENARIOS(SCENARIO(executed), SCENARIO(forks), SCENARIO(forks_twice), SCENARIO(vforks),
 	  SCENARIO(forks_undumpable), SCENARIO(clones_a_sibling), SCENARIO(replaces_itself),
 	  SCENARIO(uses_ptrace), SCENARIO(is_killed), SCENARIO(exits_at_once), SCENARIO(aborts),
-	  SCENARIO(crashes), SCENARIO(serves), SCENARIO(serves_as_daemon), SCENARIO(closes_output))
+	  SCENARIO(crashes), SCENARIO(serves), SCENARIO(serves_in_own_group),
+	  SCENARIO(awaits_value), SCENARIO(serves_as_daemon), SCENARIO(closes_output))

@@ -36,7 +36,6 @@ static pid_t start_job(int terminal, char **command)
 	if (job != 0)
 		return job;
 	setpgid(0, 0);
-	signal(SIGTTOU, SIG_IGN);
 	tcsetpgrp(terminal, getpid());
 	signal(SIGTTOU, SIG_DFL);
 	signal(SIGTSTP, SIG_DFL);
@@ -73,6 +72,7 @@ static void suspend_again_and_again(pid_t job)
 	for (long i = 0; i < GAPS; i++) {
 		type("\032");
 		report(job);
+		REQUIRE(tcsetpgrp(keyboard, job) == 0);
 		kill(-job, SIGCONT);
 		spin(i * GAP_STEP);
 	}
@@ -114,6 +114,7 @@ int main(int count, char **arguments)
 	}
 	alarm(60);
 	setlinebuf(stdout);
+	signal(SIGTTOU, SIG_IGN);
 	keyboard = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
 	REQUIRE(count > 1 && setsid() > 0 && grantpt(keyboard) == 0 && unlockpt(keyboard) == 0);
 	pid_t job = start_job(open(ptsname(keyboard), O_RDWR | O_CLOEXEC), arguments + 1);
