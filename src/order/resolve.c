@@ -10,6 +10,7 @@
 
 struct resolver {
 	struct resolved_order *resolved;
+	const struct listed_names *names;
 	struct matcher *matcher;
 	struct pattern_search patterns;
 	struct relatives relatives;
@@ -40,6 +41,18 @@ static enum of_status index_other_names(struct resolver *resolver, struct of_err
 	return OF_OK;
 }
 
+/* Beside `.text.f`, the pattern `.text.f.*` stands for its clones if it has any. */
+static enum of_status find_stem(const struct resolver *resolver, const char *pattern,
+				bool *is_listed, struct of_error *err)
+{
+	size_t length =
+		strlen(pattern) - text_ends_with(pattern, "*") - text_ends_with(pattern, ".*");
+	const char *stem;
+	TRY(arena_copy(&resolver->resolved->arena, pattern, length, &stem, err));
+	*is_listed = pattern[length] && listed_names_find(resolver->names, stem) != NO_INDEX;
+	return OF_OK;
+}
+
 /* Sets *@aside if the name is neither a function's nor missing. */
 static enum of_status set_aside(struct resolver *resolver, const struct listed_name *listed,
 				bool *aside, struct of_error *err)
@@ -53,6 +66,8 @@ static enum of_status set_aside(struct resolver *resolver, const struct listed_n
 		TRY(arena_format(&resolved->arena, &section, err, ".text.%s", listed->name));
 		return ARRAY_PUSH(resolved->shared_sections, section, err);
 	}
+	if (listed->entry->is_pattern)
+		return find_stem(resolver, listed->name, aside, err);
 	if (!resolver->has_other_names)
 		TRY(index_other_names(resolver, err));
 	*aside = id_table_find_text(&resolver->other_names, listed->name) != NO_INDEX;
@@ -138,8 +153,10 @@ enum of_status order_resolve(const struct order *order, const struct binary *bin
 	TRY(status);
 
 	SCOPED(resolver)
-	struct resolver resolver = {
-		.resolved = resolved, .patterns.binary = binary, .other_names.borrows_keys = true};
+	struct resolver resolver = {.resolved = resolved,
+				    .names = &names,
+				    .patterns.binary = binary,
+				    .other_names.borrows_keys = true};
 	TRY(matcher_create(binary, &options->matching, &resolver.matcher, err));
 	TRY(relatives_init(&resolver.relatives, binary, options, err));
 	ARRAY_EACH (listed, names.list)

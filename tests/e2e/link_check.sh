@@ -303,4 +303,34 @@ test_bad_inputs_exit_with_2() {
 	expect_status 2 orderfile check absent "$SUITE/ordered"
 }
 
+test_archive_that_follows_the_c_library_is_judged() {
+	for part in early late; do
+		seq 20 | sed "s/.*/int $part&(int n) { return n * & + 1; }/" >$part.c
+	done
+	echo 'int main(void) { return 0; }' >main.c
+	gcc -O2 -ffunction-sections -c early.c late.c main.c
+	ar rcs liblate.a late.o
+	seq -f early%g 20 -2 1 >stale
+	seq -f late%g 20 -1 1 | cat stale - >order
+	for linker in bfd gold lld; do
+		set -- gcc -static -fuse-ld=$linker main.o early.o -Wl,-u,late1,--start-group -lc \
+			liblate.a -Wl,--end-group -o app
+		orderfile link --order stale -- "$@"
+		expect_status 1 orderfile check --format json order app
+		expect_json stdout '.immovable == 0'
+		orderfile link --order order -- "$@"
+		expect_status 0 orderfile check order app
+	done
+}
+
+test_pattern_for_clones_that_do_not_exist_is_not_missing() {
+	printf '*(.text.%s .text.%s.*)\n' f6 f6 f2 f2 f4 f4 >order
+	by_lld app 'f6 f2 f4' "$SUITE/many.o"
+	expect_status 0 orderfile check --format json order app
+	expect_json stdout '.placed == 3 and .missing == 0'
+	echo '*(.text.lost .text.lost.* .text.other.*)' >>order
+	expect_status 1 orderfile check --format json order app
+	expect_json stdout '.missing == 2'
+}
+
 run_tests "$@"

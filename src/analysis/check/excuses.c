@@ -65,7 +65,8 @@ enum problem_kind checker_find_excuse(const struct checker *checker,
 		return part == RUNTIME_INITIALISER ? PROBLEM_INITIALISER : PROBLEM_TOOLCHAIN;
 	if (is_excused_constructor(checker, function))
 		return PROBLEM_INITIALISER;
-	if (function->kind == CODE_STUB || function->address >= checker->libraries_address)
+	if (function->kind == CODE_STUB || (function->address >= checker->libraries_address &&
+					    !is_program_among_libraries(checker->binary, function)))
 		return PROBLEM_TOOLCHAIN;
 	if (checker->libraries_have_moved && !checker->options.map &&
 	    is_moved_library_code(checker->binary, function))

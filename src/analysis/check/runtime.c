@@ -5,6 +5,12 @@
 #include "base/text.h"
 #include "binary/names.h"
 
+enum {
+	/* Nearly every global function of glibc and libgcc has a reserved name too. */
+	MOST_PLAIN_IN_A_ROW = 7,
+	MOST_NEIGHBOURS = 100,
+};
+
 static const struct {
 	const char *pattern;
 	enum runtime_part part;
@@ -101,6 +107,28 @@ uint64_t static_libraries_address(const struct binary *binary)
 	while (first - 1 != program && first - 1 != frame && may_be_library_code(first - 1))
 		first--;
 	return first->address;
+}
+
+/* Counts the global functions in a row, from the one at @index on, before a reserved name. */
+static size_t count_plain_globals(const struct binary *binary, size_t index, int step)
+{
+	size_t count = 0;
+	for (size_t tried = 0; tried < MOST_NEIGHBOURS && index < binary->functions.count;
+	     tried++, index += step) {
+		const struct function *function = &binary->functions.items[index];
+		if (has_reserved_c_name(function))
+			break;
+		count += !function->file;
+	}
+	return count;
+}
+
+bool is_program_among_libraries(const struct binary *binary, const struct function *function)
+{
+	size_t index = function - binary->functions.items;
+	size_t before = count_plain_globals(binary, index, -1),
+	       after = count_plain_globals(binary, index, 1);
+	return before && after && before + after - !function->file > MOST_PLAIN_IN_A_ROW;
 }
 
 /* crtbegin.o comes before every library, unless an order has put something ahead of it. */

@@ -24,6 +24,9 @@ bool comes_unlisted(const struct function *function);
  */
 uint64_t static_libraries_address(const struct binary *binary);
 
+/* Whether @function, past that address, is from an archive that followed them on the link line. */
+bool is_program_among_libraries(const struct binary *binary, const struct function *function);
+
 /* Given a function of those libraries, lld moves its whole object in among the program's. */
 bool static_libraries_have_moved(const struct binary *binary);
 
