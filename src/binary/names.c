@@ -143,13 +143,21 @@ bool name_is_linker_stub(const char *name)
 	if (text_ends_with(name, "$plt") || text_ends_with(name, "$pltgot") ||
 	    text_after(name, "e843419@"))
 		return true;
+	/* PowerPC: a number of eight digits, then the kind, as in `00000000.plt_pic32.puts`. */
+	if (name[0] == '0' && strspn(name, "0123456789abcdef") == 8)
+		return strstr(name, ".plt_") || strstr(name, ".long_branch");
 	const char *rest = text_after(name, "__");
 	if (!rest)
 		return false;
 	if (text_after(rest, "AArch64") || text_after(rest, "ARM") || text_after(rest, "Thumb"))
 		return strstr(rest, "Thunk_") != NULL;
-	return text_after(rest, "CortexA53843419_") || text_after(rest, "long_branch_") ||
-	       text_ends_with(rest, "_veneer") || text_ends_with(rest, "_from_thumb") ||
+	static const char *const starts[] = {"CortexA53843419_", "long_branch_",   "plt_",
+					     "toc_save_",	 "gep_setup_",	   "LongThunk_",
+					     "LA25Thunk_",	 "microLA25Thunk_"};
+	for (size_t i = 0; i < COUNT_OF(starts); i++)
+		if (rest[0] == starts[i][0] && text_after(rest, starts[i]))
+			return true;
+	return text_ends_with(rest, "_veneer") || text_ends_with(rest, "_from_thumb") ||
 	       text_ends_with(rest, "_from_arm");
 }
 

@@ -54,9 +54,10 @@ static enum of_status note_symbol(struct fold *fold, uint32_t symbol, const stru
 	TRY(ARRAY_EXTEND(fold->symbols, (size_t)symbol + 1, err));
 	struct last_seen *seen = &fold->symbols.items[symbol];
 	if (seen->run_number == run_number) {
-		if (fold->phase < calls->items[seen->position].phase)
-			calls->items[seen->position].phase = fold->phase;
-		return OF_OK;
+		if (fold->phase >= calls->items[seen->position].phase)
+			return OF_OK;
+		/* Another process is in an earlier phase, and its call is the one to order by. */
+		calls->items[seen->position].id = NO_INDEX;
 	}
 	if (seen->run_number == 0) {
 		struct sighting sighting = {symbol, run_number - 1, event->time, event->process,
@@ -96,11 +97,22 @@ static enum of_status accept(struct event_sink *sink, const struct event *event,
 	return fold->also ? sink_accept(fold->also, event, err) : OF_OK;
 }
 
+static void drop_replaced_calls(first_call_array *calls)
+{
+	size_t kept = 0;
+	ARRAY_EACH (call, *calls)
+		if (call->id != NO_INDEX)
+			calls->items[kept++] = *call;
+	calls->count = kept;
+}
+
 enum of_status profile_read(struct profile *profile, const struct trace_request *request,
 			    struct event_sink *also, struct of_error *err)
 {
 	SCOPED(fold) struct fold fold = {.sink.accept = accept, .also = also, .profile = profile};
 	TRY(traces_read(request, &profile->catalog, &fold.sink, err));
+	ARRAY_EACH (run, profile->runs)
+		drop_replaced_calls(&run->calls);
 	const struct filter_options *filter = request->filter;
 	if (profile->sightings.count == 0 && filter &&
 	    (filter->include.count || filter->exclude.count))

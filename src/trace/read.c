@@ -232,6 +232,17 @@ static enum of_status plan_directory(struct plan *plan, const char *path, size_t
 	return OF_OK;
 }
 
+static void warn_unless_read(const struct plan *plan, const char *format, const char *option)
+{
+	ARRAY_EACH (reading, plan->readings)
+		if (text_equals(reading->reader->name, format))
+			return;
+	warnings_add(plan->request->warnings,
+		     "%s has no effect, as no input is in the %s format; for a merged trace, give "
+		     "it to `merge`",
+		     option, format);
+}
+
 enum of_status traces_read(const struct trace_request *request, struct catalog *catalog,
 			   struct event_sink *sink, struct of_error *err)
 {
@@ -261,6 +272,10 @@ enum of_status traces_read(const struct trace_request *request, struct catalog *
 		};
 		TRY(planned->reader->read(&reading, err));
 	}
+	if (request->group_by_thread)
+		warn_unless_read(&plan, "cyglog", "--group-by-thread");
+	if (request->filter && request->filter->ignores_methods)
+		warn_unless_read(&plan, "qtrace", "--no-methods");
 	filter_warn_of_unused_words(filter, request->warnings);
 	return trace_check_debug_file(request, catalog, err);
 }

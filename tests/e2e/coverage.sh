@@ -211,4 +211,14 @@ test_stripped_program_under_callgrind_is_covered_through_its_debug_file() {
 	expect_text stderr 'only addresses'
 }
 
+test_stubs_of_the_linker_are_not_counted() {
+	echo 'int puts(const char *); int greet(void) { return puts("hello") + 1; }' >greet.c
+	echo greet >ran
+	for target in powerpc64le powerpc; do
+		clang --target=$target-linux-gnu -O2 -fPIC -shared -nostdlib -fuse-ld=lld greet.c -o greet.so
+		readelf -sW greet.so | grep -q 'FUNC.*plt_' || fail "$target has no stub"
+		expect_status 0 orderfile coverage --fail-under 100 -b greet.so ran
+	done
+}
+
 run_tests "$@"

@@ -105,4 +105,24 @@ test_static_that_lto_renamed_is_not_taken_for_its_namesake() {
 	done
 }
 
+test_thunks_and_lambdas_follow_their_function() {
+	cat >shapes.cc <<-'EOF'
+		struct First { virtual void idle() {} };
+		struct Second { virtual int grow(SIZE) = 0; };
+		struct Both : First, Second { int grow(SIZE) override { return 0; } };
+		template <class Signature> struct Slot { static int call() { return 0; } };
+		int scale(SIZE by) { return [&](int n) { return int(n * by); }(0); }
+		int main() { Both both; Second *s = &both; return s->grow(1) + scale(1) + Slot<void(SIZE)>::call(); }
+	EOF
+	for compiler in g++ clang++; do
+		$compiler -DSIZE=int shapes.cc -o old
+		$compiler -DSIZE=long shapes.cc -o new
+		nm -j old | grep 'grow\|scale\|call' >order
+		orderfile patch --linker lld order new | sort >patched
+		nm -j new | grep 'grow\|scale' | sort >expected
+		expect_equal "$(wc -l <expected)" 4
+		expect_same_file patched expected
+	done
+}
+
 run_tests "$@"

@@ -278,4 +278,21 @@ test_retyped_files_mean_the_same() {
 	expect_same_when_retyped profile-hitmap-7-900.txt_1 -b "$SUITE/bare-app"
 }
 
+test_later_phase_of_one_process_does_not_reorder_the_start_up_of_another() {
+	offset 1 >profile-hitmap-7-900.txt_0
+	offset 3 >profile-hitmap-7-900.txt_1
+	offset 2,3 >profile-hitmap-renderer-8-1000.txt_0
+	expect_status 0 orderfile generate -b "$SUITE/bare-app" --linker lld ./*hitmap*
+	expect_lines stdout main setup setup_alias parse
+}
+
+test_option_that_fits_none_of_the_traces_gets_a_warning() {
+	expect_status 0 orderfile merge --group-by-thread "$SUITE/logs" -o merged
+	expect_no_text stderr 'no effect'
+	for option in --group-by-thread --no-methods; do
+		expect_status 0 orderfile functions $option merged
+		expect_text stderr "$option has no effect"
+	done
+}
+
 run_tests "$@"
