@@ -3,6 +3,7 @@
  * only when its time has come, and memory grows with the threads that overlap, not with the events.
  */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/heap.h"
 #include "trace/runtime_log/symbols.h"
@@ -61,11 +62,10 @@ static void settle_first(struct merge *merge)
 static void drop_first(struct merge *merge)
 {
 	struct source *first = merge->heap.items;
-	free(TAKE(first->block));
-	if (--merge->heap.count == 0)
-		return;
-	*first = first[merge->heap.count];
+	struct log_block *finished = first->block;
+	memmove(first, &first[--merge->heap.count], sizeof *first);
 	settle_first(merge);
+	free(finished);
 }
 
 /* Takes over *@block if it has records. */
