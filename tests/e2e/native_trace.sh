@@ -31,6 +31,12 @@ test_lost_line_is_noticed() {
 	expect_text stderr short.trace damaged
 }
 
+test_word_in_place_of_a_frame_is_refused() {
+	sed 's/^\(stack [0-9]* [0-9]*\) /\1 x/' "$TRACE" >damaged.trace
+	expect_status 2 timeout 20 orderfile functions damaged.trace
+	expect_text stderr "damaged.trace:$(grep -n -m 1 ^stack damaged.trace | cut -d : -f 1):"
+}
+
 test_partial_trace_is_read_with_a_warning() {
 	sed 's/completed/recording/; /^phase/,$d' "$TRACE" >start.trace.partial
 	printf 'first 30' >>start.trace.partial

@@ -233,7 +233,7 @@ static enum of_status take_execution(struct parser *parser, struct event *event,
 	if (event->kind == EVENT_STACK) {
 		event->amount = take_number(parser);
 		parser->frames.count = 0;
-		while (has_more(parser))
+		while (!parser->malformed && has_more(parser))
 			TRY(ARRAY_PUSH(parser->frames, take_reference(parser, &parser->symbols),
 				       err));
 		event->frames = parser->frames.items;
