@@ -25,8 +25,7 @@ bool own_group_lend_terminal(pid_t command)
 	return has_own_group(command) && pass_terminal(getpgrp(), command);
 }
 
-void own_group_take_terminal_back(pid_t command)
+bool own_group_take_terminal_back(pid_t command)
 {
-	if (getpgrp() == getpid())
-		pass_terminal(command, getpgrp());
+	return getpgrp() == getpid() && pass_terminal(command, getpgrp());
 }

@@ -12,6 +12,7 @@
 bool has_own_group(pid_t command);
 /* Gives the terminal to that group if the job has it. False if the group is in the background. */
 bool own_group_lend_terminal(pid_t command);
-void own_group_take_terminal_back(pid_t command);
+/* The reverse. False if the job is in the background. */
+bool own_group_take_terminal_back(pid_t command);
 
 #endif

@@ -109,6 +109,12 @@ static bool is_from_terminal(const siginfo_t *info)
 					      signal == SIGWINCH || is_stop_request(signal));
 }
 
+static bool is_for_using_terminal(const siginfo_t *info)
+{
+	return info->si_code == SI_KERNEL &&
+	       (info->si_signo == SIGTTIN || info->si_signo == SIGTTOU);
+}
+
 static void forward_to_survivors(const struct tasks *tasks, const siginfo_t *info)
 {
 	int signal = info->si_signo;
@@ -142,7 +148,6 @@ static bool has_reached_command(const struct relay *relay, const siginfo_t *info
 static bool send_to_command(const struct relay *relay, const siginfo_t *info)
 {
 	int signal = info->si_signo;
-
 	if ((signal == SIGCONT || is_from_terminal(info)) && has_own_group(relay->command))
 		return killpg(relay->command, signal) == 0;
 	if (info->si_code == SI_QUEUE)
@@ -154,6 +159,12 @@ void relay_forward(struct relay *relay, const struct tasks *tasks, const siginfo
 		   bool is_known)
 {
 	int signal = info->si_signo;
+	/* Another stage of the pipeline wants the terminal that the command was lent. */
+	if (is_for_using_terminal(info) && has_own_group(relay->command) &&
+	    own_group_take_terminal_back(relay->command)) {
+		killpg(getpgrp(), SIGCONT);
+		return;
+	}
 	if (is_stop_request(signal) || signal == SIGCONT)
 		relay->stop_signal = signal == SIGCONT ? 0 : signal;
 	/* The recorder's own writes can raise SIGPIPE and SIGXFSZ. */
@@ -166,10 +177,6 @@ void relay_forward(struct relay *relay, const struct tasks *tasks, const siginfo
 	if (!is_overtaken(signal) && !has_reached_command(relay, info) &&
 	    send_to_command(relay, info))
 		relay->forward_times[signal] = clock_now();
-	/* Any sooner, and the SIGCONT could discard the next Ctrl-Z. The command has not run yet.
-	 */
-	if (signal == SIGCONT)
-		own_group_lend_terminal(relay->command);
 }
 
 /* A signal that was meant to end the recorder must not stop at a wrapper script. */
@@ -184,8 +191,8 @@ void relay_note_end(struct relay *relay, const struct tasks *tasks, int wait_sta
 bool relay_grants_terminal(const struct relay *relay, const struct task *task,
 			   const siginfo_t *info)
 {
-	return (info->si_signo == SIGTTIN || info->si_signo == SIGTTOU) && is_from_terminal(info) &&
-	       getpgid(task->id) == relay->command && own_group_lend_terminal(relay->command);
+	return is_for_using_terminal(info) && getpgid(task->id) == relay->command &&
+	       own_group_lend_terminal(relay->command);
 }
 
 void relay_note_delivery(struct relay *relay, const struct task *task, const siginfo_t *info)
@@ -196,9 +203,9 @@ void relay_note_delivery(struct relay *relay, const struct task *task, const sig
 	/* A full-screen program reads Ctrl-Z as a key, and stops itself. */
 	if (info->si_signo == SIGTSTP && info->si_pid == relay->command)
 		relay->stop_signal = SIGTSTP;
-	if (is_stop_request(info->si_signo) && is_from_terminal(info) &&
-	    has_own_group(relay->command))
-		relay->stop_signal = info->si_signo;
+	/* The rest of the job, and the recorder with it, would have had this signal too. */
+	if (is_from_terminal(info) && has_own_group(relay->command))
+		killpg(getpgrp(), info->si_signo);
 }
 
 void relay_note_pause(struct relay *relay, const struct task *task, bool is_job_stop)

@@ -46,6 +46,21 @@ static pid_t start_job(int terminal, char **command)
 	_exit(91);
 }
 
+/* As in a pipeline. The keys are meant for it too. */
+static pid_t add_idle_stage(pid_t job)
+{
+	signal(SIGINT, SIG_DFL);
+	signal(SIGTSTP, SIG_DFL);
+	pid_t stage = fork();
+	if (stage == 0) {
+		close(keyboard);
+		alarm(60);
+		pause();
+	}
+	REQUIRE(setpgid(stage, job) == 0);
+	return stage;
+}
+
 static void report(pid_t job)
 {
 	int status;
@@ -119,12 +134,20 @@ int main(int count, char **arguments)
 	REQUIRE(count > 1 && setsid() > 0 && grantpt(keyboard) == 0 && unlockpt(keyboard) == 0);
 	pid_t job = start_job(open(ptsname(keyboard), O_RDWR | O_CLOEXEC), arguments + 1);
 	await_text("step_first");
+	pid_t stage = add_idle_stage(job);
 	suspend_again_and_again(job);
 	signal_the_leader_alone(job);
 	resume_before_it_stops(job);
 	type("hello\n");
 	await_text("step_in_both");
+	type("\032");
+	report(job);
+	report(stage);
+	REQUIRE(tcsetpgrp(keyboard, job) == 0);
+	kill(-job, SIGCONT);
+	require_running(job);
 	type("\003");
 	report(job);
+	report(stage);
 	return 0;
 }
