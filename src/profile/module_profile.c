@@ -122,16 +122,17 @@ static enum of_status translate_run(const struct module_profile *view,
 		const uint32_t *functions = module_profile_functions(view, call->id, &count);
 		for (size_t i = 0; i < count; i++) {
 			uint32_t *position = &positions[functions[i]];
-			if (!*position) {
-				struct first_call translated = {functions[i], call->phase};
-				TRY(ARRAY_PUSH(*calls, translated, err));
-				*position = calls->count;
-			} else if (calls->count &&
-				   call->phase < calls->items[*position - 1].phase) {
-				calls->items[*position - 1].phase = call->phase;
+			if (*position && calls->count) {
+				if (call->phase >= calls->items[*position - 1].phase)
+					continue;
+				calls->items[*position - 1].id = NO_INDEX;
 			}
+			struct first_call translated = {functions[i], call->phase};
+			TRY(ARRAY_PUSH(*calls, translated, err));
+			*position = calls->count;
 		}
 	}
+	first_calls_drop_replaced(calls);
 	ARRAY_EACH (call, *calls)
 		positions[call->id] = 0;
 	return OF_OK;

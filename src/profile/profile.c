@@ -97,7 +97,7 @@ static enum of_status accept(struct event_sink *sink, const struct event *event,
 	return fold->also ? sink_accept(fold->also, event, err) : OF_OK;
 }
 
-static void drop_replaced_calls(first_call_array *calls)
+void first_calls_drop_replaced(first_call_array *calls)
 {
 	size_t kept = 0;
 	ARRAY_EACH (call, *calls)
@@ -112,7 +112,7 @@ enum of_status profile_read(struct profile *profile, const struct trace_request 
 	SCOPED(fold) struct fold fold = {.sink.accept = accept, .also = also, .profile = profile};
 	TRY(traces_read(request, &profile->catalog, &fold.sink, err));
 	ARRAY_EACH (run, profile->runs)
-		drop_replaced_calls(&run->calls);
+		first_calls_drop_replaced(&run->calls);
 	const struct filter_options *filter = request->filter;
 	if (profile->sightings.count == 0 && filter &&
 	    (filter->include.count || filter->exclude.count))

@@ -11,6 +11,9 @@ struct first_call {
 
 typedef ARRAY(struct first_call) first_call_array;
 
+/* Removes those whose id is NO_INDEX, as a call in an earlier phase has replaced them. */
+void first_calls_drop_replaced(first_call_array *calls);
+
 struct profile_run {
 	struct run_header header;
 	first_call_array calls; /* each symbol once */

@@ -224,4 +224,14 @@ test_bad_requests_leave_the_output_alone() {
 	expect_lines app.order old
 }
 
+test_function_under_two_names_takes_the_place_of_its_earliest_phase() {
+	echo 'void a(void) {} void b(void) {} int main(void) {}' | gcc -x c - -o app
+	printf '%s\n' 'orderfile-trace 1 completed' 'run x order none none 1' 'module 0 app - -' \
+		'symbol 0 0 function - 0 - - a' 'symbol 1 0 function - 0 - - b.llvm.1' \
+		'symbol 2 0 function - 0 - - b' 'phase 1' 'first 0 1' 'phase 0' 'first 0 0' 'first 0 2' \
+		'end 10' >trace
+	expect_status 0 orderfile generate -b app --linker lld trace
+	expect_lines stdout a b
+}
+
 run_tests "$@"

@@ -305,19 +305,36 @@ test_bad_inputs_exit_with_2() {
 
 test_archive_that_follows_the_c_library_is_judged() {
 	for part in early late; do
-		seq 20 | sed "s/.*/int $part&(int n) { return n * & + 1; }/" >$part.c
+		seq 40 | sed "s/.*/int $part&(int n) { return n * & + 1; }/" >$part.c
 	done
 	echo 'int main(void) { return 0; }' >main.c
 	gcc -O2 -ffunction-sections -c early.c late.c main.c
 	ar rcs liblate.a late.o
 	seq -f early%g 20 -2 1 >stale
-	seq -f late%g 20 -1 1 | cat stale - >order
+	seq -f late%g 40 -1 1 | cat stale - >order
 	for linker in bfd gold lld; do
 		set -- gcc -static -fuse-ld=$linker main.o early.o -Wl,-u,late1,--start-group -lc \
 			liblate.a -Wl,--end-group -o app
 		orderfile link --order stale -- "$@"
 		expect_status 1 orderfile check --format json order app
 		expect_json stdout '.immovable == 0'
+		orderfile link --order order -- "$@"
+		expect_status 0 orderfile check order app
+	done
+}
+
+test_library_functions_with_plain_names_are_excused() {
+	cat >main.c <<-'EOF'
+		#include <ctype.h>
+		#include <err.h>
+		#include <fenv.h>
+		int main(int count) { warnx("hello"); feclearexcept(FE_INVALID); return (isalpha)(count) + fetestexcept(FE_INVALID); }
+	EOF
+	for linker in bfd gold lld; do
+		set -- gcc -O2 -fno-builtin -ffunction-sections -static -fuse-ld=$linker main.c -lm -o app
+		"$@"
+		orderfile record -o trace ./app
+		orderfile generate trace -o order
 		orderfile link --order order -- "$@"
 		expect_status 0 orderfile check order app
 	done

@@ -105,21 +105,20 @@ test_static_that_lto_renamed_is_not_taken_for_its_namesake() {
 	done
 }
 
-test_thunks_and_lambdas_follow_their_function() {
+test_thunks_follow_their_function() {
 	cat >shapes.cc <<-'EOF'
 		struct First { virtual void idle() {} };
-		struct Second { virtual int grow(SIZE) = 0; };
-		struct Both : First, Second { int grow(SIZE) override { return 0; } };
+		struct Second { virtual int grow(SIZE) = 0; virtual int operator<(SIZE) = 0; };
+		struct Both : First, Second { int grow(SIZE) { return 0; } int operator<(SIZE) { return 1; } };
 		template <class Signature> struct Slot { static int call() { return 0; } };
-		int scale(SIZE by) { return [&](int n) { return int(n * by); }(0); }
-		int main() { Both both; Second *s = &both; return s->grow(1) + scale(1) + Slot<void(SIZE)>::call(); }
+		int main() { Both both; Second *s = &both; return s->grow(1) + Slot<void(SIZE)>::call(); }
 	EOF
 	for compiler in g++ clang++; do
 		$compiler -DSIZE=int shapes.cc -o old
 		$compiler -DSIZE=long shapes.cc -o new
-		nm -j old | grep 'grow\|scale\|call' >order
+		nm -j old | grep 'grow\|Bothlt\|call' >order
 		orderfile patch --linker lld order new | sort >patched
-		nm -j new | grep 'grow\|scale' | sort >expected
+		nm -j new | grep 'grow\|Bothlt' | sort >expected
 		expect_equal "$(wc -l <expected)" 4
 		expect_same_file patched expected
 	done

@@ -6,8 +6,9 @@
 #include "binary/names.h"
 
 enum {
-	/* Nearly every global function of glibc and libgcc has a reserved name too. */
-	MOST_PLAIN_IN_A_ROW = 7,
+	/* Most global functions of glibc have a reserved name too. One object has 13 that do not.
+	 */
+	MOST_PLAIN_IN_A_ROW = 24,
 	MOST_NEIGHBOURS = 100,
 };
 
@@ -82,7 +83,10 @@ static bool has_reserved_c_name(const struct function *function)
 
 static bool may_be_library_code(const struct function *function)
 {
-	return function->file || has_reserved_c_name(function);
+	/* The functions of <fenv.h> are the only ones in libm that have no reserved name. */
+	return function->file || has_reserved_c_name(function) ||
+	       fnmatch("fe*except*", function->name, 0) == 0 ||
+	       fnmatch("fe[gs]etmode", function->name, 0) == 0;
 }
 
 /* The earlier of two functions that stand for libc and for libgcc; or NULL. */

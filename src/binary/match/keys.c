@@ -5,6 +5,7 @@
 
 #include "base/digest.h"
 #include "binary/names.h"
+#include "binary/spelling.h"
 
 void key_maker_deinit(struct key_maker *maker)
 {
@@ -78,27 +79,13 @@ static enum of_status append_cpp_name(struct key_maker *maker, const char *stem,
 				      enum demangle_style style, struct of_error *err)
 {
 	TRY(append_expanded(maker, stem, style, err));
+	/* The demangler leaves a thunk the parameters of its function. */
+	if (maker->key.count && style == DEMANGLE_BARE && text_after(stem, "_ZT")) {
+		spelling_drop_parameters(maker->key.items);
+		maker->key.count = strlen(maker->key.items);
+	}
 	return maker->key.count && text_ends_with(stem, "D0Ev") ? append(maker, " deleting", err)
 								: OF_OK;
-}
-
-/* A thunk's or a lambda's bare name still has the parameters of the function that it belongs to. */
-static void drop_inner_parameters(text_buffer *key)
-{
-	size_t kept = 0, brackets = 0, parentheses = 0;
-	for (size_t i = 0; i < key->count; i++) {
-		char letter = key->items[i];
-		parentheses += letter == '(' && !brackets;
-		if (parentheses) {
-			parentheses -= letter == ')';
-			continue;
-		}
-		brackets += letter == '<' || letter == '{';
-		brackets -= brackets && (letter == '>' || letter == '}');
-		key->items[kept++] = letter;
-	}
-	if (kept < key->count)
-		key->items[key->count = kept] = '\0';
 }
 
 /* `core::fmt::write::h0123456789abcdef` names a hash that this build may not have. */
@@ -144,7 +131,7 @@ enum of_status key_make(struct key_maker *maker, enum match_rule rule, const cha
 	case RULE_PARAMETERS:
 		if (text_after(stem, "_Z") && !name_is_rust(stem))
 			TRY(append_cpp_name(maker, stem, DEMANGLE_BARE, err));
-		drop_inner_parameters(&maker->key);
+
 		break;
 	case RULE_DEMANGLED:
 		TRY(append_plainly(maker, stem, err));
