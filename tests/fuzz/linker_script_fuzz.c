@@ -15,7 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	struct script_outline outline = script_outline_of(text);
 	if (outline.has_place && text[outline.place] != '*' &&
-	    !text_after(text + outline.place, "KEEP"))
+	    !text_after(text + outline.place, "KEEP") &&
+	    !text_after(text + outline.place, "EXCLUDE_FILE"))
 		abort();
 	return 0;
 }
