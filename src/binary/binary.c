@@ -48,7 +48,7 @@ const struct section *binary_section_of(const struct binary *binary,
 	if (binary->sections.count > most_sections)
 		return NULL;
 	ARRAY_EACH (section, binary->sections)
-		if (section->executable && function->address - section->address < section->size)
+		if (section->executable && section_holds(section, function))
 			return section;
 	return NULL;
 }

@@ -82,6 +82,11 @@ uint64_t binary_code_address(const struct binary *binary, uint64_t address);
 const struct name_use *binary_find_name(const struct binary *binary, const char *name);
 const struct name_use *binary_next_use(const struct binary *binary, const struct name_use *use);
 
+static inline bool section_holds(const struct section *section, const struct function *function)
+{
+	return section && function->address - section->address < section->size;
+}
+
 /* The output section of @function. NULL if there are so many that each function has its own. */
 const struct section *binary_section_of(const struct binary *binary,
 					const struct function *function);

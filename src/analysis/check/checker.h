@@ -28,11 +28,6 @@ static inline const struct function *function_at(const struct checker *checker, 
 	return &checker->binary->functions.items[index];
 }
 
-static inline bool section_holds(const struct section *section, const struct function *function)
-{
-	return section && function->address - section->address < section->size;
-}
-
 /* excuses.c */
 
 const struct section *checker_find_main_section(const struct checker *checker);

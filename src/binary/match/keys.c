@@ -131,7 +131,6 @@ enum of_status key_make(struct key_maker *maker, enum match_rule rule, const cha
 	case RULE_PARAMETERS:
 		if (text_after(stem, "_Z") && !name_is_rust(stem))
 			TRY(append_cpp_name(maker, stem, DEMANGLE_BARE, err));
-
 		break;
 	case RULE_DEMANGLED:
 		TRY(append_plainly(maker, stem, err));
