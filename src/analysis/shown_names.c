@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "binary/demangle.h"
+#include "names/demangle.h"
 
 enum of_status shown_name(struct shown_names *names, uint32_t symbol, const char **name,
 			  struct of_error *err)

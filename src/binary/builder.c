@@ -4,7 +4,7 @@
 
 #include "base/key_sort.h"
 #include "base/text.h"
-#include "binary/names.h"
+#include "names/symbol.h"
 
 /* Symbols and their names lie all over memory, so each is fetched this many symbols early. */
 enum {

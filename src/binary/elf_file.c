@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "binary/builder.h"
 #include "binary/elf_section.h"
-#include "binary/names.h"
+#include "names/symbol.h"
 
 #define FAIL_DAMAGED(path, err)                                                                    \
 	FAIL(err, OF_E_INPUT, "%s: the ELF file is damaged or cut short; copy or link it again",   \

@@ -34,6 +34,8 @@ struct function {
 	uint32_t parent; /* for a fragment, the index of its function; otherwise NO_INDEX */
 	enum code_kind kind;
 	enum cold_part cold_part;
+	bool is_block; /* a fragment that is not cold, such as `f.__part.1`: it goes where `f` goes
+			*/
 };
 
 /* Code of which only one name is known. It borrows the variable @name, not just the text. */

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "binary/builder.h"
 #include "binary/listing_line.h"
-#include "binary/names.h"
+#include "names/symbol.h"
 
 #define HOW_TO_LIST "`nm -S -n BINARY`"
 

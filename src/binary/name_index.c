@@ -8,7 +8,7 @@
 #include "base/key_sort.h"
 #include "base/text.h"
 #include "binary/builder.h"
-#include "binary/names.h"
+#include "names/symbol.h"
 
 /* The names lie all over the string table, so each is fetched this many functions early. */
 enum {

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "binary/names.h"
 #include "linker/origin.h"
-#include "linker/thunk.h"
+#include "names/symbol.h"
+#include "names/thunk.h"
 
 const char entry_point_section[] = "crt1.o";
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "binary/section_prefix.h"
+#include "names/section_prefix.h"
 #include "order/order.h"
 
 /* In the tables of lld and mold, the spaces between the last number and the text. */

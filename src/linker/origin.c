@@ -4,8 +4,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "binary/names.h"
-#include "linker/thunk.h"
+#include "names/symbol.h"
+#include "names/thunk.h"
 
 /* A trace can hold a few functions of other builds, and assembly can mislead. */
 #define STRANGERS_PERCENT 2

@@ -1,7 +1,7 @@
 #include "linker/script.h"
 
 #include "base/text.h"
-#include "binary/section_prefix.h"
+#include "names/section_prefix.h"
 
 #include <fnmatch.h>
 #include <stdio.h>

@@ -6,8 +6,8 @@
 #include "base/digest.h"
 #include "base/key_sort.h"
 #include "base/text.h"
-#include "binary/names.h"
-#include "binary/section_prefix.h"
+#include "names/section_prefix.h"
+#include "names/symbol.h"
 
 enum {
 	/* A function has one section and its cold part another, so more are a writer's guesses. */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "binary/section_prefix.h"
+#include "names/section_prefix.h"
 #include "order/syntax.h"
 #include "trace/native/format.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "binary/match.h"
+#include "names/lookup/match.h"
 
 static int by_name(const void *a, const void *b)
 {

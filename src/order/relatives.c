@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "binary/names.h"
+#include "names/symbol.h"
 
 enum {
 	PREFETCH_DISTANCE = 12

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "binary/section_prefix.h"
+#include "names/section_prefix.h"
 #include "order/listed_names.h"
 #include "order/patterns.h"
 #include "order/relatives.h"

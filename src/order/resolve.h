@@ -2,7 +2,7 @@
 #ifndef ORDER_RESOLVE_H
 #define ORDER_RESOLVE_H
 
-#include "binary/match.h"
+#include "names/lookup/match.h"
 #include "order/order.h"
 
 /*

@@ -1,7 +1,7 @@
 #include "profile/module_pick.h"
 
 #include "base/path.h"
-#include "binary/names.h"
+#include "names/symbol.h"
 
 enum {
 	MODULES_NAMED_IN_A_MESSAGE = 12

@@ -2,7 +2,7 @@
 #ifndef PROFILE_MODULE_PICK_H
 #define PROFILE_MODULE_PICK_H
 
-#include "binary/match.h"
+#include "names/lookup/match.h"
 #include "profile/profile.h"
 
 /* Those that match the request's pattern, if they are all builds of one file. */

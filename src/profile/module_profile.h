@@ -5,7 +5,7 @@
 #ifndef PROFILE_MODULE_PROFILE_H
 #define PROFILE_MODULE_PROFILE_H
 
-#include "binary/match.h"
+#include "names/lookup/match.h"
 #include "profile/profile.h"
 
 struct module_run {

@@ -1,6 +1,6 @@
 #include "report/renaming.h"
 
-#include "binary/demangle.h"
+#include "names/demangle.h"
 
 bool report_tells_apart(struct report *report, const char *old_name, const char *new_name)
 {

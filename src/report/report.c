@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "binary/demangle.h"
+#include "names/demangle.h"
 
 void report_deinit(struct report *report)
 {

@@ -4,7 +4,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-#include "binary/spelling.h"
+#include "names/short_forms.h"
 
 /* Linux gives no thread a higher id. */
 #define HIGHEST_THREAD_ID (1 << 22)

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "binary/demangle.h"
-#include "binary/spelling.h"
+#include "names/demangle.h"
+#include "names/short_forms.h"
 
 static enum of_status add(struct readable_names *names, const char *spelling,
 			  struct readable_use use, struct of_error *err)

@@ -1,8 +1,8 @@
 /* An ELF file: its layout, symbols, debug link, source lines, and the scan of its code. */
 #include "support.h"
 
-#include "binary/match/fingerprint.h"
 #include "binary/source_lines.h"
+#include "names/lookup/fingerprint.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "binary/builder.h"
-#include "binary/match/x86.h"
+#include "names/lookup/x86.h"
 #include "report/diff.h"
 #include "report/patch.h"
 

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "base/text.h"
-#include "binary/match/x86.h"
+#include "names/lookup/x86.h"
 
 static void lengths_and_relative_fields_agree_with_objdump(void **state)
 {

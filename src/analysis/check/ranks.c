@@ -2,8 +2,8 @@
 
 #include "analysis/check/runtime.h"
 #include "base/text.h"
-#include "binary/names.h"
-#include "linker/thunk.h"
+#include "names/symbol.h"
+#include "names/thunk.h"
 
 /* How far before a listed function its section may start. Names further off are not even read. */
 #define MATES_BEFORE 16

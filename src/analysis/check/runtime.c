@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 
 #include "base/text.h"
-#include "binary/names.h"
+#include "names/symbol.h"
 
 enum {
 	/* Most global functions of glibc have a reserved name too. One object has 13 that do not.

@@ -5,8 +5,8 @@
 
 #include "base/path.h"
 #include "binary/builder.h"
-#include "binary/match.h"
-#include "binary/names.h"
+#include "names/lookup/match.h"
+#include "names/symbol.h"
 
 enum {
 	SAME_FILE_NAME = 2, /* the least that path_likeness() gives for it */

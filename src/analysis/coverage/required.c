@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/input.h"
-#include "binary/names.h"
-#include "binary/section_prefix.h"
-#include "binary/spelling.h"
+#include "names/section_prefix.h"
+#include "names/short_forms.h"
+#include "names/symbol.h"
 #include "order/order.h"
 
 void requirements_deinit(struct requirements *requirements)

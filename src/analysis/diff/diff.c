@@ -4,8 +4,8 @@
 
 #include "analysis/diff/steps.h"
 #include "base/text.h"
-#include "binary/names.h"
-#include "binary/section_prefix.h"
+#include "names/section_prefix.h"
+#include "names/symbol.h"
 
 /* The names that can settle how one file is read: the binaries', and the other file's. */
 struct witnesses {

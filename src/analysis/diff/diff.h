@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_DIFF_DIFF_H
 #define ANALYSIS_DIFF_DIFF_H
 
-#include "binary/match.h"
+#include "names/lookup/match.h"
 #include "order/listed_names.h"
 
 struct diff_options {

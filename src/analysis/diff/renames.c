@@ -1,7 +1,7 @@
 /* Finds the removed names that are added ones under another suffix, hash or parameter list. */
 #include "analysis/diff/steps.h"
 #include "base/groups.h"
-#include "binary/match/keys.h"
+#include "names/lookup/keys.h"
 
 enum {
 	/* More candidates than this are no answer, and are paired in the order of the files. */

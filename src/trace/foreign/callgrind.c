@@ -1,7 +1,7 @@
 /* The output of valgrind's callgrind, and of the other tools that write its format. */
 #include <stdlib.h>
 
-#include "binary/names.h"
+#include "names/symbol.h"
 #include "trace/foreign/callgrind_totals.h"
 #include "trace/foreign/resolver.h"
 #include "trace/scan.h"

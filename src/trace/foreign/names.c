@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "binary/section_prefix.h"
+#include "names/section_prefix.h"
 #include "trace/foreign/plausible_name.h"
 #include "trace/foreign/resolver.h"
 #include "trace/scan.h"

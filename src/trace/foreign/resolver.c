@@ -4,7 +4,7 @@
 
 #include "base/path.h"
 #include "binary/elf_file.h"
-#include "binary/names.h"
+#include "names/symbol.h"
 #include "trace/readable_names.h"
 #include "trace/scan.h"
 

@@ -1,10 +1,10 @@
 /* A rule's key is what is left of a name without the part that the rule lets change. */
-#ifndef BINARY_MATCH_KEYS_H
-#define BINARY_MATCH_KEYS_H
+#ifndef NAMES_LOOKUP_KEYS_H
+#define NAMES_LOOKUP_KEYS_H
 
 #include "base/text.h"
-#include "binary/demangle.h"
-#include "binary/match.h"
+#include "names/demangle.h"
+#include "names/lookup/match.h"
 
 /* Zeroed, it is ready. */
 struct key_maker {

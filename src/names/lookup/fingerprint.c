@@ -1,4 +1,4 @@
-#include "binary/match/fingerprint.h"
+#include "names/lookup/fingerprint.h"
 
 #include <gelf.h>
 #include <stdlib.h>

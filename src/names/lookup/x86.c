@@ -1,4 +1,4 @@
-#include "binary/match/x86.h"
+#include "names/lookup/x86.h"
 
 #include <stdbool.h>
 #include <string.h>

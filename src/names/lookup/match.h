@@ -1,6 +1,6 @@
 /* Finds, in one build, a function that is known from another. doc/order-files.md has the rules. */
-#ifndef BINARY_MATCH_H
-#define BINARY_MATCH_H
+#ifndef NAMES_LOOKUP_MATCH_H
+#define NAMES_LOOKUP_MATCH_H
 
 #include "binary/binary.h"
 

@@ -1,6 +1,6 @@
 /* Splits a function's code into what a new link leaves alone and the addresses that it changes. */
-#ifndef BINARY_MATCH_CODE_SCAN_H
-#define BINARY_MATCH_CODE_SCAN_H
+#ifndef NAMES_LOOKUP_CODE_SCAN_H
+#define NAMES_LOOKUP_CODE_SCAN_H
 
 #include "binary/binary.h"
 

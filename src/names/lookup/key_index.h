@@ -1,10 +1,10 @@
 /* A binary's names by their keys. Each part is built when it is first asked for. */
-#ifndef BINARY_MATCH_KEY_INDEX_H
-#define BINARY_MATCH_KEY_INDEX_H
+#ifndef NAMES_LOOKUP_KEY_INDEX_H
+#define NAMES_LOOKUP_KEY_INDEX_H
 
 #include "base/groups.h"
 #include "base/key_sort.h"
-#include "binary/match/keys.h"
+#include "names/lookup/keys.h"
 
 typedef ARRAY(const struct name_use *) use_array;
 

@@ -1,4 +1,4 @@
-#include "linker/thunk.h"
+#include "names/thunk.h"
 
 #include "base/text.h"
 

@@ -1,4 +1,4 @@
-#include "binary/demangle.h"
+#include "names/demangle.h"
 
 #include <setjmp.h>
 

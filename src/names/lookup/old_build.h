@@ -1,8 +1,8 @@
 /* What is known of the build that the names come from: its binary, or only some of its names. */
-#ifndef BINARY_MATCH_OLD_BUILD_H
-#define BINARY_MATCH_OLD_BUILD_H
+#ifndef NAMES_LOOKUP_OLD_BUILD_H
+#define NAMES_LOOKUP_OLD_BUILD_H
 
-#include "binary/match/key_index.h"
+#include "names/lookup/key_index.h"
 
 struct old_name {
 	const char *name;

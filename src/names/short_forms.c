@@ -1,6 +1,6 @@
-#include "binary/spelling.h"
+#include "names/short_forms.h"
 
-#include "binary/demangle.h"
+#include "names/demangle.h"
 
 /* The bracket that opens a function's parameters, or NULL. */
 static char *find_parameters(char *name)

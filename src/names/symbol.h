@@ -1,6 +1,6 @@
 /* What compilers and linkers say through the shape of a symbol's name. */
-#ifndef BINARY_NAMES_H
-#define BINARY_NAMES_H
+#ifndef NAMES_SYMBOL_H
+#define NAMES_SYMBOL_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "binary/section_prefix.h"
+#include "names/section_prefix.h"
 
 #include "base/text.h"
 

@@ -1,10 +1,10 @@
-#include "binary/match/chooser.h"
+#include "names/lookup/chooser.h"
 
 #include <stdlib.h>
 
 #include "base/digest.h"
 #include "base/path.h"
-#include "binary/names.h"
+#include "names/symbol.h"
 
 enum trait {
 	KIND,

@@ -1,8 +1,8 @@
-#include "binary/match/old_build.h"
+#include "names/lookup/old_build.h"
 
 #include <stdlib.h>
 
-#include "binary/names.h"
+#include "names/symbol.h"
 
 enum {
 	/* Edits change the size of a few functions; a new link order changes that of most names. */

@@ -1,11 +1,11 @@
-#include "binary/match.h"
+#include "names/lookup/match.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "binary/match/findings.h"
-#include "binary/match/twins.h"
-#include "binary/names.h"
+#include "names/lookup/findings.h"
+#include "names/lookup/twins.h"
+#include "names/symbol.h"
 
 struct matcher {
 	const struct binary *binary;

@@ -3,11 +3,11 @@
  * Siblings are sorted once into what each piece of evidence would select, so that a choice among
  * thousands costs a few look-ups.
  */
-#ifndef BINARY_MATCH_CHOOSER_H
-#define BINARY_MATCH_CHOOSER_H
+#ifndef NAMES_LOOKUP_CHOOSER_H
+#define NAMES_LOOKUP_CHOOSER_H
 
-#include "binary/match/fingerprint.h"
-#include "binary/match/old_build.h"
+#include "names/lookup/fingerprint.h"
+#include "names/lookup/old_build.h"
 
 /* The functions that some evidence selects. It lives as long as the chooser. */
 struct choice {

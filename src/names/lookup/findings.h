@@ -1,8 +1,8 @@
 /* Puts the answers for a function's aliases, or for a name's old functions, together into one. */
-#ifndef BINARY_MATCH_FINDINGS_H
-#define BINARY_MATCH_FINDINGS_H
+#ifndef NAMES_LOOKUP_FINDINGS_H
+#define NAMES_LOOKUP_FINDINGS_H
 
-#include "binary/match/chooser.h"
+#include "names/lookup/chooser.h"
 
 /* What one alias of one old function gave. */
 struct finding {

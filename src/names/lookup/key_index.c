@@ -1,10 +1,10 @@
-#include "binary/match/key_index.h"
+#include "names/lookup/key_index.h"
 
 #include <stdlib.h>
 
 #include "base/digest.h"
 #include "base/key_sort.h"
-#include "binary/names.h"
+#include "names/symbol.h"
 
 enum {
 	PREFETCH_DISTANCE = 16

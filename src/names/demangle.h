@@ -1,5 +1,5 @@
-#ifndef BINARY_DEMANGLE_H
-#define BINARY_DEMANGLE_H
+#ifndef NAMES_DEMANGLE_H
+#define NAMES_DEMANGLE_H
 
 #include "base/text.h"
 

@@ -2,8 +2,8 @@
  * The shorter ways in which people and profilers write a demangled name. Each function shortens
  * @name in place, and leaves a name that lacks its part as it is.
  */
-#ifndef BINARY_SPELLING_H
-#define BINARY_SPELLING_H
+#ifndef NAMES_SHORT_FORMS_H
+#define NAMES_SHORT_FORMS_H
 
 #include "base/text.h"
 

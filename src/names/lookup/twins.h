@@ -2,10 +2,10 @@
  * Tells twins apart by their callers. If a function has the same code in both builds, its third
  * call goes to the same function in both, whatever that is named and however many look like it.
  */
-#ifndef BINARY_MATCH_TWINS_H
-#define BINARY_MATCH_TWINS_H
+#ifndef NAMES_LOOKUP_TWINS_H
+#define NAMES_LOOKUP_TWINS_H
 
-#include "binary/match/chooser.h"
+#include "names/lookup/chooser.h"
 
 /* Zeroed, it is ready. The first question follows the calls among the old build's `names`. */
 struct twins {

@@ -1,6 +1,6 @@
 /* The words that compilers put between `.text.` and a name: `hot`, `startup` and the like. */
-#ifndef BINARY_SECTION_PREFIX_H
-#define BINARY_SECTION_PREFIX_H
+#ifndef NAMES_SECTION_PREFIX_H
+#define NAMES_SECTION_PREFIX_H
 
 #include <stdbool.h>
 

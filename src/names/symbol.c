@@ -1,4 +1,4 @@
-#include "binary/names.h"
+#include "names/symbol.h"
 
 #include <ctype.h>
 

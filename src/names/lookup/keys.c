@@ -1,11 +1,11 @@
-#include "binary/match/keys.h"
+#include "names/lookup/keys.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
 #include "base/digest.h"
-#include "binary/names.h"
-#include "binary/spelling.h"
+#include "names/short_forms.h"
+#include "names/symbol.h"
 
 void key_maker_deinit(struct key_maker *maker)
 {

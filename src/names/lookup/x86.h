@@ -1,6 +1,6 @@
 /* Just enough of x86-64 to find where an instruction ends and where it holds an address. */
-#ifndef BINARY_MATCH_X86_H
-#define BINARY_MATCH_X86_H
+#ifndef NAMES_LOOKUP_X86_H
+#define NAMES_LOOKUP_X86_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "binary/match/findings.h"
+#include "names/lookup/findings.h"
 
 #include <stdlib.h>
 

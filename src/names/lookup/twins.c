@@ -1,8 +1,8 @@
-#include "binary/match/twins.h"
+#include "names/lookup/twins.h"
 
 #include <stdlib.h>
 
-#include "binary/names.h"
+#include "names/symbol.h"
 
 #define NOT_LISTED NO_INDEX
 #define UNPAIRED (NO_INDEX - 1)

@@ -1,10 +1,10 @@
 /* What stays of a function when it is linked at another address and under another name. */
-#ifndef BINARY_MATCH_FINGERPRINT_H
-#define BINARY_MATCH_FINGERPRINT_H
+#ifndef NAMES_LOOKUP_FINGERPRINT_H
+#define NAMES_LOOKUP_FINGERPRINT_H
 
 #include "base/key_sort.h"
-#include "binary/match/code_scan.h"
-#include "binary/match/keys.h"
+#include "names/lookup/code_scan.h"
+#include "names/lookup/keys.h"
 
 #define FINGERPRINT_DEPTH 3
 

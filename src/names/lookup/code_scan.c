@@ -1,10 +1,10 @@
-#include "binary/match/code_scan.h"
+#include "names/lookup/code_scan.h"
 
 #include <elf.h>
 
 #include "base/bytes.h"
 #include "base/digest.h"
-#include "binary/match/x86.h"
+#include "names/lookup/x86.h"
 
 struct scan {
 	const struct function *function;
