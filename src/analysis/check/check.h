@@ -76,11 +76,12 @@ struct check_result {
 struct check_limits {
 	double max_missing;   /* percent of the names */
 	double max_misplaced; /* percent of the functions that can move, or CHECK_FEW_MISPLACED */
+	double max_missing_bytes; /* percent of the listed bytes of the old binary */
 };
 
 #define CHECK_DEFAULT_LIMITS                                                                       \
 	{                                                                                          \
-		CHECK_DEFAULT_MAX_MISSING, CHECK_FEW_MISPLACED                                     \
+		CHECK_DEFAULT_MAX_MISSING, CHECK_FEW_MISPLACED, 100                                \
 	}
 
 struct check_options {
