@@ -265,6 +265,23 @@ unsigned module_flags_of_path(const char *path)
 	return text_ends_with(name, ".so") || strstr(name, ".so.") ? MODULE_LIBRARY : 0;
 }
 
+unsigned module_flags_of_profiled_path(const char *path)
+{
+	const char *file_name = path_file_name(path);
+	if (text_equals(path, UNNAMED_OBJECT))
+		return MODULE_UNNAMED;
+	if (text_equals(path, UNNAMED_KERNEL))
+		return MODULE_UNNAMED | MODULE_KERNEL;
+	if (text_equals(path, PERF_KERNEL) || text_after(file_name, "vmlinux") ||
+	    text_ends_with(file_name, ".ko") || strstr(file_name, ".ko."))
+		return MODULE_KERNEL;
+	/* The last is valgrind's own, and no part of the program. */
+	if (*path == '[' || text_equals(path, "???") || text_ends_with(file_name, ".map") ||
+	    text_after(file_name, "vgpreload_"))
+		return MODULE_NO_FILE;
+	return module_flags_of_path(path);
+}
+
 bool module_is_build(const struct module *module, const struct binary *binary)
 {
 	return module->binary == binary ||

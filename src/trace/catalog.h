@@ -18,6 +18,7 @@ enum module_flag {
 /* The paths of code whose file the format does not name. */
 #define UNNAMED_OBJECT "(unknown)"
 #define UNNAMED_KERNEL "(kernel)"
+#define PERF_KERNEL "[kernel.kallsyms]"
 
 struct module {
 	const char *path;     /* as the traced system knew it */
@@ -95,6 +96,8 @@ static inline const struct module *catalog_module_of(const struct catalog *catal
 
 /* MODULE_LIBRARY if @path is named as a shared object is, and otherwise 0. */
 unsigned module_flags_of_path(const char *path);
+/* The same for a profiler, whose paths also stand for the kernel and for code with no file. */
+unsigned module_flags_of_profiled_path(const char *path);
 
 /* Whether the module's addresses hold in @binary. */
 bool module_is_build(const struct module *module, const struct binary *binary);

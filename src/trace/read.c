@@ -261,6 +261,9 @@ enum of_status traces_read(const struct trace_request *request, struct catalog *
 	ARRAY_EACH (planned, plan.readings) {
 		struct trace_reading reading = {
 			.request = request,
+			.binary = request->binary,
+			.warnings = request->warnings,
+			.format_is_given = plan.forced != NULL,
 			.catalog = catalog,
 			.sink = sink,
 			.files = planned->files.items,

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
+#include "base/path.h"
+
 enum of_status reading_open(struct trace_reading *reading, size_t file, struct input **out,
 			    struct of_error *err)
 {
@@ -72,9 +74,40 @@ enum of_status reading_try_module(struct trace_reading *reading, const char *pat
 	return catalog_try_binary(reading->catalog, file, &options, out, err);
 }
 
+static struct build describe_build(const struct binary *binary, const char *build_id, bool is_named)
+{
+	bool comparable = binary && build_id && binary->build_id;
+	bool same = comparable && text_equals(binary->build_id, build_id);
+	return (struct build){.binary = binary,
+			      .is_named = is_named || same,
+			      .has_same_id = same,
+			      .has_other_id = comparable && !same};
+}
+
+enum of_status reading_bind_module(struct trace_reading *reading, uint32_t index,
+				   struct binding *binding, struct of_error *err)
+{
+	const char *pattern = reading->request->module_pattern;
+	struct module module = reading->catalog->modules.items[index];
+	const struct binary *given = reading->binary, *logged = NULL;
+	if (!(module.flags & (MODULE_UNNAMED | MODULE_NO_FILE)))
+		TRY(reading_try_module(reading, module.path, &logged, err));
+	if (logged && logged->build_id && !module.build_id)
+		TRY(catalog_join_copies(reading->catalog, index, logged->build_id, err));
+	bool is_named =
+		module.flags & MODULE_UNNAMED ||
+		(given && text_equals(path_file_name(given->path), path_file_name(module.path))) ||
+		(pattern && path_matches(pattern, module.path));
+	struct build user = describe_build(given, module.build_id, is_named);
+	user.is_chosen = given && user.is_named;
+	binding->builds[!user.is_named] = user;
+	binding->builds[user.is_named] = describe_build(logged, module.build_id, true);
+	return OF_OK;
+}
+
 void reading_warn_of_cut_line(const struct trace_reading *reading, const struct input *input)
 {
-	warnings_add(reading->request->warnings,
+	warnings_add(reading->warnings,
 		     "%s:%" PRIu64 ": the last line has no newline, so it may be cut short and is "
 		     "left out; if it is whole, add the newline",
 		     input->name, input->line_number);

@@ -3,6 +3,7 @@
 #define TRACE_READER_H
 
 #include "base/input.h"
+#include "binder/binding.h"
 #include "trace/read.h"
 
 /* The start of a file: at least INPUT_HEAD_SIZE bytes, or all of it. */
@@ -21,6 +22,9 @@ struct trace_file {
 /* One call of a reader. */
 struct trace_reading {
 	const struct trace_request *request;
+	const struct binary *binary; /* the user's, or NULL */
+	const struct warnings *warnings;
+	bool format_is_given; /* by the user, rather than recognised */
 	struct catalog *catalog;
 	struct event_sink *sink;
 	struct trace_file *files; /* one, unless the reader joins files; a directory is one */
@@ -67,6 +71,10 @@ enum of_status reading_use_binary(struct trace_reading *reading, const char *pat
 /* As trace_open_module(), but silent: *@out is NULL if the file is missing or of no use. */
 enum of_status reading_try_module(struct trace_reading *reading, const char *path,
 				  const struct binary **out, struct of_error *err);
+
+/* Finds the builds that may be @module. */
+enum of_status reading_bind_module(struct trace_reading *reading, uint32_t module,
+				   struct binding *binding, struct of_error *err);
 
 /* Says that the line just read, which has no newline, is not used. */
 void reading_warn_of_cut_line(const struct trace_reading *reading, const struct input *input);

@@ -27,7 +27,7 @@ static uint64_t find_start_of_text(const struct binary *binary)
 enum of_status hook_sites_init(struct hook_sites *sites, const struct trace_reading *reading,
 			       struct of_error *err)
 {
-	sites->binary = reading->request->binary;
+	sites->binary = reading->binary;
 	if (!sites->binary)
 		return FAIL(err, OF_E_USAGE,
 			    "%s: an offset dump does not name its binary; give the instrumented "
@@ -129,7 +129,7 @@ enum of_status hook_sites_judge(const struct hook_sites *sites, const struct tra
 			"function calls the hook; give the instrumented build with -b",
 			sites->binary->path, reading->source, odd, sites->count);
 	if (odd)
-		warnings_add(reading->request->warnings,
+		warnings_add(reading->warnings,
 			     "%s: %zu of the %zu offsets in %s are not where a function calls the "
 			     "hook; check that this is the build that was run",
 			     sites->binary->path, odd, sites->count, reading->source);

@@ -17,7 +17,7 @@ static enum of_status use_placement(struct trace_reading *reading,
 {
 	const struct placement *placement = &placed->placement;
 	if (placement->hits < placement->addresses)
-		warnings_add(reading->request->warnings,
+		warnings_add(reading->warnings,
 			     "%s: no function starts at %zu of the %zu addresses in %s; check that "
 			     "this is the build that was run",
 			     placement->binary->path, placement->addresses - placement->hits,
@@ -58,7 +58,7 @@ static enum of_status place_mappings(struct trace_reading *reading, const struct
 	if (problems.count && !any_fits)
 		return FAIL(err, problem.status, "%s", problem.message);
 	ARRAY_EACH (message, problems)
-		warnings_add(reading->request->warnings, "some logs are left out: %s", *message);
+		warnings_add(reading->warnings, "some logs are left out: %s", *message);
 	return OF_OK;
 }
 
@@ -137,7 +137,7 @@ static enum of_status read_logs(struct trace_reading *reading, struct of_error *
 		TRY(log_set_read(&set, reading, i, err));
 	TRY(log_set_compact(&set, err));
 	if (set.foreign_records)
-		warnings_add(reading->request->warnings,
+		warnings_add(reading->warnings,
 			     "%s: left out %" PRIu64
 			     " record%s of other modules, which the logs do "
 			     "not name",

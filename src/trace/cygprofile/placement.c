@@ -97,8 +97,8 @@ enum of_status placement_find(struct trace_reading *reading, const struct log_ma
 			      struct placement *placement, struct of_error *err)
 {
 	struct search search = {mapping, records, count, {0}};
-	if (reading->request->binary)
-		try_binary(&search, reading->request->binary);
+	if (reading->binary)
+		try_binary(&search, reading->binary);
 	const struct binary *logged = NULL;
 	if (!is_perfect(&search.best) && !mapping->is_merged)
 		TRY(reading_try_module(reading, mapping->path, &logged, err));

@@ -3,8 +3,8 @@
 
 #include "names/symbol.h"
 #include "trace/foreign/callgrind_totals.h"
-#include "trace/foreign/resolver.h"
 #include "trace/scan.h"
+#include "trace/symbolizer.h"
 
 #define BELOW_MAIN "(below main)"
 
@@ -22,7 +22,7 @@ struct callgrind_place {
 };
 
 struct callgrind {
-	struct resolver resolver;
+	struct symbolizer symbolizer;
 	struct input *input;
 	struct callgrind_totals totals;
 	struct run_header header;
@@ -45,7 +45,7 @@ struct callgrind {
 
 static void callgrind_deinit(struct callgrind *reader)
 {
-	resolver_deinit(&reader->resolver);
+	symbolizer_deinit(&reader->symbolizer);
 	input_free(reader->input);
 	callgrind_totals_deinit(&reader->totals);
 	id_table_deinit(&reader->name_ids);
@@ -98,48 +98,48 @@ static enum of_status begin_run(struct callgrind *reader, struct of_error *err)
 	if (reader->is_from_valgrind && reader->current.function_id != UINT64_MAX)
 		reader->header.content |= RUN_HAS_ORDER;
 	reader->has_begun = true;
-	return reading_begin_run(reader->resolver.reading, reader->header, err);
+	return reading_begin_run(reader->symbolizer.reading, reader->header, err);
 }
 
 /* Code without a symbol is named after its link address, and start-up code `(below main)`. */
-static enum of_status find_unnamed(struct callgrind *reader, const struct mention *mention,
+static enum of_status find_unnamed(struct callgrind *reader, const struct reported_code *code,
 				   uint32_t *symbol, struct of_error *err)
 {
-	const char *digits = mention->name;
-	uint64_t address = mention->place == PLACE_UNKNOWN ? NO_ADDRESS : mention->address;
+	const char *digits = code->name;
+	uint64_t address = code->place == PLACE_UNKNOWN ? NO_ADDRESS : code->address;
 	scan_number(&digits, &address);
-	TRY(resolver_find_address(&reader->resolver, mention->object, address, symbol, err));
+	TRY(symbolizer_find_address(&reader->symbolizer, code->object, address, symbol, err));
 	if (*symbol != NO_INDEX)
 		return OF_OK;
-	return resolver_add_other(&reader->resolver, mention->object, mention->name, CODE_UNKNOWN,
-				  symbol, err);
+	return symbolizer_add_other(&reader->symbolizer, code->object, code->name, CODE_UNKNOWN,
+				    symbol, err);
 }
 
 static enum of_status find_symbol(struct callgrind *reader, const struct callgrind_place *place,
 				  uint64_t address, uint32_t *symbol, struct of_error *err)
 {
-	struct mention mention = {
+	struct reported_code code = {
 		.name = place->names[FUNCTIONS],
 		.file = place->names[FILES],
 		.place = reader->has_addresses ? PLACE_LINK_ADDRESS : PLACE_UNKNOWN,
 		.address = address,
 	};
-	if (!mention.name || !*mention.name)
+	if (!code.name || !*code.name)
 		return damaged(reader, "no function has been named for this line", err);
 	if (!reader->has_begun)
 		TRY(begin_run(reader, err));
 	const char *object = place->names[OBJECTS];
-	TRY(resolver_use_object(&reader->resolver, object && *object ? object : UNNAMED_OBJECT,
-				NULL, &mention.object, err));
+	TRY(symbolizer_use_object(&reader->symbolizer, object && *object ? object : UNNAMED_OBJECT,
+				  NULL, &code.object, err));
 	/* In a program whose C library is a file of its own, only `_start` is below main(). */
-	if (text_equals(mention.name, BELOW_MAIN) && reader->has_libraries && object &&
+	if (text_equals(code.name, BELOW_MAIN) && reader->has_libraries && object &&
 	    !module_flags_of_path(object))
-		mention.name = "_start";
-	if (text_after(mention.name, "0x") || text_equals(mention.name, BELOW_MAIN) ||
-	    text_equals(mention.name, "???"))
-		TRY(find_unnamed(reader, &mention, symbol, err));
+		code.name = "_start";
+	if (text_after(code.name, "0x") || text_equals(code.name, BELOW_MAIN) ||
+	    text_equals(code.name, "???"))
+		TRY(find_unnamed(reader, &code, symbol, err));
 	else
-		TRY(resolver_find(&reader->resolver, &mention, symbol, err));
+		TRY(symbolizer_find(&reader->symbolizer, &code, symbol, err));
 	return callgrind_totals_note(&reader->totals, *symbol, place->function_id, err);
 }
 
@@ -164,7 +164,7 @@ static bool scan_positions(const struct callgrind *reader, const char **at, uint
 static bool left_function(const struct callgrind *reader)
 {
 	const struct function *function =
-		&reader->resolver.reading->catalog->symbols.items[reader->symbol].function;
+		&reader->symbolizer.reading->catalog->symbols.items[reader->symbol].function;
 	return function->size && reader->address - function->address >= function->size;
 }
 
@@ -296,7 +296,7 @@ static enum of_status read_callgrind(struct trace_reading *reading, struct of_er
 {
 	SCOPED(callgrind)
 	struct callgrind reader = {
-		.resolver.reading = reading,
+		.symbolizer.reading = reading,
 		.header = {.content = RUN_IS_COMPLETE | RUN_HAS_COSTS, .cost_unit = UNIT_WEIGHT},
 		.position_columns = 1,
 		.symbol = NO_INDEX,
@@ -320,7 +320,7 @@ static enum of_status read_callgrind(struct trace_reading *reading, struct of_er
 		return damaged(&reader, "the profile is cut short: it has no `totals:` line", err);
 	if (!reader.has_begun)
 		TRY(begin_run(&reader, err));
-	resolver_report(&reader.resolver);
+	symbolizer_report(&reader.symbolizer);
 	return callgrind_totals_send(&reader.totals, reading->sink, err);
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 struct callgrind_function {
-	uint32_t symbol, mention;
+	uint32_t symbol, code;
 	uint64_t rank, cost, calls;
 };
 
@@ -25,7 +25,7 @@ enum of_status callgrind_totals_note(struct callgrind_totals *totals, uint32_t s
 {
 	uint32_t id;
 	TRY(id_table_add(&totals->function_ids, &symbol, sizeof symbol, &id, err));
-	struct callgrind_function added = {.symbol = symbol, .mention = id, .rank = rank};
+	struct callgrind_function added = {.symbol = symbol, .code = id, .rank = rank};
 	if (id == totals->functions.count)
 		return ARRAY_PUSH(totals->functions, added, err);
 	if (rank < totals->functions.items[id].rank)
@@ -59,7 +59,7 @@ enum of_status callgrind_totals_add_calls(struct callgrind_totals *totals, uint3
 static int by_rank(const void *left, const void *right)
 {
 	const struct callgrind_function *a = left, *b = right;
-	return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->mention, b->mention);
+	return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->code, b->code);
 }
 
 enum of_status callgrind_totals_send(struct callgrind_totals *totals, struct event_sink *sink,

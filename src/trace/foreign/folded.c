@@ -1,9 +1,9 @@
 /* Folded stacks, the input of flame graphs: `outer;inner WEIGHT`. */
 #include <stdlib.h>
 
-#include "trace/foreign/plausible_name.h"
-#include "trace/foreign/resolver.h"
+#include "trace/plausible_name.h"
 #include "trace/scan.h"
+#include "trace/symbolizer.h"
 
 /* Cuts the weight off @line. A fraction is rounded. */
 static bool cut_weight(char *line, uint64_t *weight)
@@ -29,23 +29,24 @@ static char cut_annotation(char *name)
 	return name[length - 2];
 }
 
-static enum of_status add_frame(struct resolver *resolver, char *name, index_array *frames,
+static enum of_status add_frame(struct symbolizer *symbolizer, char *name, index_array *frames,
 				struct of_error *err)
 {
 	char annotation = cut_annotation(name);
 	/* Inlined code lies in the frame before it. */
 	if (annotation == 'i')
 		return OF_OK;
-	struct mention mention = {.name = *name ? name : "[unknown]"};
-	TRY(resolver_use_object(resolver, annotation == 'k' ? PERF_KERNEL : UNNAMED_OBJECT, NULL,
-				&mention.object, err));
-	bool is_placeholder = *mention.name == '[' || text_after(name, "0x");
+	struct reported_code code = {.name = *name ? name : "[unknown]"};
+	TRY(symbolizer_use_object(symbolizer, annotation == 'k' ? PERF_KERNEL : UNNAMED_OBJECT,
+				  NULL, &code.object, err));
+	bool is_placeholder = *code.name == '[' || text_after(name, "0x");
 	uint32_t symbol;
 	if (annotation == 'j' || is_placeholder)
-		TRY(resolver_add_other(resolver, mention.object, mention.name,
-				       is_placeholder ? CODE_UNKNOWN : CODE_METHOD, &symbol, err));
+		TRY(symbolizer_add_other(symbolizer, code.object, code.name,
+					 is_placeholder ? CODE_UNKNOWN : CODE_METHOD, &symbol,
+					 err));
 	else
-		TRY(resolver_find(resolver, &mention, &symbol, err));
+		TRY(symbolizer_find(symbolizer, &code, &symbol, err));
 	return ARRAY_PUSH(*frames, symbol, err);
 }
 
@@ -56,7 +57,7 @@ static enum of_status read_folded(struct trace_reading *reading, struct of_error
 	TRY(reading_begin_run(
 		reading, (struct run_header){.content = RUN_HAS_STACKS, .cost_unit = UNIT_WEIGHT},
 		err));
-	SCOPED(resolver) struct resolver resolver = {.reading = reading};
+	SCOPED(symbolizer) struct symbolizer symbolizer = {.reading = reading};
 	AUTO_FREE index_array frames = {0};
 	for (;;) {
 		char *line;
@@ -70,12 +71,12 @@ static enum of_status read_folded(struct trace_reading *reading, struct of_error
 					    "`main;parse 12`; collapse the stacks again");
 		frames.count = 0;
 		for (char *name; (name = strsep(&line, ";"));)
-			TRY(add_frame(&resolver, text_trim(name), &frames, err));
+			TRY(add_frame(&symbolizer, text_trim(name), &frames, err));
 		event.frames = frames.items;
 		event.depth = frames.count;
 		TRY(sink_accept(reading->sink, &event, err));
 	}
-	resolver_report(&resolver);
+	symbolizer_report(&symbolizer);
 	return OF_OK;
 }
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "trace/foreign/resolver.h"
 #include "trace/scan.h"
+#include "trace/symbolizer.h"
 
 /* Each node becomes its whole stack, so a long thin tree grows with the square of its depth. */
 #define FRAME_LIMIT 1000000000
@@ -31,7 +31,7 @@ struct tree {
 };
 
 struct gem5 {
-	struct resolver resolver;
+	struct symbolizer symbolizer;
 	struct input *input;
 	ARRAY(struct row) rows;
 	struct tree tree;
@@ -48,7 +48,7 @@ static void tree_deinit(struct tree *tree)
 
 static void gem5_deinit(struct gem5 *gem5)
 {
-	resolver_deinit(&gem5->resolver);
+	symbolizer_deinit(&gem5->symbolizer);
 	input_free(gem5->input);
 	free(gem5->rows.items);
 	tree_deinit(&gem5->tree);
@@ -166,7 +166,7 @@ static enum of_status read_sections(struct gem5 *gem5, struct of_error *err)
 		if (status != OF_E_INPUT || !gem5->input->line_was_cut)
 			TRY(status);
 		else
-			reading_warn_of_cut_line(gem5->resolver.reading, gem5->input);
+			reading_warn_of_cut_line(gem5->symbolizer.reading, gem5->input);
 	}
 }
 
@@ -212,7 +212,7 @@ static enum of_status check_tree(const struct gem5 *gem5, uint32_t root, struct 
 			"this is the right file",
 			path, FRAME_LIMIT);
 	if (undefined)
-		warnings_add(gem5->resolver.reading->request->warnings,
+		warnings_add(gem5->symbolizer.reading->warnings,
 			     "%s: the tree is cut short: the lines of %zu node%s are missing", path,
 			     undefined, plural(undefined));
 	return OF_OK;
@@ -221,16 +221,16 @@ static enum of_status check_tree(const struct gem5 *gem5, uint32_t root, struct 
 static enum of_status find_symbol(struct gem5 *gem5, const char *name, uint32_t *symbol,
 				  struct of_error *err)
 {
-	struct resolver *resolver = &gem5->resolver;
+	struct symbolizer *symbolizer = &gem5->symbolizer;
 	bool is_user = text_equals(name, "user");
-	struct mention mention = {.name = text_equals(name, "0") ? "0x0" : name};
-	TRY(resolver_use_object(resolver, is_user ? UNNAMED_OBJECT : UNNAMED_KERNEL, NULL,
-				&mention.object, err));
+	struct reported_code code = {.name = text_equals(name, "0") ? "0x0" : name};
+	TRY(symbolizer_use_object(symbolizer, is_user ? UNNAMED_OBJECT : UNNAMED_KERNEL, NULL,
+				  &code.object, err));
 	if (is_user || text_equals(name, "console") || text_equals(name, "unknown") ||
-	    text_after(mention.name, "0x"))
-		return resolver_add_other(resolver, mention.object, mention.name, CODE_UNKNOWN,
-					  symbol, err);
-	return resolver_find(resolver, &mention, symbol, err);
+	    text_after(code.name, "0x"))
+		return symbolizer_add_other(symbolizer, code.object, code.name, CODE_UNKNOWN,
+					    symbol, err);
+	return symbolizer_find(symbolizer, &code, symbol, err);
 }
 
 static enum of_status send_tree(struct gem5 *gem5, uint32_t root, struct of_error *err)
@@ -249,24 +249,24 @@ static enum of_status send_tree(struct gem5 *gem5, uint32_t root, struct of_erro
 				      .frames = frames.items,
 				      .depth = depth};
 		if (depth ? needs_stack(nodes, i) : event.amount > 0)
-			TRY(sink_accept(gem5->resolver.reading->sink, &event, err));
+			TRY(sink_accept(gem5->symbolizer.reading->sink, &event, err));
 	}
 	return OF_OK;
 }
 
 static enum of_status read_gem5(struct trace_reading *reading, struct of_error *err)
 {
-	SCOPED(gem5) struct gem5 gem5 = {.resolver.reading = reading};
+	SCOPED(gem5) struct gem5 gem5 = {.symbolizer.reading = reading};
 	TRY(reading_open(reading, 0, &gem5.input, err));
 	TRY(read_sections(&gem5, err));
 	uint32_t root = id_table_find(&gem5.tree.ids, &(uint64_t){0}, sizeof(uint64_t));
 	TRY(check_tree(&gem5, root, err));
 	if (gem5.awaits_tree && !gem5.tree.nodes.count)
-		warnings_add(reading->request->warnings,
+		warnings_add(reading->warnings,
 			     "%s: the profile is cut short: it has no `>>>function data`",
 			     gem5.input->name);
 	if (gem5.has_several_dumps)
-		warnings_add(reading->request->warnings,
+		warnings_add(reading->warnings,
 			     "%s: holds several dumps, and only the last is read; to add dumps up, "
 			     "give each as a file",
 			     gem5.input->name);
@@ -282,7 +282,7 @@ static enum of_status read_gem5(struct trace_reading *reading, struct of_error *
 	}
 	if (has_tree)
 		TRY(send_tree(&gem5, root, err));
-	resolver_report(&gem5.resolver);
+	symbolizer_report(&gem5.symbolizer);
 	return OF_OK;
 }
 

@@ -3,12 +3,12 @@
 
 #include "base/path.h"
 #include "names/section_prefix.h"
-#include "trace/foreign/plausible_name.h"
-#include "trace/foreign/resolver.h"
+#include "trace/plausible_name.h"
 #include "trace/scan.h"
+#include "trace/symbolizer.h"
 
 struct name_list {
-	struct resolver resolver;
+	struct symbolizer symbolizer;
 	struct input *input;
 	bool names_files; /* `llvm-profdata order` puts `# FILE` before each static */
 	text_buffer file;
@@ -17,7 +17,7 @@ struct name_list {
 
 static void name_list_deinit(struct name_list *list)
 {
-	resolver_deinit(&list->resolver);
+	symbolizer_deinit(&list->symbolizer);
 	input_free(list->input);
 	free(list->file.items);
 }
@@ -71,33 +71,33 @@ static enum of_status read_comment(struct name_list *list, const char *comment,
 static enum of_status find_symbol(struct name_list *list, const char *name, uint32_t *symbol,
 				  struct of_error *err)
 {
-	struct resolver *resolver = &list->resolver;
-	struct mention mention = {.name = name};
-	TRY(resolver_use_object(resolver, UNNAMED_OBJECT, NULL, &mention.object, err));
+	struct symbolizer *symbolizer = &list->symbolizer;
+	struct reported_code code = {.name = name};
+	TRY(symbolizer_use_object(symbolizer, UNNAMED_OBJECT, NULL, &code.object, err));
 	if (text_after(name, "0x"))
-		return resolver_add_other(resolver, mention.object, name, CODE_UNKNOWN, symbol,
-					  err);
+		return symbolizer_add_other(symbolizer, code.object, name, CODE_UNKNOWN, symbol,
+					    err);
 	if (!list->file.count)
-		return resolver_find(resolver, &mention, symbol, err);
+		return symbolizer_find(symbolizer, &code, symbol, err);
 	list->file.count = 0;
 	uint32_t module;
-	TRY(catalog_add_module(resolver->reading->catalog, UNNAMED_OBJECT, NULL, MODULE_UNNAMED,
+	TRY(catalog_add_module(symbolizer->reading->catalog, UNNAMED_OBJECT, NULL, MODULE_UNNAMED,
 			       &module, err));
-	return catalog_add_name(resolver->reading->catalog, module, name,
+	return catalog_add_name(symbolizer->reading->catalog, module, name,
 				path_file_name(list->file.items), symbol, err);
 }
 
 static enum of_status read_name(struct name_list *list, char *line, struct of_error *err)
 {
-	struct trace_reading *reading = list->resolver.reading;
-	if (!reading->request->format && !is_list_line(line))
+	struct trace_reading *reading = list->symbolizer.reading;
+	if (!reading->format_is_given && !is_list_line(line))
 		return FAIL_AT_LINE(list->input, err,
 				    "this does not look like the name of a function; if it is one, "
 				    "add --input-format names");
 	list->is_unmistakable |=
 		strpbrk(line, "_:(") || text_after(line, ".text.") || text_equals(line, "main");
 	cut_local_number(line);
-	const char *name = without_section_prefix(line, reading->request->binary);
+	const char *name = without_section_prefix(line, reading->binary);
 	if (is_pattern(line) || !*name)
 		return OF_OK;
 	struct event event = {.kind = EVENT_FIRST_CALL};
@@ -107,7 +107,7 @@ static enum of_status read_name(struct name_list *list, char *line, struct of_er
 
 static enum of_status read_names(struct trace_reading *reading, struct of_error *err)
 {
-	SCOPED(name_list) struct name_list list = {.resolver.reading = reading};
+	SCOPED(name_list) struct name_list list = {.symbolizer.reading = reading};
 	TRY(reading_open(reading, 0, &list.input, err));
 	TRY(reading_begin_run(reading, (struct run_header){.content = RUN_HAS_ORDER}, err));
 	for (;;) {
@@ -121,11 +121,10 @@ static enum of_status read_names(struct trace_reading *reading, struct of_error 
 		else if (*line)
 			TRY(read_name(&list, line, err));
 	}
-	resolver_report(&list.resolver);
+	symbolizer_report(&list.symbolizer);
 	/* A binary would show the mistake, by having none of the words. */
-	const struct trace_request *request = reading->request;
-	if (!list.is_unmistakable && !request->format && !request->binary)
-		warnings_add(request->warnings,
+	if (!list.is_unmistakable && !reading->format_is_given && !reading->binary)
+		warnings_add(reading->warnings,
 			     "%s: taken for a plain list of function names; if it is one, say so "
 			     "with --input-format names",
 			     list.input->name);

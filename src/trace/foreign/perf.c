@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "trace/foreign/perf_line.h"
-#include "trace/foreign/resolver.h"
 #include "trace/scan.h"
+#include "trace/symbolizer.h"
 
 #define HOW_TO_WRITE                                                                               \
 	"write the file with `perf script -F comm,pid,tid,time,event,ip,sym,symoff,dso`"
@@ -27,11 +27,11 @@ struct mapped_file {
 /* A frame that perf calls inlined, and so gives no file. */
 struct inlined_frame {
 	size_t position, name_at;
-	struct mention mention;
+	struct reported_code code;
 };
 
 struct perf {
-	struct resolver resolver;
+	struct symbolizer symbolizer;
 	struct input *input;
 	struct id_table file_ids;
 	ARRAY(struct mapped_file) files;
@@ -51,7 +51,7 @@ struct perf {
 
 static void perf_deinit(struct perf *perf)
 {
-	resolver_deinit(&perf->resolver);
+	symbolizer_deinit(&perf->symbolizer);
 	input_free(perf->input);
 	id_table_deinit(&perf->file_ids);
 	ARRAY_EACH (file, perf->files)
@@ -101,26 +101,26 @@ static uint64_t file_offset_of(const struct mapped_file *file, uint64_t process,
 }
 
 /* A chain has file offsets, and a lone frame its run-time address; perf's versions differ. */
-static enum of_status find_unnamed(struct perf *perf, const struct mention *mention,
+static enum of_status find_unnamed(struct perf *perf, const struct reported_code *code,
 				   const struct mapped_file *file, uint32_t *symbol,
 				   struct of_error *err)
 {
-	uint64_t offset = file_offset_of(file, perf->sample.process, mention->address);
+	uint64_t offset = file_offset_of(file, perf->sample.process, code->address);
 	if (offset == NO_ADDRESS && perf->has_chains)
-		offset = mention->address;
-	const struct binary *binary = resolver_trusted_binary(&perf->resolver, mention->object);
+		offset = code->address;
+	const struct binary *binary = symbolizer_trusted_binary(&perf->symbolizer, code->object);
 	if (binary && binary->segments.count) {
 		uint64_t address = binary_address_of_offset(binary, offset);
-		address = address == NO_ADDRESS ? mention->address : address;
-		TRY(resolver_find_address(&perf->resolver, mention->object,
-					  address - mention->is_return_address, symbol, err));
+		address = address == NO_ADDRESS ? code->address : address;
+		TRY(symbolizer_find_address(&perf->symbolizer, code->object,
+					    address - code->is_return_address, symbol, err));
 		if (*symbol != NO_INDEX)
 			return OF_OK;
 	}
 	char name[sizeof "0x" + 16];
-	snprintf(name, sizeof name, "0x%" PRIx64, offset == NO_ADDRESS ? mention->address : offset);
-	return resolver_add_other(&perf->resolver, mention->object, name, CODE_UNKNOWN, symbol,
-				  err);
+	snprintf(name, sizeof name, "0x%" PRIx64, offset == NO_ADDRESS ? code->address : offset);
+	return symbolizer_add_other(&perf->symbolizer, code->object, name, CODE_UNKNOWN, symbol,
+				    err);
 }
 
 static enum of_status begin_run(struct perf *perf, bool has_chains, struct of_error *err)
@@ -132,7 +132,7 @@ static enum of_status begin_run(struct perf *perf, bool has_chains, struct of_er
 	struct run_header header = {.content = has_chains ? RUN_HAS_STACKS : RUN_HAS_COSTS,
 				    .time_unit = UNIT_NANOSECONDS,
 				    .cost_unit = UNIT_SAMPLES};
-	return reading_begin_run(perf->resolver.reading, header, err);
+	return reading_begin_run(perf->symbolizer.reading, header, err);
 }
 
 /*
@@ -148,12 +148,13 @@ static void drop_inlined_at(struct perf *perf, uint64_t address)
 	}
 }
 
-static enum of_status keep_inlined(struct perf *perf, struct mention mention, struct of_error *err)
+static enum of_status keep_inlined(struct perf *perf, struct reported_code code,
+				   struct of_error *err)
 {
-	if (!mention.name)
+	if (!code.name)
 		return OF_OK;
-	struct inlined_frame frame = {perf->frames.count, perf->inlined_names.count, mention};
-	TRY(text_append(&perf->inlined_names, mention.name, strlen(mention.name) + 1, err));
+	struct inlined_frame frame = {perf->frames.count, perf->inlined_names.count, code};
+	TRY(text_append(&perf->inlined_names, code.name, strlen(code.name) + 1, err));
 	TRY(ARRAY_PUSH(perf->inlined, frame, err));
 	return ARRAY_PUSH(perf->frames, NO_INDEX, err);
 }
@@ -161,16 +162,16 @@ static enum of_status keep_inlined(struct perf *perf, struct mention mention, st
 /* This waits for the end of the sample, whose other frames show which files there are. */
 static enum of_status find_inlined(struct perf *perf, struct of_error *err)
 {
-	struct resolver *resolver = &perf->resolver;
+	struct symbolizer *symbolizer = &perf->symbolizer;
 	ARRAY_EACH (frame, perf->inlined) {
-		struct mention *mention = &frame->mention;
+		struct reported_code *code = &frame->code;
 		uint32_t *symbol = &perf->frames.items[frame->position];
-		mention->name = perf->inlined_names.items + frame->name_at;
-		TRY(resolver_find_in_any(resolver, mention, symbol, err));
+		code->name = perf->inlined_names.items + frame->name_at;
+		TRY(symbolizer_find_in_any(symbolizer, code, symbol, err));
 		if (*symbol != NO_INDEX)
 			continue;
-		TRY(resolver_use_object(resolver, UNNAMED_OBJECT, NULL, &mention->object, err));
-		TRY(resolver_find(resolver, mention, symbol, err));
+		TRY(symbolizer_use_object(symbolizer, UNNAMED_OBJECT, NULL, &code->object, err));
+		TRY(symbolizer_find(symbolizer, code, symbol, err));
 	}
 	perf->inlined.count = perf->inlined_names.count = 0;
 	return OF_OK;
@@ -193,7 +194,7 @@ static enum of_status add_frame(struct perf *perf, const struct perf_frame *fram
 	/* Below the kernel's frames is the instruction that was interrupted, as by a page fault. */
 	bool was_interrupted = is_in_kernel(perf->last_address) && !is_in_kernel(frame->address);
 	perf->last_address = frame->address;
-	struct mention mention = {
+	struct reported_code code = {
 		.name = frame->name,
 		.place = PLACE_IN_PAGE,
 		.address = frame->address,
@@ -202,18 +203,18 @@ static enum of_status add_frame(struct perf *perf, const struct perf_frame *fram
 		.is_return_address = perf->frames.count > 0 && !was_interrupted,
 	};
 	if (text_equals(frame->path, "inlined"))
-		return keep_inlined(perf, mention, err);
+		return keep_inlined(perf, code, err);
 	const char *path = frame->path && *frame->path ? frame->path : UNNAMED_OBJECT;
 	const struct mapped_file *file = find_file(perf, path);
-	TRY(resolver_use_object(&perf->resolver, path, file->build_id, &mention.object, err));
+	TRY(symbolizer_use_object(&perf->symbolizer, path, file->build_id, &code.object, err));
 	uint32_t symbol;
 	if (!frame->name)
-		TRY(find_unnamed(perf, &mention, file, &symbol, err));
+		TRY(find_unnamed(perf, &code, file, &symbol, err));
 	else if (text_ends_with(frame->name, "@plt"))
-		TRY(resolver_add_other(&perf->resolver, mention.object, frame->name, CODE_STUB,
-				       &symbol, err));
+		TRY(symbolizer_add_other(&perf->symbolizer, code.object, frame->name, CODE_STUB,
+					 &symbol, err));
 	else
-		TRY(resolver_find(&perf->resolver, &mention, &symbol, err));
+		TRY(symbolizer_find(&perf->symbolizer, &code, &symbol, err));
 	return ARRAY_PUSH(perf->frames, symbol, err);
 }
 
@@ -225,8 +226,9 @@ static enum of_status add_unknown_frame(struct perf *perf, struct of_error *err)
 		return OF_OK;
 	}
 	uint32_t object, symbol;
-	TRY(resolver_use_object(&perf->resolver, "[unknown]", NULL, &object, err));
-	TRY(resolver_add_other(&perf->resolver, object, "[unknown]", CODE_UNKNOWN, &symbol, err));
+	TRY(symbolizer_use_object(&perf->symbolizer, "[unknown]", NULL, &object, err));
+	TRY(symbolizer_add_other(&perf->symbolizer, object, "[unknown]", CODE_UNKNOWN, &symbol,
+				 err));
 	return ARRAY_PUSH(perf->frames, symbol, err);
 }
 
@@ -251,7 +253,7 @@ static enum of_status end_sample(struct perf *perf, struct of_error *err)
 	}
 	event.frames = frames;
 	event.depth = depth;
-	return sink_accept(perf->resolver.reading->sink, &event, err);
+	return sink_accept(perf->symbolizer.reading->sink, &event, err);
 }
 
 static enum of_status read_heading(struct perf *perf, const struct perf_heading *heading,
@@ -291,7 +293,7 @@ static enum of_status read_line(struct perf *perf, char *line, struct of_error *
 	bool may_be_cut = perf->input->line_was_cut && !text_ends_with(line, ")");
 	struct perf_frame frame;
 	if (may_be_cut)
-		reading_warn_of_cut_line(perf->resolver.reading, perf->input);
+		reading_warn_of_cut_line(perf->symbolizer.reading, perf->input);
 	else if (perf->in_sample && perf_parse_frame(line, &frame))
 		return add_frame(perf, &frame, true, err);
 	/* What remains of the indented lines are the source positions of -F +srcline. */
@@ -303,7 +305,7 @@ static enum of_status read_line(struct perf *perf, char *line, struct of_error *
 
 static enum of_status read_perf(struct trace_reading *reading, struct of_error *err)
 {
-	SCOPED(perf) struct perf perf = {.resolver.reading = reading};
+	SCOPED(perf) struct perf perf = {.symbolizer.reading = reading};
 	TRY(reading_open(reading, 0, &perf.input, err));
 	for (;;) {
 		char *line;
@@ -323,11 +325,11 @@ static enum of_status read_perf(struct trace_reading *reading, struct of_error *
 	perf.in_sample = true;
 	TRY(end_sample(&perf, err));
 	if (perf.other_samples)
-		warnings_add(reading->request->warnings,
+		warnings_add(reading->warnings,
 			     "%s: only samples of %s are counted, and not the %" PRIu64
 			     " of other events",
 			     perf.input->name, perf.counted_event, perf.other_samples);
-	resolver_report(&perf.resolver);
+	symbolizer_report(&perf.symbolizer);
 	return OF_OK;
 }
 

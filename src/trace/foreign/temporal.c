@@ -104,12 +104,12 @@ static enum of_status read_temporal(struct trace_reading *reading, struct of_err
 	for (uint64_t i = 0; i < stored; i++)
 		TRY(read_trace(reading, input, i + 1, &was_capped, err));
 	if (was_capped)
-		warnings_add(reading->request->warnings,
+		warnings_add(reading->warnings,
 			     "%s: llvm-profdata cut traces at %d functions; merge again with a "
 			     "greater --temporal-profile-max-trace-length",
 			     input->name, DEFAULT_TRACE_LENGTH);
 	if (seen > stored)
-		warnings_add(reading->request->warnings,
+		warnings_add(reading->warnings,
 			     "%s: llvm-profdata kept %" PRIu64 " of %" PRIu64
 			     " traces; merge again "
 			     "with a greater --temporal-profile-trace-reservoir-size",

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "trace/call_stacks.h"
-#include "trace/foreign/resolver.h"
 #include "trace/foreign/slice_sorter.h"
 #include "trace/json_stream.h"
 #include "trace/scan.h"
+#include "trace/symbolizer.h"
 
 /* In microseconds: about 140 years, so that a time and a duration add up in nanoseconds. */
 #define LONGEST_TIME 4.5e15
@@ -19,7 +19,7 @@ struct traced_thread {
 };
 
 struct trace_events {
-	struct resolver resolver;
+	struct symbolizer symbolizer;
 	struct input *input;
 	uint32_t object;
 	struct id_table thread_ids, named_ids;
@@ -32,7 +32,7 @@ struct trace_events {
 
 static void trace_events_deinit(struct trace_events *events)
 {
-	resolver_deinit(&events->resolver);
+	symbolizer_deinit(&events->symbolizer);
 	input_free(events->input);
 	id_table_deinit(&events->thread_ids);
 	id_table_deinit(&events->named_ids);
@@ -132,12 +132,12 @@ static enum of_status read_event(void *context, const json_t *event, struct of_e
 	TRY(find_thread(events, event, &slice.thread, err));
 	if (*phase == 'X')
 		TRY(read_duration(events, event, &slice, err));
-	struct mention mention = {.object = events->object, .name = name};
+	struct reported_code code = {.object = events->object, .name = name};
 	if (name && *name)
-		TRY(resolver_find(&events->resolver, &mention, &slice.symbol, err));
+		TRY(symbolizer_find(&events->symbolizer, &code, &slice.symbol, err));
 	else if (*phase != 'E')
-		TRY(resolver_add_other(&events->resolver, events->object, "[unknown]", CODE_UNKNOWN,
-				       &slice.symbol, err));
+		TRY(symbolizer_add_other(&events->symbolizer, events->object, "[unknown]",
+					 CODE_UNKNOWN, &slice.symbol, err));
 	if (slice.time < events->earliest)
 		events->earliest = slice.time;
 	return slice_sorter_add(&events->sorter, slice, err);
@@ -156,7 +156,7 @@ static struct event event_of(const struct trace_events *events, enum event_kind 
 
 static enum of_status send(struct trace_events *events, struct event event, struct of_error *err)
 {
-	return sink_accept(events->resolver.reading->sink, &event, err);
+	return sink_accept(events->symbolizer.reading->sink, &event, err);
 }
 
 /* An exit's sequence is its depth, so of those at one time the innermost is first. */
@@ -223,22 +223,22 @@ static enum of_status send_slice(struct trace_events *events, struct slice slice
 
 static enum of_status read_trace_events(struct trace_reading *reading, struct of_error *err)
 {
-	SCOPED(trace_events) struct trace_events events = {.resolver.reading = reading};
+	SCOPED(trace_events) struct trace_events events = {.symbolizer.reading = reading};
 	TRY(reading_open(reading, 0, &events.input, err));
 	struct run_header header = {.content = RUN_HAS_ORDER | RUN_IS_COMPLETE | RUN_HAS_CALLS,
 				    .time_unit = UNIT_NANOSECONDS,
 				    .cost_unit = UNIT_NANOSECONDS};
 	TRY(reading_begin_run(reading, header, err));
-	TRY(resolver_use_object(&events.resolver, UNNAMED_OBJECT, NULL, &events.object, err));
+	TRY(symbolizer_use_object(&events.symbolizer, UNNAMED_OBJECT, NULL, &events.object, err));
 
 	SCOPED(json_stream) struct json_stream stream = {.input = events.input};
 	bool lost_event;
 	TRY(json_stream_each(&stream, "traceEvents", read_event, &events, &lost_event, err));
 	if (lost_event)
-		warnings_add(reading->request->warnings,
+		warnings_add(reading->warnings,
 			     "%s: the file is cut short, and its last event is left out",
 			     events.input->name);
-	resolver_report(&events.resolver);
+	symbolizer_report(&events.symbolizer);
 
 	TRY(slice_sorter_finish(&events.sorter, err));
 	for (uint64_t i = 0; i < events.sorter.count; i++) {

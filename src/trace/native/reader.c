@@ -1,13 +1,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "trace/foreign/resolver.h"
 #include "trace/native/format.h"
 #include "trace/scan.h"
+#include "trace/symbolizer.h"
 
 struct parser {
 	struct trace_reading *reading;
-	struct resolver resolver;
+	struct symbolizer symbolizer;
 	struct input *input;
 	char *cursor;
 	bool malformed; /* the take functions set it, so a record is checked once, at its end */
@@ -21,7 +21,7 @@ struct parser {
 
 static void parser_deinit(struct parser *parser)
 {
-	resolver_deinit(&parser->resolver);
+	symbolizer_deinit(&parser->symbolizer);
 	input_free(parser->input);
 	free(parser->modules.items);
 	free(parser->symbols.items);
@@ -214,7 +214,7 @@ static enum of_status read_symbol(struct parser *parser, struct of_error *err)
 	function.aliases = parser->aliases.items;
 	function.alias_count = parser->aliases.count;
 	uint32_t symbol;
-	TRY(resolver_add_stored(&parser->resolver, module, &function, &symbol, err));
+	TRY(symbolizer_add_stored(&parser->symbolizer, module, &function, &symbol, err));
 	return ARRAY_PUSH(parser->symbols, symbol, err);
 }
 
@@ -290,7 +290,9 @@ static enum of_status read_record(struct parser *parser, struct of_error *err)
 
 static enum of_status read_native(struct trace_reading *reading, struct of_error *err)
 {
-	SCOPED(parser) struct parser parser = {.reading = reading, .resolver.reading = reading};
+	SCOPED(parser)
+	struct parser parser = {.reading = reading,
+				.symbolizer = {reading, reading->request->copies_native_names}};
 	TRY(reading_open(reading, 0, &parser.input, err));
 	for (;;) {
 		TRY(input_line(parser.input, &parser.cursor, err));
@@ -306,11 +308,11 @@ static enum of_status read_native(struct trace_reading *reading, struct of_error
 			    parser.input->name, parser.input->line_number);
 	if (parser.in_trace)
 		warnings_add(
-			reading->request->warnings,
+			reading->warnings,
 			"%s: a partial trace: the recording did not finish, so later calls are "
 			"missing",
 			parser.input->name);
-	resolver_report(&parser.resolver);
+	symbolizer_report(&parser.symbolizer);
 	return OF_OK;
 }
 

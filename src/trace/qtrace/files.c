@@ -137,7 +137,7 @@ static enum of_status open_elf(struct guest_files *files, const char *path, stru
 	/* The root comes first: it has the build that ran, and -b may be a later one. */
 	TRY(open_under_root(files, path, file, err));
 	if (file->complaint && is_what_user_named(files->reading->request, path)) {
-		file->binary = files->reading->request->binary;
+		file->binary = files->reading->binary;
 		file->complaint = NULL;
 	}
 	file->is_interpreter = text_equals(path_file_name(path), "libdvm.so");
@@ -205,7 +205,7 @@ static enum of_status locate_in(struct guest_files *files, struct guest_file *fi
 {
 	struct catalog *catalog = files->reading->catalog;
 	if (file->complaint)
-		warnings_add(files->reading->request->warnings, "%s", TAKE(file->complaint));
+		warnings_add(files->reading->warnings, "%s", TAKE(file->complaint));
 	if (file->plt && address - file->plt->address < file->plt->size)
 		TRY(add_plt(files, file, &place->symbol, err));
 	else

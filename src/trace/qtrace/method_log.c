@@ -13,7 +13,7 @@ static enum of_status read_log(struct trace_reading *reading, struct filter_rule
 			       struct method_log_sink *sink, struct of_error *err)
 {
 	struct qtrace_directory directory = {.path = reading->source,
-					     .warnings = reading->request->warnings};
+					     .warnings = reading->warnings};
 	TRY(blocks_read(&directory, NULL, err));
 	SCOPED(guest_system) struct guest_system system = {0};
 	TRY(guest_system_init(&system, reading, &directory, err));

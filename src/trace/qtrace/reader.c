@@ -186,7 +186,7 @@ static enum of_status read_qtrace(struct trace_reading *reading, struct of_error
 {
 	SCOPED(replay)
 	struct replay replay = {
-		.directory = {.path = reading->files->path, .warnings = reading->request->warnings},
+		.directory = {.path = reading->files->path, .warnings = reading->warnings},
 		.methods.next.time = UINT64_MAX,
 		.cost = {.kind = EVENT_COST, .symbol = NO_INDEX},
 	};

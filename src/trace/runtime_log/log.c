@@ -105,7 +105,7 @@ enum of_status runtime_log_init(struct runtime_log *log, struct trace_reading *r
 		return damaged(log, err);
 	if (!log->is_complete)
 		warnings_add(
-			reading->request->warnings, "%s: later calls are missing: %s", path_of(log),
+			reading->warnings, "%s: later calls are missing: %s", path_of(log),
 			flags & FLAG_REACHED_LIMIT
 				? "the log was full; record again with a higher ORDERFILE_LOG_LIMIT"
 				: "the runtime had to stop, and said why on standard error");

@@ -148,7 +148,7 @@ static enum of_status begin_run(struct merge *merge, struct of_error *err)
 			header.content &= ~RUN_IS_COMPLETE;
 	}
 	if (without_calls && header.content & RUN_HAS_CALLS)
-		warnings_add(reading->request->warnings,
+		warnings_add(reading->warnings,
 			     "%s: %zu of its %zu logs have first calls only, so they add no times "
 			     "or counts; keep each mode's logs in a directory of their own",
 			     reading->source, without_calls, merge->logs.count);

@@ -1,4 +1,4 @@
-#include "trace/foreign/plausible_name.h"
+#include "trace/plausible_name.h"
 
 #include "trace/scan.h"
 
