@@ -1,12 +1,11 @@
-/* The installed interface, over the same modules that `orderfile generate` uses. */
+/* The installed interface, over the same job that `orderfile generate` runs. */
 #include "orderfile/orderfile.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/output.h"
-#include "linker/spelling.h"
-#include "order/ordering.h"
+#include "jobs/generate.h"
 
 /* That of the first release, which later ones must go on accepting. */
 #define SMALLEST_OPTIONS_SIZE (offsetof(struct of_order_options, context) + sizeof(void *))
@@ -14,9 +13,7 @@
 struct of_order {
 	struct warnings warnings;
 	struct binary *binary;
-	struct profile profile;
-	struct module_profile view;
-	struct ordering ordering;
+	struct generate_job job;
 };
 
 DEFINE_AUTO(of_order)
@@ -42,22 +39,6 @@ static enum of_status copy_options(const struct of_order_options *given,
 	return OF_OK;
 }
 
-static enum of_status compute(struct of_order *order, const struct trace_request *request,
-			      const char *algorithm, struct of_error *err)
-{
-	bool needs_edges = ordering_needs_edges(algorithm);
-	SCOPED(call_edges) struct call_edges calls;
-	call_edges_init(&calls);
-	TRY(profile_read(&order->profile, request, needs_edges ? &calls.sink : NULL, err));
-	TRY(module_profile_init(&order->view, &order->profile, request, &(struct module_choice){0},
-				err));
-	AUTO_FREE function_edge_array edges = {0};
-	if (needs_edges)
-		TRY(function_edges_find(&order->view, &calls, &edges, err));
-	struct ordering_options options = {.algorithm = algorithm, .edges = &edges};
-	return ordering_compute(&order->view, &options, &order->ordering, err);
-}
-
 enum of_status of_order_from_traces(const char *const *traces, size_t count,
 				    const struct of_order_options *options, struct of_order **out,
 				    struct of_error *err)
@@ -70,30 +51,32 @@ enum of_status of_order_from_traces(const char *const *traces, size_t count,
 	AUTO(of_order) struct of_order *order = NULL;
 	TRY(ALLOCATE(order, 1, err));
 	order->warnings = (struct warnings){settings.warn, settings.context};
+	struct job_context context = {.opening.warnings = &order->warnings,
+				      .warnings = &order->warnings};
 	if (settings.binary)
-		TRY(binary_open(settings.binary,
-				&(struct binary_options){.warnings = &order->warnings},
-				&order->binary, err));
+		TRY(binary_open(settings.binary, &context.opening, &order->binary, err));
 	struct trace_request request = {.paths = traces,
 					.path_count = count,
 					.binary = order->binary,
 					.module_pattern = settings.module,
 					.warnings = &order->warnings};
-	TRY(compute(order, &request, settings.algorithm, err));
+	struct generate_options wanted = {.traces = &request, .algorithm = settings.algorithm};
+	TRY(generate_job_run(&order->job, &context, &wanted, err));
 	*out = TAKE(order);
 	return OF_OK;
 }
 
 size_t of_order_count(const struct of_order *order)
 {
-	return order->ordering.functions.count;
+	return order->job.ordering.functions.count;
 }
 
 const char *of_order_name(const struct of_order *order, size_t index)
 {
 	if (index >= of_order_count(order))
 		return NULL;
-	return order->view.binary->functions.items[order->ordering.functions.items[index]].name;
+	return order->job.view.binary->functions.items[order->job.ordering.functions.items[index]]
+		.name;
 }
 
 enum of_status of_order_write(const struct of_order *order, const char *linker, const char *path,
@@ -101,11 +84,7 @@ enum of_status of_order_write(const struct of_order *order, const char *linker, 
 {
 	AUTO(output) struct output *output = NULL;
 	TRY(output_open(path, &output, err));
-	struct spelling_request request = {.binary = order->view.binary,
-					   .functions = &order->ordering.functions,
-					   .linker = linker,
-					   .warnings = &order->warnings};
-	TRY(order_write(&request, output->file, err));
+	TRY(generate_job_write(&order->job, linker, NULL, output->file, err));
 	return output_commit(output, err);
 }
 
@@ -113,9 +92,7 @@ void of_order_free(struct of_order *order)
 {
 	if (!order)
 		return;
-	ordering_deinit(&order->ordering);
-	module_profile_deinit(&order->view);
-	profile_deinit(&order->profile);
+	generate_job_deinit(&order->job);
 	binary_free(order->binary);
 	free(order);
 }

@@ -13,11 +13,33 @@ const struct option_spec checking_options[] = {
 	 "outside the ordered region)",
 	 .percent = &checking.limits.max_misplaced},
 	{"old-binary", 0, "FILE", "the build that the order was made for, to repair names better",
-	 .text = &checking.old_binary_path},
+	 .text = &checking.old_binary_path, .file = INPUT_FILE},
 	{"all", 0, NULL, "name every problem, not the first ten for each reason",
 	 .flag = &checking.lists_all},
 	{0},
 };
+
+static double max_missing_bytes = -1;
+
+const struct option_spec missing_bytes_options[] = {
+	{"max-missing-bytes", 0, "PERCENT",
+	 "fail if more of the listed code than this is missing, by the sizes in --old-binary",
+	 .percent = &max_missing_bytes},
+	{0},
+};
+
+enum of_status take_missing_bytes_limit(const char *old_binary_path, double *limit,
+					struct of_error *err)
+{
+	if (max_missing_bytes < 0)
+		return OF_OK;
+	if (!old_binary_path)
+		return FAIL(err, OF_E_USAGE,
+			    "--max-missing-bytes needs the sizes of the missing functions; add "
+			    "--old-binary with the build that the order was made for");
+	*limit = max_missing_bytes;
+	return OF_OK;
+}
 
 size_t checking_most_names(void)
 {

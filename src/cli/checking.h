@@ -1,4 +1,4 @@
-/* The options that `check` and `link` share. */
+/* The options that `check` and `link` share, and one that `patch` has too. */
 #ifndef CLI_CHECKING_H
 #define CLI_CHECKING_H
 
@@ -13,6 +13,11 @@ struct checking {
 
 extern struct checking checking;
 extern const struct option_spec checking_options[];
+extern const struct option_spec missing_bytes_options[];
+
+/* Sets *@limit if --max-missing-bytes was given, which is a usage error with no old binary. */
+enum of_status take_missing_bytes_limit(const char *old_binary_path, double *limit,
+					struct of_error *err);
 
 /* How many names the text report shows for each reason. */
 size_t checking_most_names(void);

@@ -14,13 +14,14 @@ static struct filter_options filter;
 const struct option_spec trace_options[] = {
 	{"binary", 'b', "FILE",
 	 "the ELF file or nm listing that picks the module and gives its symbols",
-	 .text = &binary_path},
+	 .text = &binary_path, .file = INPUT_FILE},
 	{"module", 0, "GLOB", "pick the module by its path or file name in the traces",
 	 .text = &request.module_pattern},
 	{"input-format", 0, "NAME", "the format of the traces (default: recognised from content)",
 	 .text = &request.format},
 	{"root", 'r', "DIR", "look for the traced system's files under DIR", .text = &request.root},
-	{"kernel", 0, "ELF", "the kernel of a whole-system trace", .text = &request.kernel},
+	{"kernel", 0, "ELF", "the kernel of a whole-system trace", .text = &request.kernel,
+	 .file = INPUT_FILE},
 	{"group-by-thread", 0, NULL,
 	 "order a run of cygprofile logs by process and thread, then by time",
 	 .flag = &request.group_by_thread},
@@ -40,31 +41,24 @@ const struct option_spec debug_file_options[] = {
 	{"debug-file", 0, "FILE",
 	 "take the symbols of a stripped binary from this debug file, or from one in this "
 	 "directory",
-	 .text = &debug_file},
+	 .text = &debug_file, .file = INPUT_FILE},
 	{0},
 };
 
-enum of_status open_main_binary(const char *path, struct binary **out, struct of_error *err)
+static void announce(const char *step)
 {
-	struct binary_options options = {debug_file, request.root, &printed_warnings};
-	return binary_open(path, &options, out, err);
+	if (step)
+		progress("%s", step);
+	else
+		progress_end();
 }
 
-enum of_status open_other_binary(const char *path, struct binary **out, struct of_error *err)
+const struct job_context *command_context(void)
 {
-	if (!path)
-		return OF_OK;
-	struct binary_options options = {NULL, request.root, &printed_warnings};
-	enum of_status status = binary_open(path, &options, out, err);
-	if (status != OF_E_NO_SYMBOLS || !debug_file)
-		return status;
-	status = open_main_binary(path, out, err);
-	if (status == OF_E_INPUT)
-		return FAIL(err, status,
-			    "%s; for several binaries, give --debug-file the directory of their "
-			    "debug files",
-			    err->message);
-	return status;
+	static struct job_context context;
+	context = (struct job_context){
+		{debug_file, request.root, &printed_warnings}, &printed_warnings, announce};
+	return &context;
 }
 
 /* The emulator's own tools take `TRACE KERNEL`, and do without a kernel that is not there. */
@@ -87,7 +81,7 @@ enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invoc
 				 struct of_error *err)
 {
 	if (binary_path)
-		TRY(open_main_binary(binary_path, &inputs->binary, err));
+		TRY(binary_open(binary_path, &command_context()->opening, &inputs->binary, err));
 	inputs->request = request;
 	inputs->request.paths = call->operands;
 	inputs->request.path_count = call->operand_count;

@@ -3,6 +3,7 @@
 #define CLI_INPUTS_H
 
 #include "cli/command.h"
+#include "jobs/inputs.h"
 #include "trace/filter_rules.h"
 #include "trace/read.h"
 
@@ -27,12 +28,7 @@ void trace_inputs_deinit(struct trace_inputs *inputs);
 enum of_status trace_inputs_explain_nothing(const struct trace_inputs *inputs,
 					    struct of_error *err);
 
-/* Opens the binary that the command is about, with --debug-file. */
-enum of_status open_main_binary(const char *path, struct binary **out, struct of_error *err);
-/*
- * Opens another one, such as --old-binary, with --debug-file only if it has no symbols otherwise.
- * A NULL @path leaves *@out alone.
- */
-enum of_status open_other_binary(const char *path, struct binary **out, struct of_error *err);
+/* For a job: --debug-file and --root, with warnings and progress on standard error. */
+const struct job_context *command_context(void);
 
 #endif

@@ -4,6 +4,13 @@
 
 #include "base/array.h"
 
+/* Whether the value of an option is a file that the command reads, which no output may replace. */
+enum option_file {
+	NO_INPUT,
+	INPUT_FILE,
+	NUMBERED_INPUT, /* a number, a colon and the file */
+};
+
 /* Set one target. A table ends with an entry that has no name. */
 struct option_spec {
 	const char *name;  /* without the dashes */
@@ -20,6 +27,8 @@ struct option_spec {
 	double *percent;     /* 0 to 100, with or without % */
 	double *number;	     /* more than 0 */
 	const char **output; /* as `text`, for a file that the command writes */
+
+	enum option_file file;
 };
 
 #define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})

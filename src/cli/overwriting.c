@@ -4,19 +4,10 @@
 #include "base/text.h"
 #include "binary/elf_file.h"
 
-static bool is_about_a_file(const struct option_spec *option)
-{
-	static const char *const files[] = {"FILE", "ELF", "JSON", "ORDER", "N:TRACE"};
-	for (size_t i = 0; i < COUNT_OF(files); i++)
-		if (text_equals(option->value, files[i]))
-			return true;
-	return false;
-}
-
 static const char *path_in(const struct named_value *named)
 {
 	const char *colon =
-		text_after(named->option->value, "N:") ? strchr(named->value, ':') : NULL;
+		named->option->file == NUMBERED_INPUT ? strchr(named->value, ':') : NULL;
 	return colon ? colon + 1 : named->value;
 }
 
@@ -39,7 +30,8 @@ static enum of_status check_output(const struct command *command,
 	for (size_t i = 0; !command->takes_command_line && i < parsed->operands.count; i++)
 		TRY(spare(command, output, parsed->operands.items[i], NULL, i, err));
 	ARRAY_EACH (other, parsed->named) {
-		if (other->option == output->option || !is_about_a_file(other->option))
+		if (other->option == output->option ||
+		    (other->option->file == NO_INPUT && !other->option->output))
 			continue;
 		if (!other->option->output)
 			TRY(spare(command, output, path_in(other), other->option->name, 0, err));

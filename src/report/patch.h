@@ -6,8 +6,7 @@
 
 /* The four lines of Chromium's patch_orderfile.py, which scripts read. */
 void report_patch_statistics(FILE *file, const struct patch_summary *summary);
-/* The counts, and up to @limit names of each outcome but the exact one. Nothing if all are exact.
- */
+/* Up to @limit names of each inexact outcome, the counts if there are any, and the decay. */
 void report_patch_problems(struct report *report, const struct patch_summary *summary,
 			   size_t limit);
 

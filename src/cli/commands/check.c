@@ -2,14 +2,14 @@
 #include "cli/checking.h"
 #include "cli/destination.h"
 #include "cli/inputs.h"
-#include "linker/origin.h"
+#include "jobs/check.h"
 
 static const char *map_path;
 static const char *format = "text";
 
 static const struct option_spec options[] = {
 	{"map", 0, "FILE", "the binary's link map, which makes the reasons exact",
-	 .text = &map_path},
+	 .text = &map_path, .file = INPUT_FILE},
 	{"format", 0, NULL, "the form of the report (default: text)", .text = &format,
 	 .choices = CHOICES("text", "json")},
 	{0},
@@ -28,25 +28,14 @@ static enum of_status write_report(const struct check_result *result, struct of_
 
 static enum of_status run(struct invocation *call, struct of_error *err)
 {
-	AUTO(order) struct order *order = NULL;
-	TRY(order_read(call->operands[0], &order, err));
-	AUTO(binary) struct binary *binary = NULL;
-	TRY(open_main_binary(call->operands[1], &binary, err));
-	AUTO(binary) struct binary *old_binary = NULL;
-	TRY(open_other_binary(checking.old_binary_path, &old_binary, err));
-	AUTO(link_map) struct link_map *map = NULL;
-	if (map_path)
-		TRY(link_map_read_for(map_path, binary, &map, err));
-
-	SCOPED(resolved_order) struct resolved_order resolved = {0};
-	TRY(order_resolve(order, binary,
-			  &(struct resolve_options){.matching.old_binary = old_binary}, &resolved,
-			  err));
-	SCOPED(check_result) struct check_result result = {0};
-	TRY(check_order(&resolved, &(struct check_options){.limits = checking.limits, .map = map},
-			&result, err));
-	TRY(write_report(&result, err));
-	return check_status_of(&result, err);
+	TRY(take_missing_bytes_limit(checking.old_binary_path, &checking.limits.max_missing_bytes,
+				     err));
+	struct order_files files = {call->operands[0], call->operands[1], checking.old_binary_path,
+				    .map = map_path};
+	SCOPED(check_job) struct check_job job = {0};
+	TRY(check_job_run(&job, command_context(), &files, &checking.limits, err));
+	TRY(write_report(&job.result, err));
+	return check_status_of(&job.result, err);
 }
 
 const struct command check_command = {
@@ -62,8 +51,8 @@ const struct command check_command = {
 		       "_start, are reported and do not fail the check.",
 	.examples = EXAMPLES("orderfile check app.order app",
 			     "orderfile check --map app.map --max-missing 5 app.order app"),
-	.options = OPTION_TABLES(options, checking_options, output_options, demangle_options,
-				 debug_file_options),
+	.options = OPTION_TABLES(options, checking_options, missing_bytes_options, output_options,
+				 demangle_options, debug_file_options),
 	.group = GROUP_ORDERING,
 	.rank = 4,
 	.least_operands = 2,

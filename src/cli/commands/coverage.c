@@ -1,14 +1,8 @@
-#include "report/coverage/coverage.h"
-
-#include <inttypes.h>
+#include "jobs/coverage.h"
 
 #include "cli/destination.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
-
-enum {
-	FAILURES_NAMED = 20
-};
 
 static const char *format = "text", *by, *baseline_path, *required_path, *order_path;
 static bool totals_only, fails_on_regression;
@@ -23,14 +17,14 @@ static const struct option_spec options[] = {
 	{"fail-under", 0, "PERCENT", "fail if a smaller share of the functions ran",
 	 .percent = &least_percent},
 	{"require", 0, "FILE", "fail unless each function that FILE names ran",
-	 .text = &required_path},
+	 .text = &required_path, .file = INPUT_FILE},
 	{"baseline", 0, "JSON", "show what has changed since this earlier report",
-	 .text = &baseline_path},
+	 .text = &baseline_path, .file = INPUT_FILE},
 	{"fail-on-regression", 0, NULL,
 	 "fail if a function that ran in the baseline no longer does",
 	 .flag = &fails_on_regression},
 	{"order", 0, "ORDER", "compare what this order file lists with what ran",
-	 .text = &order_path},
+	 .text = &order_path, .file = INPUT_FILE},
 	{0},
 };
 
@@ -77,85 +71,10 @@ static enum of_status write_report(const struct coverage_report *what, struct of
 	return destination_commit(&destination, err);
 }
 
-static bool reaches_threshold(const struct coverage_totals *totals)
+static void say_failure(void *context, const char *message)
 {
-	if (coverage_percent(totals->covered, totals->functions) >= least_percent)
-		return true;
-	say("%" PRIu64 " of %" PRIu64 " functions ran (%.1f%%), which is below --fail-under %g",
-	    totals->covered, totals->functions,
-	    coverage_percent_shown(totals->covered, totals->functions), least_percent);
-	return false;
-}
-
-static bool meets_requirements(const struct requirements *requirements)
-{
-	size_t named = 0;
-	ARRAY_EACH (requirement, requirements->list)
-		if (requirement->outcome != REQUIRED_RAN && named++ < FAILURES_NAMED)
-			say("%s:%" PRIu64 ": %s %s", requirements->path, requirement->line,
-			    requirement->name,
-			    requirement->outcome == REQUIRED_NEVER_RAN
-				    ? "is required, and did not run"
-				    : "is required, but the binary has no such function; it may "
-				      "have been inlined or renamed");
-	if (named > FAILURES_NAMED)
-		say("%s: and %zu more; --format json lists them all", requirements->path,
-		    named - FAILURES_NAMED);
-	return requirements->unmet == 0;
-}
-
-static bool has_no_regression(const struct coverage_changes *changes)
-{
-	const coverage_function_list *lost = &changes->lists[CHANGE_NO_LONGER_COVERED];
-	if (lost->count)
-		say("%s: no longer covered: %zu function%s, such as %s", changes->baseline->path,
-		    lost->count, plural(lost->count), lost->items[0]->function->name);
-	return lost->count == 0;
-}
-
-/* Every gate has its say, so that one run shows all that is wrong. */
-static bool passes_gates(const struct coverage_report *what)
-{
-	bool passes = reaches_threshold(&what->coverage->totals);
-	if (what->requirements)
-		passes &= meets_requirements(what->requirements);
-	if (what->changes && fails_on_regression)
-		passes &= has_no_regression(what->changes);
-	return passes;
-}
-
-static enum of_status compare_and_report(const struct coverage *coverage,
-					 const struct comparison_options *comparison,
-					 struct invocation *call, struct of_error *err)
-{
-	struct coverage_report what = {.coverage = coverage,
-				       .by = by,
-				       .totals_only = totals_only,
-				       .warnings = &printed_warnings};
-	AUTO(baseline) struct baseline *baseline = NULL;
-	SCOPED(coverage_changes) struct coverage_changes changes = {0};
-	if (baseline_path) {
-		TRY(baseline_read(baseline_path, &baseline, err));
-		TRY(coverage_changes_find(&changes, coverage, baseline, comparison, err));
-		what.changes = &changes;
-	}
-	AUTO(order) struct order *order = NULL;
-	SCOPED(order_fit) struct order_fit fit = {0};
-	if (order_path) {
-		TRY(order_read(order_path, &order, err));
-		TRY(order_fit_find(&fit, coverage, order, err));
-		what.order_fit = &fit;
-	}
-	SCOPED(requirements) struct requirements requirements = {0};
-	if (required_path) {
-		TRY(requirements_read(&requirements, required_path, err));
-		TRY(requirements_check(&requirements, coverage, err));
-		what.requirements = &requirements;
-	}
-	TRY(write_report(&what, err));
-	if (!passes_gates(&what))
-		call->exit_status = EXIT_CHECK_FAILED;
-	return OF_OK;
+	(void)context;
+	say("%s", message);
 }
 
 static enum of_status run(struct invocation *call, struct of_error *err)
@@ -163,27 +82,17 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	TRY(check_options(err));
 	SCOPED(trace_inputs) struct trace_inputs inputs = {0};
 	TRY(trace_inputs_open(&inputs, call, err));
-	/* To drop a function's events would make it look as if it had not run. */
-	inputs.filter.threads_only = true;
-	SCOPED(filter_rules) struct filter_rules filter = {0};
-	TRY(filter_rules_init(&filter, &inputs.filter, err));
-	SCOPED(profile) struct profile profile = {0};
-	TRY(profile_read(&profile, &inputs.request, NULL, err));
-
-	struct coverage_options counting = {
-		.filter = &filter,
-		.reads_sources = needs_sources(),
-		.needs_every_module = least_percent > 0 || fails_on_regression,
-	};
-	SCOPED(coverage) struct coverage coverage = {0};
-	progress("counting functions");
-	TRY(coverage_make(&coverage, &profile, &inputs.request, &counting, err));
-	struct comparison_options comparison = {
-		.filter = &filter,
-		.has_all_modules = !inputs.binary && !inputs.request.module_pattern,
-		.warnings = &printed_warnings,
-	};
-	return compare_and_report(&coverage, &comparison, call, err);
+	struct coverage_wishes wishes = {baseline_path, order_path,	 required_path,
+					 least_percent, needs_sources(), fails_on_regression};
+	SCOPED(coverage_job) struct coverage_job job = {0};
+	TRY(coverage_job_read(&job, &inputs.request, NULL, err));
+	TRY(coverage_job_run(&job, command_context(), &wishes, err));
+	job.result.by = by;
+	job.result.totals_only = totals_only;
+	TRY(write_report(&job.result, err));
+	if (!coverage_job_passes(&job, &(struct warnings){say_failure, NULL}))
+		call->exit_status = EXIT_CHECK_FAILED;
+	return OF_OK;
 }
 
 static bool may_update(const char *option, size_t operand)

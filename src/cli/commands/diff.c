@@ -2,6 +2,7 @@
 
 #include "cli/destination.h"
 #include "cli/inputs.h"
+#include "jobs/diff.h"
 #include "order/page_model.h"
 
 static const char *old_binary_path, *new_binary_path, *format = "text";
@@ -10,10 +11,10 @@ static uint64_t page_size = DEFAULT_PAGE_SIZE;
 
 static const struct option_spec options[] = {
 	{"old-binary", 0, "FILE", "the build that OLD was made for: adds bytes and size changes",
-	 .text = &old_binary_path},
+	 .text = &old_binary_path, .file = INPUT_FILE},
 	{"new-binary", 0, "FILE",
 	 "the build that NEW was made for: adds bytes, and the cost of keeping OLD in pages",
-	 .text = &new_binary_path},
+	 .text = &new_binary_path, .file = INPUT_FILE},
 	{"max-churn", 0, "PERCENT",
 	 "fail if more than this share of the names in either file was added or removed",
 	 .percent = &max_churn},
@@ -43,20 +44,12 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	TRY(page_size_check(page_size, err));
 	if (text_equals(call->operands[0], "-") && text_equals(call->operands[1], "-"))
 		return FAIL(err, OF_E_USAGE, "only one of OLD and NEW can be standard input");
-	AUTO(order) struct order *old_order = NULL;
-	TRY(order_read(call->operands[0], &old_order, err));
-	AUTO(order) struct order *new_order = NULL;
-	TRY(order_read(call->operands[1], &new_order, err));
-	AUTO(binary) struct binary *old_binary = NULL;
-	TRY(open_other_binary(old_binary_path, &old_binary, err));
-	AUTO(binary) struct binary *new_binary = NULL;
-	TRY(open_other_binary(new_binary_path, &new_binary, err));
-
-	SCOPED(diff_result) struct diff_result diff = {0};
-	TRY(diff_compare(old_order, new_order,
-			 &(struct diff_options){old_binary, new_binary, page_size}, &diff, err));
-	TRY(write_report(&diff, err));
-	return diff_check_churn(&diff, max_churn, err);
+	struct diff_files files = {call->operands[0], call->operands[1], old_binary_path,
+				   new_binary_path};
+	SCOPED(diff_job) struct diff_job job = {0};
+	TRY(diff_job_run(&job, command_context(), &files, page_size, err));
+	TRY(write_report(&job.result, err));
+	return diff_check_churn(&job.result, max_churn, err);
 }
 
 const struct command diff_command = {

@@ -11,7 +11,8 @@ static const char *order_path;
 static bool marks_region, is_quiet;
 
 static const struct option_spec options[] = {
-	{"order", 0, "ORDER", "the order file, in any spelling", .text = &order_path},
+	{"order", 0, "ORDER", "the order file, in any spelling", .text = &order_path,
+	 .file = INPUT_FILE},
 	{"markers", 0, NULL,
 	 "define the hidden symbols __ordered_text_start and __ordered_text_end around the ordered "
 	 "code",
@@ -19,14 +20,6 @@ static const struct option_spec options[] = {
 	{"quiet", 'q', NULL, "report nothing if the check passes", .flag = &is_quiet},
 	{0},
 };
-
-static void announce(const char *step)
-{
-	if (step)
-		progress("%s", step);
-	else
-		progress_end();
-}
 
 static void print_report(const struct check_result *result)
 {
@@ -46,6 +39,8 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 		return FAIL(err, OF_E_USAGE,
 			    "link needs an order file; usage: orderfile link --order ORDER -- "
 			    "LINK-COMMAND...");
+	TRY(take_missing_bytes_limit(checking.old_binary_path, &checking.limits.max_missing_bytes,
+				     err));
 	SCOPED(link_command) struct link_command command = {0};
 	TRY(link_command_parse(call->operands, &command, err));
 	if (!command.is_link) {
@@ -53,18 +48,17 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 		return FAIL_SYSTEM(err, "%s: cannot run", call->operands[0]);
 	}
 
-	AUTO(order) struct order *order = NULL;
-	TRY(order_read(order_path, &order, err));
-	AUTO(binary) struct binary *old_binary = NULL;
-	TRY(open_other_binary(checking.old_binary_path, &old_binary, err));
+	SCOPED(order_inputs) struct order_inputs inputs = {0};
+	struct order_files files = {order_path, .old_binary = checking.old_binary_path};
+	TRY(order_inputs_open(&inputs, command_context(), &files, NULL, err));
 	struct link_request request = {.command = &command,
-				       .order = order,
-				       .old_binary = old_binary,
+				       .order = inputs.order,
+				       .old_binary = inputs.old_binary,
 				       .limits = checking.limits,
 				       .marks_region = marks_region,
 				       .diagnostics = stderr,
 				       .warnings = &printed_warnings,
-				       .announce = announce};
+				       .announce = command_context()->announce};
 	SCOPED(link_outcome) struct link_outcome outcome = {0};
 	enum of_status status = link_with_order(&request, &outcome, err);
 	if (outcome.was_checked && (status == OF_E_CHECK || (status == OF_OK && !is_quiet)))
@@ -88,7 +82,8 @@ const struct command link_command = {
 	.examples =
 		EXAMPLES("orderfile link --order app.order -- c++ -o app *.o",
 			 "orderfile link --order lib.order -- cc -shared -fuse-ld=lld @link.rsp"),
-	.options = OPTION_TABLES(options, checking_options, debug_file_options),
+	.options =
+		OPTION_TABLES(options, checking_options, missing_bytes_options, debug_file_options),
 	.group = GROUP_ORDERING,
 	.rank = 3,
 	.least_operands = 1,

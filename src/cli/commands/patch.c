@@ -1,30 +1,31 @@
 #include "report/patch.h"
 
+#include "cli/checking.h"
 #include "cli/destination.h"
 #include "cli/inputs.h"
-#include "cli/messages.h"
+#include "jobs/patch.h"
 #include "linker/spelling.h"
 
 enum {
 	NAMES_SHOWN = 10 /* of each outcome */
 };
 
-static struct spelling_request spelling = {.warnings = &printed_warnings};
+static const char *linker, *map_path;
 static const char *clones, *old_binary_path, *report_path, *format = "text";
-static double max_missing = 100;
+static double max_missing = DECAY_NO_LIMIT;
 
 static const struct option_spec options[] = {
-	{"linker", 0, NULL, "write this linker's own spelling (default: portable)",
-	 .text = &spelling.linker, .choices = spelling_names},
+	{"linker", 0, NULL, "write this linker's own spelling (default: portable)", .text = &linker,
+	 .choices = spelling_names},
 	{"map", 0, "FILE", "take exact section names from this link map of BINARY",
-	 .text = &spelling.map_path},
+	 .text = &map_path, .file = INPUT_FILE},
 	{"clones", 0, NULL,
 	 "whether a name always brings its family, or only when it is gone (default: all, less "
 	 "those that --old-binary had too)",
 	 .text = &clones, .choices = CHOICES("all", "listed")},
 	{"old-binary", 0, "FILE",
 	 "the build that ORDER was made for, to tell like-named functions apart by their code",
-	 .text = &old_binary_path},
+	 .text = &old_binary_path, .file = INPUT_FILE},
 	{"max-missing", 0, "PERCENT",
 	 "fail, and write no order file, if more of the names than this are missing",
 	 .percent = &max_missing},
@@ -48,25 +49,6 @@ static enum clones chosen_clones(void)
 	return text_equals(clones, "all") ? CLONES_ALL : CLONES_LISTED;
 }
 
-static void summarize(const struct patch_summary *summary, bool demangles, bool has_report)
-{
-	const struct resolved_order *resolved = summary->resolved;
-	SCOPED(report) struct report report = {.file = stderr, .demangles = demangles};
-	report_patch_statistics(stderr, summary);
-	report_patch_problems(&report, summary, has_report ? 0 : NAMES_SHOWN);
-	ARRAY_EACH (section, resolved->shared_sections)
-		warnings_add(&printed_warnings,
-			     "%s: %s names no single function, and is left out; patch the portable "
-			     "form to keep what is in it",
-			     resolved->order->path, *section);
-	if (resolved->functions.count == 0)
-		warnings_add(
-			&printed_warnings,
-			"%s: names no function of %s, so the result orders nothing; check that "
-			"the two belong together",
-			resolved->order->path, resolved->binary->path);
-}
-
 static enum of_status write_report_file(const struct patch_summary *summary, bool demangles,
 					struct of_error *err)
 {
@@ -80,43 +62,38 @@ static enum of_status write_report_file(const struct patch_summary *summary, boo
 	return output_commit(output, err);
 }
 
-static enum of_status write_results(const struct resolved_order *resolved, struct of_error *err)
+static enum of_status write_results(const struct patch_job *job, struct of_error *err)
 {
-	struct patch_summary summary = patch_summarize(resolved);
 	SCOPED(destination) struct destination destination = {0};
 	TRY(destination_open(&destination, err));
-
-	summarize(&summary, destination.report.demangles, report_path || report_is_output());
+	SCOPED(report)
+	struct report brief = {.file = stderr, .demangles = destination.report.demangles};
+	report_patch_statistics(stderr, &job->summary);
+	report_patch_problems(&brief, &job->summary,
+			      report_path || report_is_output() ? 0 : NAMES_SHOWN);
+	patch_job_warn(job);
 	if (report_is_output()) {
-		report_patch_json(&destination.report, &summary);
+		report_patch_json(&destination.report, &job->summary);
 		TRY(destination_commit(&destination, err));
-		return patch_check_missing(resolved, max_missing, err);
+		return patch_job_status(job, err);
 	}
 	if (report_path)
-		TRY(write_report_file(&summary, destination.report.demangles, err));
-	TRY(patch_check_missing(resolved, max_missing, err));
-	struct spelling_request request = spelling;
-	request.binary = resolved->binary;
-	request.functions = &resolved->functions;
-	TRY(order_write(&request, destination.report.file, err));
+		TRY(write_report_file(&job->summary, brief.demangles, err));
+	TRY(patch_job_write(job, linker, map_path, destination.report.file, err));
 	return destination_commit(&destination, err);
 }
 
 static enum of_status run(struct invocation *call, struct of_error *err)
 {
-	AUTO(order) struct order *order = NULL;
-	TRY(order_read(call->operands[0], &order, err));
-	AUTO(binary) struct binary *binary = NULL;
-	TRY(open_main_binary(call->operands[1], &binary, err));
-	AUTO(binary) struct binary *old_binary = NULL;
-	TRY(open_other_binary(old_binary_path, &old_binary, err));
-
-	struct resolve_options resolving = {.matching.old_binary = old_binary,
-					    .clones = chosen_clones(),
-					    .follows_aliases = true};
-	SCOPED(resolved_order) struct resolved_order resolved = {0};
-	TRY(order_resolve(order, binary, &resolving, &resolved, err));
-	return write_results(&resolved, err);
+	struct patch_options wanted = {
+		{call->operands[0], call->operands[1], .old_binary = old_binary_path},
+		chosen_clones(),
+		max_missing,
+		DECAY_NO_LIMIT};
+	TRY(take_missing_bytes_limit(old_binary_path, &wanted.max_missing_bytes, err));
+	SCOPED(patch_job) struct patch_job job = {0};
+	TRY(patch_job_run(&job, command_context(), &wanted, err));
+	return write_results(&job, err);
 }
 
 static bool may_update(const char *option, size_t operand)
@@ -138,7 +115,8 @@ const struct command patch_command = {
 	.examples = EXAMPLES("orderfile patch app.order app -o app.order",
 			     "orderfile patch --old-binary v1/app --max-missing 5 app.order v2/app",
 			     "orderfile patch --linker lld app.order app -o app.symbols"),
-	.options = OPTION_TABLES(options, output_options, demangle_options, debug_file_options),
+	.options = OPTION_TABLES(options, missing_bytes_options, output_options, demangle_options,
+				 debug_file_options),
 	.group = GROUP_MAINTAINING,
 	.rank = 1,
 	.least_operands = 2,

@@ -61,7 +61,7 @@ static const struct option_spec options[] = {
 	 .number = &request.phase_after},
 	{"debug-file", 0, "FILE",
 	 "take the symbols of a stripped module from this debug file, or directory of them",
-	 .text = &request.debug_file},
+	 .text = &request.debug_file, .file = INPUT_FILE},
 	{0},
 };
 

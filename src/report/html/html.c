@@ -1,3 +1,5 @@
+#include "report/html/html.h"
+
 #include "report/check.h"
 #include "report/flat_profile.h"
 #include "report/html/data_block.h"

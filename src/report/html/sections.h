@@ -2,7 +2,7 @@
 #ifndef REPORT_HTML_SECTIONS_H
 #define REPORT_HTML_SECTIONS_H
 
-#include "report/html/html.h"
+#include "report/html/contents.h"
 
 /* For page/layout.js and page/page_contents.js. */
 enum of_status html_write_layout(const struct report *page, const struct html_report *what,

@@ -1,6 +1,6 @@
-/* Warnings that are printed once each, and kept for a report to repeat. */
-#ifndef CLI_NOTES_H
-#define CLI_NOTES_H
+/* Warnings that are passed on once each, and kept for a report to repeat. */
+#ifndef JOBS_NOTES_H
+#define JOBS_NOTES_H
 
 #include "base/array.h"
 #include "base/id_table.h"
@@ -10,12 +10,13 @@ struct notes {
 	text_array list;
 	bool lost_one; /* for lack of memory */
 
+	const struct warnings *next;
 	struct id_table known;
 	struct arena arena;
 };
 
 /* Fills in zeroed @notes, which must not move. */
-void notes_init(struct notes *notes);
+void notes_init(struct notes *notes, const struct warnings *next);
 void notes_deinit(struct notes *notes);
 
 #endif

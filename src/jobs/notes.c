@@ -1,9 +1,7 @@
-#include "cli/notes.h"
+#include "jobs/notes.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#include "cli/messages.h"
 
 static enum of_status keep(struct notes *notes, const char *message)
 {
@@ -19,12 +17,13 @@ static void receive(void *context, const char *message)
 	struct notes *notes = context;
 	if (id_table_find_text(&notes->known, message) != NO_INDEX)
 		return;
-	printed_warnings.receive(printed_warnings.context, message);
+	warnings_add(notes->next, "%s", message);
 	notes->lost_one |= keep(notes, message) != OF_OK;
 }
 
-void notes_init(struct notes *notes)
+void notes_init(struct notes *notes, const struct warnings *next)
 {
+	notes->next = next;
 	notes->warnings = (struct warnings){receive, notes};
 	notes->known.borrows_keys = true;
 }

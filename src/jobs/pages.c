@@ -1,0 +1,63 @@
+#include "jobs/pages.h"
+
+#include "order/ordering.h"
+
+enum of_status predict_link(struct prediction *prediction, const struct module_profile *view,
+			    const struct order_inputs *inputs, const struct warnings *warnings,
+			    struct of_error *err)
+{
+	SCOPED(ordering) struct ordering own = {0};
+	if (!inputs->order)
+		TRY(ordering_compute(view, NULL, &own, err));
+	if (!inputs->map && binary_find_name(view->binary, "__libc_setup_tls"))
+		warnings_add(warnings,
+			     "%s: most of its static glibc cannot move, so the prediction is too "
+			     "good; link with -Wl,-Map,FILE and add --map FILE",
+			     view->binary->path);
+	return prediction_init(prediction, view->binary, inputs->map,
+			       inputs->order ? &inputs->resolved.functions : &own.functions, err);
+}
+
+static enum of_status check_names(const struct resolved_order *resolved,
+				  const struct warnings *warnings, struct of_error *err)
+{
+	if (resolved->functions.count == 0)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: names no function of %s; make an order file for it with "
+			    "`orderfile generate`",
+			    resolved->order->path, resolved->binary->path);
+	if (resolved->missing)
+		warnings_add(warnings, "%s: %s lacks %zu of its %zu names", resolved->order->path,
+			     resolved->binary->path, resolved->missing, resolved->entries.count);
+	return OF_OK;
+}
+
+enum of_status pages_job_run(struct pages_job *job, const struct job_context *context,
+			     const struct pages_options *options, struct of_error *err)
+{
+	struct module_profile *view = &job->view;
+	TRY(profile_read(&job->profile, options->traces, NULL, err));
+	TRY(module_profile_init(view, &job->profile, options->traces,
+				&(struct module_choice){.needs_file = true}, err));
+	SCOPED(layout) struct layout layout = {0};
+	TRY(layout_as_linked(&layout, view->binary, err));
+	TRY(pages_count(view, &layout, options->page_size, &job->linked, err));
+	if (!options->order)
+		return OF_OK;
+	struct order_files files = {options->order, .map = options->map,
+				    .open_binary = view->binary};
+	TRY(order_inputs_open(&job->inputs, context, &files, NULL, err));
+	TRY(check_names(&job->inputs.resolved, context->warnings, err));
+	TRY(predict_link(&job->prediction, view, &job->inputs, context->warnings, err));
+	return pages_count(view, &job->prediction.layout, options->page_size, &job->predicted, err);
+}
+
+void pages_job_deinit(struct pages_job *job)
+{
+	pages_result_deinit(&job->predicted);
+	pages_result_deinit(&job->linked);
+	prediction_deinit(&job->prediction);
+	order_inputs_deinit(&job->inputs);
+	module_profile_deinit(&job->view);
+	profile_deinit(&job->profile);
+}

@@ -1,0 +1,33 @@
+/* The pages that traces touch in one module, as linked and as an order would make them. */
+#ifndef JOBS_PAGES_H
+#define JOBS_PAGES_H
+
+#include "analysis/pages.h"
+#include "jobs/inputs.h"
+#include "linker/prediction.h"
+
+struct pages_options {
+	const struct trace_request *traces;
+	const char *order, *map; /* or NULL */
+	uint64_t page_size;
+};
+
+struct pages_job {
+	struct pages_result linked, predicted;
+	struct prediction prediction;
+
+	struct profile profile;
+	struct module_profile view;
+	struct order_inputs inputs;
+};
+
+enum of_status pages_job_run(struct pages_job *job, const struct job_context *context,
+			     const struct pages_options *options, struct of_error *err);
+void pages_job_deinit(struct pages_job *job);
+
+/* For the order of @inputs or, if they have none, the one that `generate` would make. */
+enum of_status predict_link(struct prediction *prediction, const struct module_profile *view,
+			    const struct order_inputs *inputs, const struct warnings *warnings,
+			    struct of_error *err);
+
+#endif
