@@ -12,6 +12,7 @@ enum option_file {
 };
 
 /* Set one target. A table ends with an entry that has no name. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give the first four in order */
 struct option_spec {
 	const char *name;  /* without the dashes */
 	char letter;	   /* or 0 */
