@@ -217,8 +217,9 @@ enum of_status binary_build(struct binary *binary, code_symbol_array *symbols, s
 	ARRAY_EACH (symbol, *symbols) {
 		if (symbol + PREFETCH_DISTANCE < symbols->items + symbols->count)
 			name_prefetch(symbol[PREFETCH_DISTANCE].name);
-		symbol->is_stub = name_is_linker_stub(symbol->name);
-		symbol->is_fragment = name_parent_length(symbol->name);
+		enum name_role role = name_role(symbol->name);
+		symbol->is_stub = role == ROLE_LINKER_STUB;
+		symbol->is_fragment = role == ROLE_COLD_PART;
 	}
 	AUTO_FREE index_array split = {0};
 	TRY(group_by_address(binary, symbols, &split, err));

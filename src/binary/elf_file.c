@@ -143,6 +143,16 @@ enum of_status elf_file_read_layout(struct binary *binary, struct of_error *err)
 	return read_sections(binary, err);
 }
 
+enum of_status binary_open_layout(const char *path, struct binary **out, struct of_error *err)
+{
+	AUTO(binary) struct binary *binary = NULL;
+	TRY(binary_create(path, &binary, err));
+	TRY(elf_file_open(path, &binary->elf, err));
+	TRY(elf_file_read_layout(binary, err));
+	*out = TAKE(binary);
+	return OF_OK;
+}
+
 bool elf_file_has_symbols(Elf *elf)
 {
 	GElf_Shdr header;

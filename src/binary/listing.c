@@ -160,7 +160,7 @@ static enum of_status linker_name(struct binary *binary, const listed_symbol_arr
 				  size_t index, const char **out, struct of_error *err)
 {
 	const char *name = *out = symbols->items[index].name, *version = strchr(name, '@');
-	if (!version || version == name || name_is_linker_stub(name) ||
+	if (!version || version == name || name_role(name) == ROLE_LINKER_STUB ||
 	    shares_address_with_plain_name(symbols, index))
 		return OF_OK;
 	return arena_copy(&binary->arena, name, version - name, out, err);
@@ -200,7 +200,7 @@ static enum of_status collect_code(struct binary *binary, const listed_symbol_ar
 static bool has_demangled_names(const struct binary *binary)
 {
 	ARRAY_EACH (function, binary->functions)
-		if (strstr(function->name, "::") || text_ends_with(function->name, ")"))
+		if (name_looks_demangled(function->name))
 			return true;
 	return false;
 }

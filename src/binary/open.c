@@ -86,13 +86,3 @@ enum of_status binary_open(const char *path, const struct binary_options *option
 	*out = TAKE(binary);
 	return OF_OK;
 }
-
-enum of_status binary_open_layout(const char *path, struct binary **out, struct of_error *err)
-{
-	AUTO(binary) struct binary *binary = NULL;
-	TRY(binary_create(path, &binary, err));
-	TRY(elf_file_open(path, &binary->elf, err));
-	TRY(elf_file_read_layout(binary, err));
-	*out = TAKE(binary);
-	return OF_OK;
-}

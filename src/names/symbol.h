@@ -1,27 +1,75 @@
-/* What compilers and linkers say through the shape of a symbol's name. */
+/*
+ * What compilers and linkers say through the shape of a symbol's name:
+ *
+ *   _ZL5parsei.isra.0.cold@@V2
+ *   stem------                     the function in the source
+ *   owner------------              the function that this code is a part of
+ *                         version
+ *
+ * Parsing allocates nothing and is done when it is needed, so opening a binary does not pay for it.
+ * A name is only a claim, since anyone may call a function `f.cold`. binary/roles.c weighs it.
+ */
 #ifndef NAMES_SYMBOL_H
 #define NAMES_SYMBOL_H
 
 #include <stdbool.h>
 #include <stddef.h>
-
-/* The length of @name without its stacked compiler suffixes: 1 for `f.constprop.0.isra.0`. */
-size_t name_family_length(const char *name);
-
-/* The same, also without `@VERSION`, `.localalias` and the bare `.5` of clang's full LTO. */
-size_t name_base_length(const char *name);
-
-/* The same, also without `.cold`. */
-size_t name_stem_length(const char *name, bool *is_fragment);
-
-/* Whether @name has a number that LTO deals out in link order: `f.lto_priv.0`, `f.5`. */
-bool name_has_link_number(const char *name);
+#include <stdint.h>
 
 /* What ends a legacy Rust name: `17h`, sixteen digits and `E`. */
 #define RUST_HASH_LENGTH 20
 
-/* In the legacy or the v0 scheme, with or without suffixes. */
-bool name_is_rust(const char *name);
+enum name_language {
+	LANGUAGE_PLAIN, /* C, Go and whatever else no demangler is asked about */
+	LANGUAGE_CPP,
+	LANGUAGE_RUST,
+};
+
+/* Which part of a function a symbol stands for. */
+enum name_role {
+	ROLE_BODY,
+	ROLE_COLD_PART,	  /* `f.cold` */
+	ROLE_LINKER_STUB, /* a range thunk, a veneer or a named PLT entry */
+};
+
+/* Why a compiler added a suffix. */
+enum suffix_purpose {
+	SUFFIX_CLONE = 1 << 0,	     /* other code made from the function: `.isra.0` */
+	SUFFIX_RENAME = 1 << 1,	     /* the same code under another name: `.llvm.123` */
+	SUFFIX_LINK_NUMBER = 1 << 2, /* the same, numbered in link order: `.lto_priv.0`, `.5` */
+};
+
+enum name_initialiser {
+	INITIALISER_NONE,
+	INITIALISER_OF_FILE, /* `_GLOBAL__sub_I_main.cc`, which .init_array points to */
+	INITIALISER_HELPER,  /* `__cxx_global_var_init`, which that one calls or registers */
+};
+
+/* The lengths count from the start of `text`. */
+struct parsed_name {
+	const char *text;
+	size_t stem_length;   /* without any suffix or version */
+	size_t family_length; /* what a function and its clones share; a part is in no family */
+	size_t owner_length;  /* for a part of a function, that function's name; otherwise 0 */
+	const char *version;  /* `@V1`, `@@V2`, or empty */
+	unsigned suffixes;    /* each enum suffix_purpose that it has */
+	uint64_t clone_kind;  /* 0 for a function as written; the same for clones made alike */
+	enum name_language language;
+	enum name_role role;
+	enum name_initialiser initialiser;
+	const char *thunk_target; /* for a C++ thunk, its function's name less `_Z`; or NULL */
+};
+
+/* @file is that of a static, or NULL. It says whether `f.5` is in the family of `f`. */
+struct parsed_name name_parse_in(const char *text, const char *file);
+
+static inline struct parsed_name name_parse(const char *text)
+{
+	return name_parse_in(text, NULL);
+}
+
+/* The role alone, which is quick for most names. */
+enum name_role name_role(const char *text);
 
 /* The source file that clang's full LTO gives all statics. It numbers those that clash: `f.5`. */
 bool name_is_full_lto_file(const char *file);
@@ -35,20 +83,30 @@ bool name_is_of_cpp_library(const char *name);
 /* A method: `-[Widget draw:]`. */
 bool name_is_objective_c(const char *name);
 
-/* Whether @name is written as in source code: `Widget::draw`, `parse(char const*)`. */
+/* Whether @name is written as in source code: `Widget::draw`, `parse(char const*)`, `mix<int>`. */
 bool name_looks_demangled(const char *name);
 
-/* For `f.cold` or `f.cold.1`, the length of `f`; for any other name, 0. */
-size_t name_parent_length(const char *name);
-
-/* The same for a demangled name, which ends in `[clone .cold]`. */
+/* For a demangled name that ends in `[clone .cold]`, the length without that; otherwise 0. */
 size_t name_demangled_parent_length(const char *name);
-
-/* A range thunk, a veneer or a named PLT entry. */
-bool name_is_linker_stub(const char *name);
 
 /* ARM's and RISC-V's `$x` and `$d`, and the assembler's `.L` labels. */
 bool name_is_mapping_symbol(const char *name);
+
+static inline size_t name_family_length(const char *name)
+{
+	return name_parse(name).family_length;
+}
+
+static inline size_t name_base_length(const char *name)
+{
+	return name_parse(name).stem_length;
+}
+
+/* For `f.cold` or `f.cold.1`, the length of `f`; for any other name, 0. */
+static inline size_t name_parent_length(const char *name)
+{
+	return name_role(name) == ROLE_COLD_PART ? name_parse(name).owner_length : 0;
+}
 
 /* For a pass over all of a binary's names, which lie all over its string table. */
 static inline void name_prefetch(const char *name)

@@ -120,7 +120,8 @@ static enum of_status name_of(const struct reading *reading, const struct order_
 	const char *rest = entry->is_section ? section_prefix_skip(*name) : NULL;
 	if (!rest || is_known(reading, *name))
 		return OF_OK;
-	bool is_clone_of_prefix = name_base_length(*name) < (size_t)(rest - *name);
+	struct parsed_name parsed = name_parse(*name);
+	bool is_clone_of_prefix = parsed.suffixes && parsed.stem_length < (size_t)(rest - *name);
 	if (is_clone_of_prefix && !is_known(reading, rest))
 		return OF_OK; /* `exit.part.0` */
 	*name = rest;

@@ -8,12 +8,6 @@ enum {
 	PREFETCH_DISTANCE = 12
 };
 
-static size_t family_length(const struct function *function, const char *name)
-{
-	bool number_is_suffix = name_is_full_lto_file(function->file) && !name_parent_length(name);
-	return number_is_suffix ? name_base_length(name) : name_family_length(name);
-}
-
 static enum of_status index_clones(struct relatives *relatives, struct of_error *err)
 {
 	relatives->clones.keys.borrows_keys = true;
@@ -23,7 +17,9 @@ static enum of_status index_clones(struct relatives *relatives, struct of_error 
 			name_prefetch(function[PREFETCH_DISTANCE].name);
 		for (uint32_t i = 0; i < function->alias_count; i++) {
 			const char *name = function->aliases[i];
-			size_t length = strchr(name, '.') ? family_length(function, name) : 0;
+			size_t length = strchr(name, '.')
+						? name_parse_in(name, function->file).family_length
+						: 0;
 			if (length && name[length])
 				TRY(groups_add(&relatives->clones, name, length, index, err));
 		}
@@ -118,7 +114,8 @@ static enum of_status follow(struct relatives *relatives, const struct function 
 		if (relatives->options->follows_aliases)
 			TRY(follow_name(relatives, name, err));
 		if (relatives->options->clones != CLONES_LISTED)
-			TRY(follow_family(relatives, name, family_length(function, name), err));
+			TRY(follow_family(relatives, name,
+					  name_parse_in(name, function->file).family_length, err));
 	}
 	return OF_OK;
 }

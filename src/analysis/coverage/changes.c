@@ -211,9 +211,14 @@ static enum of_status list_changes(const struct comparison *comparison, struct o
 	return OF_OK;
 }
 
+static size_t family_length(const struct function *function)
+{
+	return name_parse_in(function->name, function->file).family_length;
+}
+
 static bool is_clone(const struct coverage_function *row)
 {
-	return row->function->name[name_family_length(row->function->name)] != '\0';
+	return row->function->name[family_length(row->function)] != '\0';
 }
 
 /* The source file keeps same-named statics apart, where it is known. */
@@ -226,7 +231,7 @@ static enum of_status make_family_key(const struct coverage_function *row, bool 
 	TRY(text_append(key, &row->module, sizeof row->module, err));
 	TRY(text_append(key, &of_clones, sizeof of_clones, err));
 	TRY(text_append(key, file, strlen(file) + 1, err));
-	return text_append(key, function->name, name_family_length(function->name), err);
+	return text_append(key, function->name, family_length(function), err);
 }
 
 /*

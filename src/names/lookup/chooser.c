@@ -87,14 +87,15 @@ static struct traits plain_traits(uint32_t set, enum match_rule rule, const char
 				  const struct function *function)
 {
 	struct traits traits = {.set = set};
-	set_trait(&traits, KIND, key_of_clone_kind(name));
+	struct parsed_name parsed = name_parse(name);
+	set_trait(&traits, KIND, parsed.clone_kind);
 	set_trait(&traits, IS_CLONE, traits.values[KIND] != 0);
 	if (function->size)
 		set_trait(&traits, SIZE, function->size);
 	if (rule == RULE_NONE && function->address != NO_ADDRESS)
 		set_trait(&traits, ADDRESS, function->address);
 	/* Rust's "files" are units of code generation, which functions move between. */
-	if (name_is_rust(name) || !(function->file || function->size))
+	if (parsed.language == LANGUAGE_RUST || !(function->file || function->size))
 		return traits;
 	const char *file = function->file ? path_file_name(function->file) : "";
 	set_trait(&traits, SOURCE, digest_add_bytes(0, file, strlen(file)));
@@ -270,7 +271,7 @@ static enum of_status gather(struct chooser *chooser, uint32_t selection, struct
 	     link = groups_next(&chooser->selections, link)) {
 		const struct name_use *use = &chooser->index.binary->uses[link->value];
 		TRY(ARRAY_PUSH(functions, use->function, err));
-		if (!key_of_clone_kind(use->name))
+		if (!name_parse(use->name).clone_kind)
 			TRY(ARRAY_PUSH(originals, use->function, err));
 		choice->has_versions |= strchr(use->name, '@') != NULL;
 	}

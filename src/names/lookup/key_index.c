@@ -30,7 +30,7 @@ static enum of_status file_demangled(struct key_index *index, uint32_t use, stru
 	const char *name = index->binary->uses[use].name;
 	TRY(key_make_demangled(&index->keys, name, DEMANGLE_USUAL, err));
 	TRY(file_key(index, RULE_DEMANGLED, use, err));
-	if (name_is_rust(name))
+	if (name_parse(name).language == LANGUAGE_RUST)
 		return OF_OK;
 	TRY(key_make_demangled(&index->keys, name, DEMANGLE_BARE, err));
 	return file_key(index, RULE_DEMANGLED, use, err);
@@ -59,7 +59,8 @@ static enum of_status file_use(struct key_index *index, enum match_rule rule, ui
 {
 	const char *name = index->binary->uses[use].name;
 	if (rule == RULE_RUST_HASH)
-		return name_is_rust(name) ? file_name(index, rule, use, err) : OF_OK;
+		return name_parse(name).language == LANGUAGE_RUST ? file_name(index, rule, use, err)
+								  : OF_OK;
 	if (rule == RULE_DEMANGLED)
 		return name_is_mangled(name) ? file_demangled(index, use, err) : OF_OK;
 	/* Most of the cost is in fetching the names, so one pass serves suffixes and scopes. */

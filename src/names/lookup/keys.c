@@ -3,9 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "base/digest.h"
 #include "names/short_forms.h"
-#include "names/symbol.h"
 
 void key_maker_deinit(struct key_maker *maker)
 {
@@ -59,7 +57,7 @@ static enum of_status append_without_v0_hashes(struct key_maker *maker, const ch
 	return OF_OK;
 }
 
-/* It spoils the stem. */
+/* The path without its hashes. This overwrites the hash in maker->stem. */
 static enum of_status append_rust_path(struct key_maker *maker, struct of_error *err)
 {
 	char *stem = maker->stem.items;
@@ -80,7 +78,7 @@ static enum of_status append_cpp_name(struct key_maker *maker, const char *stem,
 {
 	TRY(append_expanded(maker, stem, style, err));
 	/* The demangler leaves a thunk the parameters of its function. */
-	if (maker->key.count && style == DEMANGLE_BARE && text_after(stem, "_ZT")) {
+	if (maker->key.count && style == DEMANGLE_BARE && maker->name.thunk_target) {
 		spelling_drop_parameters(maker->key.items);
 		maker->key.count = strlen(maker->key.items);
 	}
@@ -99,23 +97,23 @@ static void drop_shown_hash(text_buffer *key)
 	}
 }
 
-static enum of_status begin(struct key_maker *maker, const char *name, bool *is_fragment,
-			    struct of_error *err)
+static enum of_status begin(struct key_maker *maker, const char *name, struct of_error *err)
 {
 	maker->key.count = maker->stem.count = 0;
-	return text_append(&maker->stem, name, name_stem_length(name, is_fragment), err);
+	maker->name = name_parse(name);
+	return text_append(&maker->stem, name, maker->name.stem_length, err);
 }
 
-static enum of_status end(struct key_maker *maker, bool is_fragment, struct of_error *err)
+/* A part of a function is never taken for the function, nor for a part of another kind. */
+static enum of_status end(struct key_maker *maker, struct of_error *err)
 {
-	return is_fragment && maker->key.count ? append(maker, ".cold", err) : OF_OK;
+	return maker->name.owner_length && maker->key.count ? append(maker, ".cold", err) : OF_OK;
 }
 
 enum of_status key_make(struct key_maker *maker, enum match_rule rule, const char *name,
 			struct of_error *err)
 {
-	bool is_fragment;
-	TRY(begin(maker, name, &is_fragment, err));
+	TRY(begin(maker, name, err));
 	const char *stem = maker->stem.items;
 	switch (rule) {
 	case RULE_NONE:
@@ -125,11 +123,11 @@ enum of_status key_make(struct key_maker *maker, enum match_rule rule, const cha
 		TRY(append(maker, stem, err));
 		break;
 	case RULE_RUST_HASH:
-		if (name_is_rust(name))
+		if (maker->name.language == LANGUAGE_RUST)
 			TRY(append_rust_path(maker, err));
 		break;
 	case RULE_PARAMETERS:
-		if (text_after(stem, "_Z") && !name_is_rust(stem))
+		if (maker->name.language == LANGUAGE_CPP)
 			TRY(append_cpp_name(maker, stem, DEMANGLE_BARE, err));
 		break;
 	case RULE_DEMANGLED:
@@ -137,29 +135,28 @@ enum of_status key_make(struct key_maker *maker, enum match_rule rule, const cha
 		drop_shown_hash(&maker->key);
 		break;
 	}
-	return end(maker, is_fragment, err);
+	return end(maker, err);
 }
 
 enum of_status key_make_demangled(struct key_maker *maker, const char *name,
 				  enum demangle_style style, struct of_error *err)
 {
-	bool is_fragment;
-	TRY(begin(maker, name, &is_fragment, err));
-	if (name_is_rust(name))
+	TRY(begin(maker, name, err));
+	if (maker->name.language == LANGUAGE_RUST)
 		return key_make(maker, RULE_RUST_HASH, name, err);
 	/* The usual form tells clones apart, as `f(int) [clone .part.0]`. */
 	if (style == DEMANGLE_USUAL && !strchr(name, '@'))
 		return append_expanded(maker, name, style, err);
 	TRY(append_expanded(maker, maker->stem.items, style, err));
-	return end(maker, is_fragment, err);
+	return end(maker, err);
 }
 
 enum of_status key_make_signature(struct key_maker *maker, const char *name, struct of_error *err)
 {
-	bool is_fragment;
-	TRY(begin(maker, name, &is_fragment, err));
-	return name_is_rust(name) ? append_rust_path(maker, err)
-				  : append_cpp_name(maker, maker->stem.items, DEMANGLE_USUAL, err);
+	TRY(begin(maker, name, err));
+	return maker->name.language == LANGUAGE_RUST
+		       ? append_rust_path(maker, err)
+		       : append_cpp_name(maker, maker->stem.items, DEMANGLE_USUAL, err);
 }
 
 const char *key_of_scope(const char *name, size_t *length)
@@ -171,27 +168,4 @@ const char *key_of_scope(const char *name, size_t *length)
 		at += size;
 	*length = at - start;
 	return start;
-}
-
-static bool only_tells_statics_apart(const char *word, size_t length)
-{
-	static const char *const words[] = {"lto_priv", "llvm", "__uniq", "localalias", "cold"};
-	for (size_t i = 0; i < COUNT_OF(words); i++)
-		if (length == strlen(words[i]) && memcmp(word, words[i], length) == 0)
-			return true;
-	return isdigit((unsigned char)*word);
-}
-
-uint64_t key_of_clone_kind(const char *name)
-{
-	bool is_fragment;
-	const char *at = name + name_stem_length(name, &is_fragment);
-	uint64_t kind = 0;
-	for (size_t length; *at == '.'; at += length) {
-		length = strcspn(++at, ".@");
-		if (!only_tells_statics_apart(at, length))
-			kind = digest_add_bytes(kind, at, length);
-	}
-	/* `f@@V2` is what plain `f` means, and `f@V1` is not. */
-	return at[0] == '@' && at[1] != '@' ? digest_add_bytes(kind, at, strlen(at)) : kind;
 }

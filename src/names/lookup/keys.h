@@ -5,10 +5,12 @@
 #include "base/text.h"
 #include "names/demangle.h"
 #include "names/lookup/match.h"
+#include "names/symbol.h"
 
 /* Zeroed, it is ready. */
 struct key_maker {
-	text_buffer key; /* the result; empty if the rule is not for such a name */
+	text_buffer key;	 /* the result; empty if the rule is not for such a name */
+	struct parsed_name name; /* the one that it was made from */
 	text_buffer stem, expanded;
 };
 
@@ -30,8 +32,5 @@ enum of_status key_make_signature(struct key_maker *maker, const char *name, str
  * a search demangle a few names instead of all.
  */
 const char *key_of_scope(const char *name, size_t *length);
-
-/* 0 for a function as it was written. Clones that were made in the same way have the same kind. */
-uint64_t key_of_clone_kind(const char *name);
 
 #endif

@@ -85,10 +85,11 @@ static enum of_status may_be_renumbered(struct matcher *matcher, const struct qu
 {
 	const char *name = question->name;
 	*out = false;
-	if (matcher->options.exact_only || !question->old->size || name_is_rust(name))
+	if (matcher->options.exact_only || !question->old->size ||
+	    name_parse(name).language == LANGUAGE_RUST)
 		return OF_OK;
 	if (question->old_index == NO_INDEX && question->old->size == holder->size &&
-	    !(name_has_link_number(name) &&
+	    !((name_parse(name).suffixes & SUFFIX_LINK_NUMBER) &&
 	      old_build_has_other_numbers(&matcher->chooser.old, matcher->binary)))
 		return OF_OK;
 	return key_index_has_suffixed(&matcher->chooser.index, name, out, err);
@@ -118,8 +119,8 @@ static enum of_status check_number(struct matcher *matcher, struct question ques
 	const struct choice *choice = better.choice;
 	if (!choice)
 		return OF_OK;
-	bool is_numbered =
-		name_has_link_number(question.name) || name_is_full_lto_file(question.old->file);
+	bool is_numbered = (name_parse(question.name).suffixes & SUFFIX_LINK_NUMBER) ||
+			   name_is_full_lto_file(question.old->file);
 	bool may_have_left = looks_like_namesake(question.old, held), is_better;
 	if (choice_find(choice, holder))
 		is_better = choice->count > 1 &&
@@ -128,7 +129,7 @@ static enum of_status check_number(struct matcher *matcher, struct question ques
 			      old_build_has_other_numbers(&matcher->chooser.old, matcher->binary)));
 	else
 		is_better = choice->by_code || is_numbered || may_have_left ||
-			    question.name[name_base_length(question.name)];
+			    name_parse(question.name).suffixes;
 	if (is_better)
 		*finding = better;
 	return OF_OK;
@@ -140,7 +141,8 @@ static enum of_status check_source(struct matcher *matcher, const struct questio
 				   struct of_error *err)
 {
 	const struct function *old = question->old;
-	if (!looks_like_namesake(old, holder) || name_is_rust(question->name))
+	if (!looks_like_namesake(old, holder) ||
+	    name_parse(question->name).language == LANGUAGE_RUST)
 		return OF_OK;
 	struct id_table *files = &matcher->source_files;
 	uint32_t id;
@@ -204,7 +206,7 @@ static enum of_status find_demangled(struct matcher *matcher, struct question qu
 {
 	if (question.old_index != NO_INDEX)
 		return OF_OK; /* it was a symbol's real name */
-	if (strpbrk(question.name, ":(< "))
+	if (name_looks_demangled(question.name))
 		return ask(matcher, question, RULE_DEMANGLED, finding, err);
 	if (!is_identifier(question.name) || question.old->file)
 		return OF_OK;
@@ -250,7 +252,7 @@ static enum of_status repair(struct matcher *matcher, const struct question *que
 		TRY(ask(matcher, *question, RULE_SUFFIX, finding, err));
 	if (finding->outcome != MATCH_GONE)
 		return OF_OK;
-	if (name_is_rust(name))
+	if (name_parse(name).language == LANGUAGE_RUST)
 		return ask(matcher, *question, RULE_RUST_HASH, finding, err);
 	return name_is_mangled(name) ? find_overload(matcher, question, finding, err)
 				     : find_demangled(matcher, *question, finding, err);

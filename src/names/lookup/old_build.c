@@ -12,13 +12,13 @@ enum {
 enum of_status old_build_lists(struct old_build *old, const char *name, bool *out,
 			       struct of_error *err)
 {
-	old->bases.borrows_keys = true;
+	old->stems.borrows_keys = true;
 	uint32_t id;
-	if (!old->bases.count)
+	if (!old->stems.count)
 		ARRAY_EACH (known, old->names)
-			TRY(id_table_add(&old->bases, known->name, name_base_length(known->name),
-					 &id, err));
-	*out = id_table_find(&old->bases, name, name_base_length(name)) != NO_INDEX;
+			TRY(id_table_add(&old->stems, known->name,
+					 name_parse(known->name).stem_length, &id, err));
+	*out = id_table_find(&old->stems, name, name_parse(name).stem_length) != NO_INDEX;
 	return OF_OK;
 }
 
@@ -36,7 +36,7 @@ struct tally {
 
 static void count(struct tally *tally, const struct binary *binary, struct old_name old)
 {
-	if (!old.size || !name_has_link_number(old.name))
+	if (!old.size || !(name_parse(old.name).suffixes & SUFFIX_LINK_NUMBER))
 		return;
 	const struct name_use *use = binary_find_name(binary, old.name);
 	if (use && binary_next_use(binary, use))
@@ -69,5 +69,5 @@ void old_build_deinit(struct old_build *old)
 {
 	key_index_deinit(&old->index);
 	free(old->names.items);
-	id_table_deinit(&old->bases);
+	id_table_deinit(&old->stems);
 }

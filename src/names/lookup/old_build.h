@@ -13,7 +13,7 @@ struct old_build {
 	struct key_index index; /* its binary may be NULL */
 	ARRAY(struct old_name) names;
 
-	struct id_table bases; /* of `names`, without their suffixes */
+	struct id_table stems; /* of `names`, without their suffixes */
 	bool has_counted_numbers, numbers_have_moved;
 };
 

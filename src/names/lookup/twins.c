@@ -28,11 +28,13 @@ static enum of_status pair_if_sure(struct twins *twins, struct chooser *chooser,
 {
 	const struct binary *binary = chooser->index.binary;
 	const struct name_use *use = binary_find_name(binary, old->name);
-	if (use && !binary_next_use(binary, use) && !name_has_link_number(old->name) &&
+	if (use && !binary_next_use(binary, use) &&
+	    !(name_parse(old->name).suffixes & SUFFIX_LINK_NUMBER) &&
 	    !name_is_full_lto_file(binary->functions.items[use->function].file))
 		return pair(twins, old->function, use->function, err);
 	struct question question = {
-		.rule = name_is_rust(old->name) ? RULE_RUST_HASH : RULE_SUFFIX,
+		.rule = name_parse(old->name).language == LANGUAGE_RUST ? RULE_RUST_HASH
+									: RULE_SUFFIX,
 		.name = old->name,
 		.old = &chooser->old.index.binary->functions.items[old->function],
 		.old_index = old->function,
