@@ -12,7 +12,9 @@ static enum of_status list_by_address(const struct module_profile *view,
 	TRY(ALLOCATE(ran, view->binary->functions.count, err));
 	ARRAY_EACH (run, view->runs)
 		ARRAY_EACH (call, run->calls)
-			ran[call->id] = true;
+			for (uint32_t i = call->id; i != NO_INDEX;
+			     i = binary_next_block(view->binary, i))
+				ran[i] = true;
 	for (size_t i = 0; i < view->binary->functions.count; i++)
 		if (ran[layout->sequence[i]])
 			TRY(ARRAY_PUSH(*functions, layout->sequence[i], err));

@@ -41,7 +41,8 @@ struct binary {
 	bool names_are_demangled; /* a listing from `nm -C`: no linker knows these names */
 
 	struct arena arena;
-	uint32_t *enclosing; /* by function: the one whose range it starts in, or NO_INDEX */
+	uint32_t *enclosing;  /* by function: the one whose range it starts in, or NO_INDEX */
+	uint32_t *next_block; /* by function; NULL if there are no blocks */
 	struct name_use *uses;
 	size_t use_count;
 };
@@ -76,11 +77,21 @@ uint32_t binary_find_start(const struct binary *binary, uint64_t address);
 uint64_t binary_code_address(const struct binary *binary, uint64_t address);
 
 /*
- * The functions that have exactly this name, by rising address:
+ * The functions that have exactly this name, by rising address. The name of a CFI jump slot gives
+ * the body that the slot leads to.
  *   for (use = binary_find_name(binary, name); use; use = binary_next_use(binary, use))
  */
 const struct name_use *binary_find_name(const struct binary *binary, const char *name);
 const struct name_use *binary_next_use(const struct binary *binary, const struct name_use *use);
+
+/*
+ * A function and then its blocks, by rising address:
+ *   for (uint32_t i = function; i != NO_INDEX; i = binary_next_block(binary, i))
+ */
+static inline uint32_t binary_next_block(const struct binary *binary, uint32_t index)
+{
+	return binary->next_block ? binary->next_block[index] : NO_INDEX;
+}
 
 static inline bool section_holds(const struct section *section, const struct function *function)
 {

@@ -4,6 +4,8 @@
 
 #include "base/key_sort.h"
 #include "base/text.h"
+#include "binary/name_index.h"
+#include "binary/roles.h"
 #include "names/symbol.h"
 
 /* Symbols and their names lie all over memory, so each is fetched this many symbols early. */
@@ -30,12 +32,19 @@ static size_t obscurity(const struct code_symbol *symbol)
 {
 	bool derived = symbol->type != SYMBOL_FUNCTION || strchr(symbol->name, '@') ||
 		       strstr(symbol->name, ".localalias");
-	return strspn(symbol->name, "_") + (derived ? 1000 : 0);
+	/* An empty function has the address of whatever comes next, and must not name that. */
+	return strspn(symbol->name, "_") + (derived ? 1000 : 0) + (symbol->size ? 0 : 2000);
+}
+
+static bool is_part(const struct code_symbol *symbol)
+{
+	return symbol->may_claim_role && name_parse(symbol->name).owner_length;
 }
 
 /* Describes the code at one address from its @count symbols. */
 static enum of_status describe(struct binary *binary, const struct code_symbol *symbols,
-			       size_t count, struct function *function, struct of_error *err)
+			       size_t count, struct function *function, struct role_claim *claim,
+			       struct of_error *err)
 {
 	uint64_t typed_size = 0, untyped_size = 0;
 	bool any_typed = false;
@@ -52,10 +61,13 @@ static enum of_status describe(struct binary *binary, const struct code_symbol *
 	const struct code_symbol *best = NULL;
 	uint32_t kept = 0;
 	for (const struct code_symbol *symbol = symbols; symbol < symbols + count; symbol++) {
-		bool is_marker = any_typed && symbol->type == SYMBOL_UNTYPED;
+		bool is_marker = any_typed && symbol->type == SYMBOL_UNTYPED &&
+				 (typed_size || !symbol->size || !is_part(symbol));
 		if (is_marker || (kept && text_equals(aliases[kept - 1], symbol->name)))
 			continue;
 		aliases[kept++] = symbol->name;
+		if (symbol->size || !(typed_size || untyped_size))
+			claim->has_only_part_names &= is_part(symbol);
 		if (!best || obscurity(symbol) < obscurity(best))
 			best = symbol;
 	}
@@ -71,8 +83,7 @@ static enum of_status describe(struct binary *binary, const struct code_symbol *
 		.kind = typed_size ? CODE_FUNCTION : CODE_LABEL,
 		.cold_part = COLD_PART_NONE,
 	};
-	if (best->is_stub)
-		function->kind = CODE_STUB;
+	claim->is_exported = best->is_exported;
 	return OF_OK;
 }
 
@@ -93,9 +104,24 @@ static bool settle_size(struct function *function, uint64_t limit, uint64_t *siz
 	return function->address >= *sized_code_end && limit > function->address;
 }
 
-/* Adds the functions, and lists in @split those that have a fragment's name. */
+/* A tag is data that only looks like a function. Its name stays known, as a marker. */
+static enum of_status drop_type_tag(struct binary *binary, const struct function *next,
+				    role_claim_array *claims, struct of_error *err)
+{
+	if (!claims->count ||
+	    claims->items[claims->count - 1].function + 1 != binary->functions.count)
+		return OF_OK;
+	const struct function *last = &binary->functions.items[binary->functions.count - 1];
+	if (!code_is_type_tag(binary, last, next))
+		return OF_OK;
+	binary->functions.count--;
+	claims->count--;
+	return ARRAY_PUSH(binary->markers, ((struct marker){last->name, last->address}), err);
+}
+
+/* Adds the functions, and lists in @claims those whose names say that they may be none. */
 static enum of_status group_by_address(struct binary *binary, const code_symbol_array *symbols,
-				       index_array *split, struct of_error *err)
+				       role_claim_array *claims, struct of_error *err)
 {
 	AUTO_FREE struct keyed_index *sorted = NULL;
 	TRY(ALLOCATE(sorted, symbols->count, err));
@@ -109,22 +135,25 @@ static enum of_status group_by_address(struct binary *binary, const code_symbol_
 	for (size_t next = 0; next < symbols->count;) {
 		if (next + PREFETCH_DISTANCE < symbols->count)
 			__builtin_prefetch(&symbols->items[sorted[next + PREFETCH_DISTANCE].index]);
-		bool has_fragment_name = false;
+		bool has_claim = false;
 		group.count = 0;
 		do {
-			has_fragment_name |= symbols->items[sorted[next].index].is_fragment;
+			has_claim |= symbols->items[sorted[next].index].may_claim_role;
 			TRY(ARRAY_PUSH(group, symbols->items[sorted[next].index], err));
 		} while (++next < symbols->count && sorted[next].key == group.items->address);
 		ARRAY_SORT(group, by_name);
 
 		struct function function;
-		TRY(describe(binary, group.items, group.count, &function, err));
+		struct role_claim claim = {.has_only_part_names = true};
+		TRY(describe(binary, group.items, group.count, &function, &claim, err));
 		uint64_t following = next < symbols->count ? sorted[next].key : UINT64_MAX;
 		if (!settle_size(&function, MIN(following, group.items->section_end),
 				 &sized_code_end))
 			continue;
-		if (has_fragment_name)
-			TRY(ARRAY_PUSH(*split, binary->functions.count, err));
+		TRY(drop_type_tag(binary, &function, claims, err));
+		claim.function = binary->functions.count;
+		if (has_claim)
+			TRY(ARRAY_PUSH(*claims, claim, err));
 		TRY(ARRAY_PUSH(binary->functions, function, err));
 	}
 	return OF_OK;
@@ -149,65 +178,6 @@ enum of_status binary_index(struct binary *binary, struct of_error *err)
 	return binary_index_names(binary, err);
 }
 
-/*
- * A static's fragment comes from the same object, so the two share their `file` pointer. Failing
- * that, the parent is a global, which the linker may have made local under no file or another.
- * A listing has no files, so there fragments and parents of one name pair up in address order.
- */
-static uint32_t find_parent(const struct binary *binary, const char *name, const char *file)
-{
-	uint32_t parent = NO_INDEX;
-	for (const struct name_use *use = binary_find_name(binary, name); use;
-	     use = binary_next_use(binary, use)) {
-		const struct function *candidate = &binary->functions.items[use->function];
-		if (candidate->kind != CODE_FUNCTION)
-			continue;
-		bool same_file = file && candidate->file == file;
-		bool is_free = candidate->cold_part == COLD_PART_NONE;
-		if (is_free && (same_file || (!file && !candidate->file)))
-			return use->function;
-		if (parent == NO_INDEX || same_file || !candidate->file)
-			parent = use->function;
-	}
-	return parent;
-}
-
-static bool has_only_fragment_names(const struct function *function)
-{
-	for (uint32_t i = 0; i < function->alias_count; i++)
-		if (!name_parent_length(function->aliases[i]))
-			return false;
-	return true;
-}
-
-static enum of_status attach_fragments(struct binary *binary, const index_array *split,
-				       struct of_error *err)
-{
-	AUTO_FREE text_buffer parent_name = {0};
-	ARRAY_EACH (index, *split) {
-		struct function *function = &binary->functions.items[*index];
-		bool is_fragment = has_only_fragment_names(function);
-		/* Folded fragments have a parent for each name. */
-		for (uint32_t i = 0; i < function->alias_count; i++) {
-			const char *name = function->aliases[i];
-			size_t length = name_parent_length(name);
-			if (!length)
-				continue;
-			parent_name.count = 0;
-			TRY(text_append(&parent_name, name, length, err));
-			uint32_t parent = find_parent(binary, parent_name.items, function->file);
-			if (parent == NO_INDEX)
-				continue;
-			binary->functions.items[parent].cold_part = COLD_PART_PRESENT;
-			if (is_fragment && function->parent == NO_INDEX) {
-				function->kind = CODE_FRAGMENT;
-				function->parent = parent;
-			}
-		}
-	}
-	return OF_OK;
-}
-
 enum of_status binary_build(struct binary *binary, code_symbol_array *symbols, struct of_error *err)
 {
 	if (symbols->count > BINARY_SYMBOL_LIMIT)
@@ -217,12 +187,11 @@ enum of_status binary_build(struct binary *binary, code_symbol_array *symbols, s
 	ARRAY_EACH (symbol, *symbols) {
 		if (symbol + PREFETCH_DISTANCE < symbols->items + symbols->count)
 			name_prefetch(symbol[PREFETCH_DISTANCE].name);
-		enum name_role role = name_role(symbol->name);
-		symbol->is_stub = role == ROLE_LINKER_STUB;
-		symbol->is_fragment = role == ROLE_COLD_PART;
+		symbol->may_claim_role = name_may_claim_role(symbol->name);
 	}
-	AUTO_FREE index_array split = {0};
-	TRY(group_by_address(binary, symbols, &split, err));
-	TRY(binary_index(binary, err));
-	return attach_fragments(binary, &split, err);
+	AUTO_FREE role_claim_array claims = {0};
+	TRY(group_by_address(binary, symbols, &claims, err));
+	TRY(binary_index_names(binary, err));
+	TRY(binary_settle_roles(binary, &claims, err));
+	return index_nesting(binary, err);
 }

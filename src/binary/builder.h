@@ -17,7 +17,8 @@ struct code_symbol {
 	uint64_t address, size;
 	uint64_t section_end; /* no label reaches past it */
 	enum symbol_type type;
-	bool is_stub, is_fragment; /* binary_build() sets these */
+	bool is_exported;    /* neither local nor hidden */
+	bool may_claim_role; /* binary_build() sets it */
 };
 
 typedef ARRAY(struct code_symbol) code_symbol_array;
@@ -31,8 +32,5 @@ enum of_status binary_build(struct binary *binary, code_symbol_array *symbols,
 
 /* Indexes the functions, for a caller that filled them in itself. */
 enum of_status binary_index(struct binary *binary, struct of_error *err);
-
-/* One half of binary_index(). */
-enum of_status binary_index_names(struct binary *binary, struct of_error *err);
 
 #endif

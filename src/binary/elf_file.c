@@ -209,6 +209,8 @@ static enum of_status take_symbol(struct symbol_walk *walk, const GElf_Sym *raw,
 	if (GELF_ST_BIND(raw->st_info) == STB_LOCAL &&
 	    GELF_ST_VISIBILITY(raw->st_other) == STV_DEFAULT)
 		symbol.file = walk->file;
+	symbol.is_exported = GELF_ST_BIND(raw->st_info) != STB_LOCAL &&
+			     GELF_ST_VISIBILITY(raw->st_other) == STV_DEFAULT;
 	symbol.address = binary_code_address(walk->binary, symbol.address);
 
 	GElf_Shdr section;

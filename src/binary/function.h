@@ -10,9 +10,9 @@
 
 enum code_kind {
 	CODE_FUNCTION, /* a sized FUNC symbol: the only kind that is trapped or counted */
-	CODE_FRAGMENT, /* `f.cold`: its time goes to its parent */
+	CODE_FRAGMENT, /* `f.cold` or a block: its time goes to its parent */
 	CODE_LABEL,    /* a symbol with no size or no type; it reaches to the next symbol */
-	CODE_STUB,     /* made by the linker: a range thunk or a PLT */
+	CODE_STUB,     /* made by the toolchain: a range thunk, a PLT or a CFI jump slot */
 	CODE_METHOD,   /* interpreted code; only in traces */
 	CODE_UNKNOWN,  /* an address with no symbol; only in traces */
 };

@@ -160,7 +160,7 @@ static enum of_status linker_name(struct binary *binary, const listed_symbol_arr
 				  size_t index, const char **out, struct of_error *err)
 {
 	const char *name = *out = symbols->items[index].name, *version = strchr(name, '@');
-	if (!version || version == name || name_role(name) == ROLE_LINKER_STUB ||
+	if (!version || version == name || name_parse(name).role == ROLE_LINKER_STUB ||
 	    shares_address_with_plain_name(symbols, index))
 		return OF_OK;
 	return arena_copy(&binary->arena, name, version - name, out, err);
@@ -188,7 +188,8 @@ static enum of_status collect_code(struct binary *binary, const listed_symbol_ar
 		struct code_symbol found = {.address = symbol->address,
 					    .size = symbol->size,
 					    .section_end = next_address,
-					    .type = type_of(symbol)};
+					    .type = type_of(symbol),
+					    .is_exported = symbol->letter == 'T'};
 		/* An nm that was built for another machine leaves the Thumb bit in. */
 		found.address = binary_code_address(binary, found.address);
 		TRY(linker_name(binary, symbols, i, &found.name, err));

@@ -2,12 +2,13 @@
  * Look-up by name: a binary search over the names, sorted by a digest of each. Every command builds
  * this for every name and then asks for few, and a hash table took four times as long to build.
  */
+#include "binary/name_index.h"
+
 #include <sys/param.h>
 
 #include "base/digest.h"
 #include "base/key_sort.h"
 #include "base/text.h"
-#include "binary/builder.h"
 #include "names/symbol.h"
 
 /* The names lie all over the string table, so each is fetched this many functions early. */

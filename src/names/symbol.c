@@ -23,15 +23,36 @@ static const struct suffix known_suffixes[] = {
 	{".__uniq", true, SUFFIX_RENAME, ROLE_BODY},
 	{".localalias", false, SUFFIX_RENAME, ROLE_BODY},
 	{".lto_priv", true, SUFFIX_LINK_NUMBER, ROLE_BODY},
+	{CFI_BODY_SUFFIX, false, SUFFIX_RENAME, ROLE_BODY},
+	{".cfi_jt", false, 0, ROLE_JUMP_SLOT},
 	{".cold", false, 0, ROLE_COLD_PART},
+	{".eh", false, 0, ROLE_COLD_PART},
+	{".__part", true, 0, ROLE_BLOCK},
 };
 
 /* Go's `init.0` and gcc's nested `inner.1` look the same, but are functions of their own. */
 static const struct suffix bare_number = {"", true, SUFFIX_LINK_NUMBER, ROLE_BODY};
 
+/* CFI exports a static of ThinLTO under the hash of its module. Older clangs put a `$` before it.
+ */
+static const struct suffix module_hash = {"", false, SUFFIX_RENAME, ROLE_BODY};
+
+static bool cut_module_hash(const char *text, size_t *length)
+{
+	const size_t digits = 32;
+	const char *hash = *length > digits + 1 ? text + *length - digits : NULL;
+	if (!hash || (hash[-1] != '.' && hash[-1] != '$') ||
+	    strspn(hash, "0123456789abcdef") != digits || strspn(hash, "0123456789") == digits)
+		return false;
+	*length -= digits + 1;
+	return true;
+}
+
 /* Takes the last suffix off *@length. NULL if there is none. Some of the name must remain. */
 static const struct suffix *cut_suffix(const char *text, size_t *length)
 {
+	if (cut_module_hash(text, length))
+		return &module_hash;
 	size_t end = *length;
 	while (end && isdigit((unsigned char)text[end - 1]))
 		end--;
@@ -57,7 +78,7 @@ static void read_suffixes(struct parsed_name *name, const char *file)
 	while ((suffix = cut_suffix(name->text, &length))) {
 		if (suffix->role != ROLE_BODY && name->role == ROLE_BODY) {
 			name->role = suffix->role;
-			name->owner_length = length;
+			name->owner_length = suffix->role == ROLE_JUMP_SLOT ? 0 : length;
 		}
 		bool keeps_family = suffix == &bare_number ? name_is_full_lto_file(file)
 							   : suffix->role == ROLE_BODY;
@@ -93,27 +114,51 @@ static enum name_initialiser initialiser_of(const char *text)
 		       : INITIALISER_NONE;
 }
 
-static bool is_linker_stub(const char *name)
+/* A name has such a shape if it has this start, then the middle, and this end. */
+static const struct stub_shape {
+	const char *start, *middle, *end;
+	enum stub_place place;
+} stub_shapes[] = {
+	{"", "", "$plt", STUB_IN_PLT},
+	{"", "", "$pltgot", STUB_IN_PLT},
+	{"e843419@", "", "", STUB_ANYWHERE},
+	{"__CortexA53843419_", "", "", STUB_ANYWHERE},
+	{"__AArch64", "Thunk_", "", STUB_ANYWHERE},
+	{"__ARM", "Thunk_", "", STUB_ANYWHERE},
+	{"__Thumb", "Thunk_", "", STUB_ANYWHERE},
+	{"__LongThunk_", "", "", STUB_ANYWHERE},
+	{"__LA25Thunk_", "", "", STUB_ANYWHERE},
+	{"__microLA25Thunk_", "", "", STUB_ANYWHERE},
+	{"__", "", "_veneer", STUB_ON_ARM},
+	{"__", "", "_from_thumb", STUB_ON_ARM},
+	{"__", "", "_from_arm", STUB_ON_ARM},
+	{"__long_branch_", "", "", STUB_ON_POWERPC},
+	{"__plt_", "", "", STUB_ON_POWERPC},
+	{"__toc_save_", "", "", STUB_ON_POWERPC},
+	{"__gep_setup_", "", "", STUB_ON_POWERPC},
+	{"0", ".plt_", "", STUB_ON_POWERPC}, /* `00000000.plt_pic32.puts` */
+	{"0", ".long_branch", "", STUB_ON_POWERPC},
+};
+
+static void read_stub(struct parsed_name *name)
 {
-	if (text_ends_with(name, "$plt") || text_ends_with(name, "$pltgot") ||
-	    text_after(name, "e843419@"))
-		return true;
-	/* PowerPC: a number of eight digits, then the kind, as in `00000000.plt_pic32.puts`. */
-	if (name[0] == '0' && strspn(name, "0123456789abcdef") == 8)
-		return strstr(name, ".plt_") || strstr(name, ".long_branch");
-	const char *rest = text_after(name, "__");
-	if (!rest)
-		return false;
-	if (text_after(rest, "AArch64") || text_after(rest, "ARM") || text_after(rest, "Thumb"))
-		return strstr(rest, "Thunk_") != NULL;
-	static const char *const starts[] = {"CortexA53843419_", "long_branch_",   "plt_",
-					     "toc_save_",	 "gep_setup_",	   "LongThunk_",
-					     "LA25Thunk_",	 "microLA25Thunk_"};
-	for (size_t i = 0; i < COUNT_OF(starts); i++)
-		if (rest[0] == starts[i][0] && text_after(rest, starts[i]))
-			return true;
-	return text_ends_with(rest, "_veneer") || text_ends_with(rest, "_from_thumb") ||
-	       text_ends_with(rest, "_from_arm");
+	const char *text = name->text;
+	name->starts_jump_table =
+		text_after(text, "__typeid_") && text_ends_with(text, "_global_addr");
+	if (name->starts_jump_table)
+		name->role = ROLE_JUMP_SLOT;
+	for (size_t i = 0; i < COUNT_OF(stub_shapes); i++) {
+		const struct stub_shape *shape = &stub_shapes[i];
+		const char *rest = !*shape->start || *shape->start == *text
+					   ? text_after(text, shape->start)
+					   : NULL;
+		if (rest && strstr(rest, shape->middle) && text_ends_with(rest, shape->end)) {
+			name->role = ROLE_LINKER_STUB;
+			name->stub_place = shape->place;
+			name->owner_length = 0;
+			return;
+		}
+	}
 }
 
 struct parsed_name name_parse_in(const char *text, const char *file)
@@ -124,22 +169,32 @@ struct parsed_name name_parse_in(const char *text, const char *file)
 				   .thunk_target = thunk_target(text)};
 	name.stem_length = name.version - text;
 	name.family_length = name.stem_length + strlen(name.version);
-	read_suffixes(&name, file);
+	if (name_may_claim_role(text)) {
+		read_suffixes(&name, file);
+		read_stub(&name);
+	}
 	/* `f@@V2` is what plain `f` means, and `f@V1` is not. */
 	if (name.version[0] && name.version[1] != '@')
 		name.clone_kind =
 			digest_add_bytes(name.clone_kind, name.version, strlen(name.version));
 	name.language = language_of(text, name.stem_length);
-	if (is_linker_stub(text)) {
-		name.role = ROLE_LINKER_STUB;
-		name.owner_length = 0;
-	}
 	return name;
 }
 
-enum name_role name_role(const char *text)
+bool name_may_claim_role(const char *text)
 {
-	return text_after(text, "__") || strpbrk(text, ".$@") ? name_parse(text).role : ROLE_BODY;
+	return (text[0] == '_' && text[1] == '_') || strpbrk(text, ".$@");
+}
+
+const char *name_of_c_static(const struct parsed_name *name, size_t *length)
+{
+	const char *at = text_after(name->text, "_ZL"), *end = name->text + name->stem_length;
+	uint64_t size;
+	if (!at || !text_after(end, ".__uniq.") || !scan_decimal(&at, &size) ||
+	    size > (uint64_t)(end - at))
+		return NULL;
+	*length = size;
+	return at;
 }
 
 bool name_is_full_lto_file(const char *file)

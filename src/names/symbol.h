@@ -18,6 +18,8 @@
 
 /* What ends a legacy Rust name: `17h`, sixteen digits and `E`. */
 #define RUST_HASH_LENGTH 20
+#define CFI_BODY_SUFFIX ".cfi"
+#define TYPE_TAG_PREFIX "__cfi_"
 
 enum name_language {
 	LANGUAGE_PLAIN, /* C, Go and whatever else no demangler is asked about */
@@ -28,8 +30,18 @@ enum name_language {
 /* Which part of a function a symbol stands for. */
 enum name_role {
 	ROLE_BODY,
-	ROLE_COLD_PART,	  /* `f.cold` */
+	ROLE_COLD_PART,	  /* `f.cold`, and the landing pads `f.eh` */
+	ROLE_BLOCK,	  /* `f.__part.1`, of -fbasic-block-sections */
+	ROLE_JUMP_SLOT,	  /* `f.cfi_jt`; see binary/jump_table.h */
 	ROLE_LINKER_STUB, /* a range thunk, a veneer or a named PLT entry */
+};
+
+/* Where a linker makes stubs with such a name. */
+enum stub_place {
+	STUB_ANYWHERE,
+	STUB_ON_ARM,
+	STUB_ON_POWERPC,
+	STUB_IN_PLT,
 };
 
 /* Why a compiler added a suffix. */
@@ -56,6 +68,8 @@ struct parsed_name {
 	uint64_t clone_kind;  /* 0 for a function as written; the same for clones made alike */
 	enum name_language language;
 	enum name_role role;
+	enum stub_place stub_place; /* for ROLE_LINKER_STUB */
+	bool starts_jump_table;
 	enum name_initialiser initialiser;
 	const char *thunk_target; /* for a C++ thunk, its function's name less `_Z`; or NULL */
 };
@@ -68,8 +82,14 @@ static inline struct parsed_name name_parse(const char *text)
 	return name_parse_in(text, NULL);
 }
 
-/* The role alone, which is quick for most names. */
-enum name_role name_role(const char *text);
+/* A quick test that rules most names out: such a name is that of a whole function. */
+bool name_may_claim_role(const char *text);
+
+/*
+ * -funique-internal-linkage-names mangles a C static as C++ does: `_ZL5tallyi.__uniq.123`. For such
+ * a name this is the `tally` in it, and otherwise NULL.
+ */
+const char *name_of_c_static(const struct parsed_name *name, size_t *length);
 
 /* The source file that clang's full LTO gives all statics. It numbers those that clash: `f.5`. */
 bool name_is_full_lto_file(const char *file);
@@ -105,7 +125,8 @@ static inline size_t name_base_length(const char *name)
 /* For `f.cold` or `f.cold.1`, the length of `f`; for any other name, 0. */
 static inline size_t name_parent_length(const char *name)
 {
-	return name_role(name) == ROLE_COLD_PART ? name_parse(name).owner_length : 0;
+	struct parsed_name parsed = name_parse(name);
+	return parsed.role == ROLE_COLD_PART ? parsed.owner_length : 0;
 }
 
 /* For a pass over all of a binary's names, which lie all over its string table. */

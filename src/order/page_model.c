@@ -68,6 +68,18 @@ void page_grid_deinit(struct page_grid *grid)
 	free(grid->touched);
 }
 
+static uint32_t touch(struct page_grid *grid, uint32_t code, uint32_t step)
+{
+	struct page_span span = grid->spans[code];
+	for (uint32_t page = span.first; page <= span.last; page++) {
+		if (grid->first_touch[page] != NO_INDEX)
+			continue;
+		grid->first_touch[page] = step;
+		grid->touched[grid->touched_count++] = page;
+	}
+	return span.size;
+}
+
 struct page_usage page_grid_replay(struct page_grid *grid, const first_call_array *calls,
 				   uint32_t *curve)
 {
@@ -75,15 +87,9 @@ struct page_usage page_grid_replay(struct page_grid *grid, const first_call_arra
 		grid->first_touch[grid->touched[--grid->touched_count]] = NO_INDEX;
 	struct page_usage usage = {.functions = calls->count};
 	for (uint32_t step = 0; step < calls->count; step++) {
-		uint32_t function = calls->items[step].id;
-		struct page_span span = grid->spans[function];
-		for (uint32_t page = span.first; page <= span.last; page++) {
-			if (grid->first_touch[page] != NO_INDEX)
-				continue;
-			grid->first_touch[page] = step;
-			grid->touched[grid->touched_count++] = page;
-		}
-		usage.bytes += span.size;
+		for (uint32_t code = calls->items[step].id; code != NO_INDEX;
+		     code = binary_next_block(grid->binary, code))
+			usage.bytes += touch(grid, code, step);
 		usage.area += grid->touched_count;
 		usage.floor_area += page_floor(usage.bytes, grid->page_size);
 		if (curve)

@@ -1,6 +1,6 @@
 /*
  * Replays first calls over a layout, and counts the pages that they touch. A function that runs is
- * taken to touch every page that it lies in.
+ * taken to touch every page that it, or one of its blocks, lies in.
  */
 #ifndef ORDER_PAGE_MODEL_H
 #define ORDER_PAGE_MODEL_H
@@ -43,7 +43,7 @@ enum of_status page_size_check(uint64_t page_size, struct of_error *err);
 /* Fills in a zeroed @grid. It borrows the layout's binary, but not the layout. */
 enum of_status page_grid_init(struct page_grid *grid, const struct layout *layout,
 			      uint64_t page_size, struct of_error *err);
-/* The same, but faster: with only the pages of @functions, which are by rising address. */
+/* The same, but faster: with only the pages of @functions (blocks too), by rising address. */
 enum of_status page_grid_init_for(struct page_grid *grid, const struct layout *layout,
 				  const index_array *functions, uint64_t page_size,
 				  struct of_error *err);

@@ -55,9 +55,17 @@ void relatives_deinit(struct relatives *relatives)
 	free(relatives->original.items);
 }
 
+/* A linker's stub may be listed and keeps its entry, but a table's slots cannot move one by one. */
+static bool code_is_slot(const struct function *code)
+{
+	return code->kind == CODE_STUB && name_parse(code->name).role != ROLE_LINKER_STUB;
+}
+
 static enum of_status list(struct relatives *relatives, uint32_t function, struct of_error *err)
 {
-	if (relatives->is_listed[function])
+	const struct function *code = &relatives->binary->functions.items[function];
+	function = code->is_block ? code->parent : function;
+	if (relatives->is_listed[function] || code_is_slot(code))
 		return OF_OK;
 	relatives->is_listed[function] = true;
 	return ARRAY_PUSH(relatives->batch, function, err);
@@ -130,6 +138,8 @@ enum of_status relatives_add(struct relatives *relatives, uint32_t function, ind
 		TRY(follow(relatives, &relatives->binary->functions.items[batch->items[i]], err));
 	indexes_sort_distinct(batch);
 	ARRAY_EACH (relative, *batch)
-		TRY(ARRAY_PUSH(*functions, *relative, err));
+		for (uint32_t i = *relative; i != NO_INDEX;
+		     i = binary_next_block(relatives->binary, i))
+			TRY(ARRAY_PUSH(*functions, i, err));
 	return OF_OK;
 }

@@ -24,8 +24,9 @@ enum of_status relatives_init(struct relatives *relatives, const struct binary *
 void relatives_deinit(struct relatives *relatives);
 
 /*
- * Appends @function and its relatives, less those already listed, by rising address. Whichever of
- * them comes first, the result is the same: that is why patching twice equals patching once.
+ * Appends @function and its relatives, less those already listed, by rising address and each with
+ * its blocks. Whichever of them comes first, the result is the same: that is why patching twice
+ * equals patching once.
  */
 enum of_status relatives_add(struct relatives *relatives, uint32_t function, index_array *functions,
 			     struct of_error *err);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "names/section_prefix.h"
+#include "names/symbol.h"
 #include "order/listed_names.h"
 #include "order/patterns.h"
 #include "order/relatives.h"
@@ -74,6 +75,22 @@ static enum of_status set_aside(struct resolver *resolver, const struct listed_n
 	return OF_OK;
 }
 
+/*
+ * How a function is split is the compiler's choice. A part that this build lacks is no decay as
+ * long as its function is there.
+ */
+static enum of_status is_part_of_known_function(struct resolver *resolver, const char *name,
+						bool *out, struct of_error *err)
+{
+	const char *owner;
+	TRY(arena_copy(&resolver->resolved->arena, name, name_parse(name).owner_length, &owner,
+		       err));
+	struct match match;
+	TRY(matcher_find_name(resolver->matcher, owner, &match, err));
+	*out = match.count > 0;
+	return OF_OK;
+}
+
 static enum of_status find(struct resolver *resolver, const struct listed_name *listed,
 			   struct match *match, struct of_error *err)
 {
@@ -114,6 +131,8 @@ static enum of_status resolve_name(struct resolver *resolver, const struct liste
 	bool aside = false;
 	if (match.outcome != MATCH_EXACT)
 		TRY(set_aside(resolver, listed, &aside, err));
+	if (!aside && !match.count && name_parse(listed->name).owner_length)
+		TRY(is_part_of_known_function(resolver, listed->name, &aside, err));
 	if (aside)
 		return OF_OK;
 	struct resolved_entry entry = {.name = listed->name,

@@ -311,6 +311,18 @@ static enum of_status select_at(struct chooser *chooser, enum match_rule rule,
 	return OF_OK;
 }
 
+/* A plain name means all its clones, but of its versions only the default, as a linker takes it. */
+static enum of_status select_family(struct chooser *chooser, const struct traits *traits,
+				    const struct choice **out, struct of_error *err)
+{
+	const struct choice *all = NULL;
+	TRY(select_at(chooser, RULE_SUFFIX, traits, WHOLE_SET, &all, err));
+	if (all && all->has_versions)
+		TRY(select_at(chooser, RULE_SUFFIX, traits, BY(KIND), out, err));
+	*out = *out ? *out : all;
+	return OF_OK;
+}
+
 enum of_status chooser_ask(struct chooser *chooser, const struct question *question,
 			   const struct choice **out, struct of_error *err)
 {
@@ -323,7 +335,7 @@ enum of_status chooser_ask(struct chooser *chooser, const struct question *quest
 	struct traits traits = plain_traits(set, rule, question->name, question->old);
 	bool knows_only_name = !question->old->size && !question->old->file;
 	if (knows_only_name && rule == RULE_SUFFIX && !strchr(question->name, '@'))
-		return select_at(chooser, rule, &traits, WHOLE_SET, out, err);
+		return select_family(chooser, &traits, out, err);
 
 	if (chooser->compares_code && question->old_index != NO_INDEX)
 		TRY(add_code(&traits, &chooser->old_prints, question->old_index, err));

@@ -47,8 +47,10 @@ static uint32_t digest_of_scope(const char *name)
 static enum of_status file_suffixed(struct key_index *index, uint32_t use, struct of_error *err)
 {
 	const char *name = index->binary->uses[use].name;
-	if (!strchr(name, '.') && !strchr(name, '@'))
+	if (!name_may_claim_role(name))
 		return OF_OK;
+	TRY(key_make_c_static(&index->keys, name, err));
+	TRY(file_key(index, RULE_SUFFIX, use, err));
 	TRY(key_make(&index->keys, RULE_SUFFIX, name, err));
 	return text_equals(index->keys.key.items, name) ? OF_OK
 							: file_key(index, RULE_SUFFIX, use, err);
@@ -70,6 +72,13 @@ static enum of_status file_use(struct key_index *index, enum match_rule rule, ui
 	return file_suffixed(index, use, err);
 }
 
+/* No function becomes a stub, so a stub is found only by its own name. */
+static bool is_stub(const struct binary *binary, uint32_t use)
+{
+	return name_may_claim_role(binary->uses[use].name) &&
+	       binary->functions.items[binary->uses[use].function].kind == CODE_STUB;
+}
+
 static enum of_status build(struct key_index *index, enum match_rule rule, struct of_error *err)
 {
 	if (index->is_built[rule] || rule == RULE_NONE)
@@ -78,7 +87,8 @@ static enum of_status build(struct key_index *index, enum match_rule rule, struc
 	for (uint32_t use = 0; use < binary->use_count; use++) {
 		if (use + PREFETCH_DISTANCE < binary->use_count)
 			name_prefetch(binary->uses[use + PREFETCH_DISTANCE].name);
-		TRY(file_use(index, rule, use, err));
+		if (!is_stub(binary, use))
+			TRY(file_use(index, rule, use, err));
 	}
 	index->is_built[rule] = true;
 	return OF_OK;

@@ -107,7 +107,9 @@ static enum of_status begin(struct key_maker *maker, const char *name, struct of
 /* A part of a function is never taken for the function, nor for a part of another kind. */
 static enum of_status end(struct key_maker *maker, struct of_error *err)
 {
-	return maker->name.owner_length && maker->key.count ? append(maker, ".cold", err) : OF_OK;
+	if (!maker->name.owner_length || !maker->key.count)
+		return OF_OK;
+	return append(maker, maker->name.role == ROLE_BLOCK ? ".__part" : ".cold", err);
 }
 
 enum of_status key_make(struct key_maker *maker, enum match_rule rule, const char *name,
@@ -135,6 +137,16 @@ enum of_status key_make(struct key_maker *maker, enum match_rule rule, const cha
 		drop_shown_hash(&maker->key);
 		break;
 	}
+	return end(maker, err);
+}
+
+enum of_status key_make_c_static(struct key_maker *maker, const char *name, struct of_error *err)
+{
+	TRY(begin(maker, name, err));
+	size_t length;
+	const char *plain = name_of_c_static(&maker->name, &length);
+	if (plain)
+		TRY(text_append(&maker->key, plain, length, err));
 	return end(maker, err);
 }
 

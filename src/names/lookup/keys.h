@@ -20,6 +20,9 @@ void key_maker_deinit(struct key_maker *maker);
 enum of_status key_make(struct key_maker *maker, enum match_rule rule, const char *name,
 			struct of_error *err);
 
+/* The second key for RULE_SUFFIX of a name that may be a mangled C static. */
+enum of_status key_make_c_static(struct key_maker *maker, const char *name, struct of_error *err);
+
 /* The key under which RULE_DEMANGLED finds the mangled @name, were it shown in this @style. */
 enum of_status key_make_demangled(struct key_maker *maker, const char *name,
 				  enum demangle_style style, struct of_error *err);

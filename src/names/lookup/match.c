@@ -240,6 +240,22 @@ static enum of_status find_overload(struct matcher *matcher, const struct questi
 	return OF_OK;
 }
 
+/* The build may have been made without -funique-internal-linkage-names. */
+static enum of_status find_c_static(struct matcher *matcher, struct question question,
+				    struct finding *finding, struct of_error *err)
+{
+	struct parsed_name name = name_parse(question.name);
+	size_t length;
+	const char *plain = name_of_c_static(&name, &length);
+	if (!plain)
+		return OF_OK;
+	matcher->respelled.count = 0;
+	TRY(text_append(&matcher->respelled, plain, length, err));
+	TRY(text_append_string(&matcher->respelled, name.text + name.stem_length, err));
+	question.name = matcher->respelled.items;
+	return ask(matcher, question, RULE_SUFFIX, finding, err);
+}
+
 static enum of_status repair(struct matcher *matcher, const struct question *question,
 			     struct finding *finding, struct of_error *err)
 {
@@ -250,6 +266,8 @@ static enum of_status repair(struct matcher *matcher, const struct question *que
 		TRY(find_version(matcher, name, finding, err));
 	if (finding->outcome == MATCH_GONE)
 		TRY(ask(matcher, *question, RULE_SUFFIX, finding, err));
+	if (finding->outcome == MATCH_GONE)
+		TRY(find_c_static(matcher, *question, finding, err));
 	if (finding->outcome != MATCH_GONE)
 		return OF_OK;
 	if (name_parse(name).language == LANGUAGE_RUST)
