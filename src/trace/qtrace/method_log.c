@@ -52,6 +52,8 @@ enum of_status method_log_read(const struct trace_request *request, struct catal
 	struct event_sink nowhere = {ignore_event};
 	for (size_t i = 0; i < request->path_count; i++) {
 		struct trace_reading reading = {.request = request,
+						.binary = request->binary,
+						.warnings = request->warnings,
 						.catalog = catalog,
 						.sink = &nowhere,
 						.source = request->paths[i]};
