@@ -6,17 +6,18 @@
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 
-bool loan_begin(struct loan *loan, const struct task *task, const struct registers *registers,
-		const struct kernel_action *action)
+bool stacked_action_put(struct stacked_action *stacked, const struct task *task,
+			const struct registers *registers, const struct kernel_action *action)
 {
-	loan->address = registers->stack_pointer - processor.red_zone - sizeof *action;
-	return space_read(task->space, loan->address, &loan->covered, sizeof loan->covered) &&
-	       space_write(task->space, loan->address, action, sizeof *action);
+	stacked->address = registers->stack_pointer - processor.red_zone - sizeof *action;
+	return space_read(task->space, stacked->address, &stacked->covered,
+			  sizeof stacked->covered) &&
+	       space_write(task->space, stacked->address, action, sizeof *action);
 }
 
-void loan_end(const struct loan *loan, const struct task *task)
+void stacked_action_remove(const struct stacked_action *stacked, const struct task *task)
 {
-	space_write(task->space, loan->address, &loan->covered, sizeof loan->covered);
+	space_write(task->space, stacked->address, &stacked->covered, sizeof stacked->covered);
 }
 
 /* Resumes the task, with @signal, until it enters or leaves a system call. */

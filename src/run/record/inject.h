@@ -4,15 +4,15 @@
 
 #include "run/record/tasks.h"
 
-/* An action lent to the thread, in the unused part of its stack. */
-struct loan {
+/* A signal action written below the thread's stack pointer, for a system call to read. */
+struct stacked_action {
 	uint64_t address;
 	struct kernel_action covered;
 };
 
-bool loan_begin(struct loan *loan, const struct task *task, const struct registers *registers,
-		const struct kernel_action *action);
-void loan_end(const struct loan *loan, const struct task *task);
+bool stacked_action_put(struct stacked_action *stacked, const struct task *task,
+			const struct registers *registers, const struct kernel_action *action);
+void stacked_action_remove(const struct stacked_action *stacked, const struct task *task);
 
 /* Runs the call that @task has entered to its end. If it is killed first, *@alive is false. */
 enum of_status task_finish_call(struct tasks *tasks, const struct task *task, bool *alive,

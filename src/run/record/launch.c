@@ -10,7 +10,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "run/record/filter.h"
+#include "run/record/seccomp.h"
 
 #define TRACE_OPTIONS                                                                              \
 	(PTRACE_O_EXITKILL | PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |      \
@@ -61,7 +61,7 @@ static _Noreturn void become_command(const char *path, const struct record_reque
 		_exit(EXIT_FAILURE);
 	relay_restore_signals(relay);
 	struct child_report report = {0};
-	if (filter_install(request->module_patterns.count > 0)) {
+	if (seccomp_install(request->module_patterns.count > 0)) {
 		execv(path, (char *const *)request->command);
 		report.exec_error = errno;
 	} else {

@@ -13,8 +13,8 @@ enum {
 
 static bool has_library(const struct space *space)
 {
-	ARRAY_EACH (placement, space->placements)
-		if (placement->is_library)
+	ARRAY_EACH (range, space->mapped)
+		if (range->is_library)
 			return true;
 	return false;
 }

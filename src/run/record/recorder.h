@@ -46,7 +46,7 @@ void recorder_warn_once(struct recorder *recorder, enum obstacle obstacle, const
 enum of_status handle_stop(struct recorder *recorder, const struct stop *stop,
 			   struct of_error *err);
 
-/* offspring.c */
+/* children.c */
 
 /* For a @parent that has just made a thread or a process. */
 enum of_status adopt_child_of(struct recorder *recorder, const struct task *parent,

@@ -6,7 +6,7 @@
 #include "run/record/targets.h"
 
 /* Code of a target in memory. An address there is the link address plus @bias. */
-struct placement {
+struct mapped_code {
 	struct target *target;
 	uint64_t start, end, bias;
 	uint64_t file_start; /* where the first byte of the file would be */
@@ -18,7 +18,7 @@ struct space {
 	int memory; /* /proc/PID/mem, or -1 if the process may not be looked into */
 	uint64_t vdso;
 	bool keeps_library_traps; /* its threads could not be held, so each goes when it is met */
-	ARRAY(struct placement) placements;
+	ARRAY(struct mapped_code) mapped;
 };
 
 /* With a @parent, the new space is a copy of it, as after fork(). */

@@ -89,7 +89,7 @@ static void warn_of_copied_code(struct recorder *recorder, const struct task *ta
 {
 	uint64_t address;
 	if (info->si_signo == SIGTRAP && info->si_code == SI_KERNEL &&
-	    !task->action->wanted.handler && task->space->placements.count &&
+	    !task->action->wanted.handler && task->space->mapped.count &&
 	    processor_read_program_counter(task->id, &address) &&
 	    !proc_has_file_code_at(task->id, address - 1))
 		recorder_warn_once(recorder, OBSTACLE_COPIED_CODE, task,

@@ -62,23 +62,24 @@ enum of_status trap_signal_follow_action(struct tasks *tasks, struct task *task,
 {
 	uint64_t new_address = call->arguments[1], old_address = call->arguments[2];
 	struct kernel_action *wanted = &task->action->wanted, before = *wanted, asked;
-	struct loan loan;
+	struct stacked_action stacked;
 	bool sets = call->arguments[3] == MASK_SIZE && new_address &&
 		    space_read(task->space, new_address, &asked, sizeof asked);
-	bool lent = false, alive;
+	bool is_replaced = false, alive;
 	if (sets) {
 		*wanted = asked;
 		asked.handler = HANDLER_DEFAULT;
-		lent = !kernel_may_have(task, wanted) && loan_begin(&loan, task, call, &asked);
+		is_replaced = !kernel_may_have(task, wanted) &&
+			      stacked_action_put(&stacked, task, call, &asked);
 	}
-	if (lent)
-		processor_set_argument(task->id, 1, loan.address);
+	if (is_replaced)
+		processor_set_argument(task->id, 1, stacked.address);
 	TRY(task_finish_call(tasks, task, &alive, err));
 	struct registers after;
 	if (!alive || !processor_read(task->id, &after))
 		return OF_OK;
-	if (lent) {
-		loan_end(&loan, task);
+	if (is_replaced) {
+		stacked_action_remove(&stacked, task);
 		processor_set_argument(task->id, 1, new_address);
 	}
 	/* Another thread's trap may have reset the handler a moment ago. */
@@ -124,17 +125,17 @@ static enum of_status reinstall(struct tasks *tasks, struct task *task, int sign
 				struct of_error *err)
 {
 	struct registers registers;
-	struct loan loan;
+	struct stacked_action stacked;
 	if (!processor_read(task->id, &registers) || !registers.native ||
-	    !loan_begin(&loan, task, &registers, &task->action->wanted)) {
+	    !stacked_action_put(&stacked, task, &registers, &task->action->wanted)) {
 		task_resume(task, signal);
 		return OF_OK;
 	}
 	bool alive;
-	uint64_t arguments[] = {SIGTRAP, loan.address, 0, MASK_SIZE};
+	uint64_t arguments[] = {SIGTRAP, stacked.address, 0, MASK_SIZE};
 	TRY(inject_call(tasks, task, CALL_SIGACTION, arguments, signal, &alive, err));
 	if (alive) {
-		loan_end(&loan, task);
+		stacked_action_remove(&stacked, task);
 		task_resume(task, 0);
 	}
 	return OF_OK;

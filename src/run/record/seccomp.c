@@ -1,4 +1,4 @@
-#include "run/record/filter.h"
+#include "run/record/seccomp.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -65,7 +65,7 @@ static bool load(const struct sock_fprog *program)
 		       program) == 0;
 }
 
-bool filter_install(bool follow_libraries)
+bool seccomp_install(bool follow_libraries)
 {
 	struct sock_filter code[5 + COUNT_OF(rules) * 6] = {
 		LOAD(arch),

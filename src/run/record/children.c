@@ -105,14 +105,14 @@ enum of_status adopt_stranger(struct recorder *recorder, pid_t id, struct task *
 static enum of_status drop_patched_pages(struct recorder *recorder, struct task *task, bool *alive,
 					 struct of_error *err)
 {
-	ARRAY_EACH (placement, task->space->placements) {
-		uint64_t start = placement->start & -(uint64_t)getpagesize();
-		uint64_t arguments[] = {start, placement->end - start, MADV_DONTNEED, 0};
+	ARRAY_EACH (range, task->space->mapped) {
+		uint64_t start = range->start & -(uint64_t)getpagesize();
+		uint64_t arguments[] = {start, range->end - start, MADV_DONTNEED, 0};
 		if (*alive)
 			TRY(inject_call(&recorder->tasks, task, CALL_MADVISE, arguments, 0, alive,
 					err));
 	}
-	task->space->placements.count = 0;
+	task->space->mapped.count = 0;
 	return OF_OK;
 }
 
@@ -121,7 +121,7 @@ enum of_status settle_inherited_traps(struct recorder *recorder, struct task *ta
 {
 	*alive = true;
 	task->has_inherited = false;
-	if (task->space->placements.count == 0)
+	if (task->space->mapped.count == 0)
 		return OF_OK;
 	if (task->space->memory >= 0) {
 		if (!recorder->recording)
