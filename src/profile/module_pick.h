@@ -1,18 +1,29 @@
-/* Which of a profile's modules the user means. Each function sets flags in @chosen, by module. */
+/* Which of a profile's modules the user means, and their file. @chosen has a flag by module. */
 #ifndef PROFILE_MODULE_PICK_H
 #define PROFILE_MODULE_PICK_H
 
 #include "names/lookup/match.h"
 #include "profile/profile.h"
 
-/* Those that match the request's pattern, if they are all builds of one file. */
-enum of_status modules_pick_by_name(const struct profile *profile,
-				    const struct trace_request *request, bool *chosen,
+/* Those that ran and match the user's pattern, if they all have one name or are one build. */
+enum of_status modules_pick_by_name(const struct profile *profile, bool *chosen,
 				    struct of_error *err);
 
-/* In each run, the one that the request's binary is a build of: by build id, name or content. */
-enum of_status modules_pick_by_binary(const struct profile *profile,
-				      const struct trace_request *request, struct matcher *matcher,
-				      bool *chosen, struct of_error *err);
+/* In each run, the one that is most like @binary, or else the one that has its functions. */
+enum of_status modules_pick_like(const struct profile *profile, const struct binary *binary,
+				 struct matcher *matcher, bool *chosen, struct of_error *err);
+#define modules_pick_by_binary(profile, request, ...)                                              \
+	modules_pick_like(profile, (request)->binary, __VA_ARGS__)
+
+/* The first chosen module that names a file, or else the first chosen. */
+uint32_t modules_leader(const struct profile *profile, const bool *chosen);
+
+/* The binary of the first chosen module that has one, whichever build is at its path now. */
+enum of_status modules_open(struct profile *profile, const bool *chosen, const struct binary **out,
+			    struct of_error *err);
+
+/* The file at the leader's path if that is still the recorded build, and otherwise NULL. */
+enum of_status modules_open_recorded(struct profile *profile, const bool *chosen,
+				     const struct binary **out, struct of_error *err);
 
 #endif

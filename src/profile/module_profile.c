@@ -5,61 +5,26 @@
 #include "profile/module_pick.h"
 #include "profile/trace_binary.h"
 
-/* The first chosen module that names a file, or else the first chosen. */
-static uint32_t leading_module(const struct catalog *catalog, const bool *chosen)
-{
-	uint32_t leading = NO_INDEX;
-	for (uint32_t i = 0; i < catalog->modules.count; i++) {
-		if (chosen[i] && !(catalog->modules.items[i].flags & MODULE_UNNAMED))
-			return i;
-		if (chosen[i] && leading == NO_INDEX)
-			leading = i;
-	}
-	return leading;
-}
-
-/* *@out is NULL unless the file at the module's path is still that build. */
-static enum of_status open_recorded_build(struct catalog *catalog,
-					  const struct trace_request *request,
-					  const struct module *module, const struct binary **out,
-					  struct of_error *err)
-{
-	struct trace_request quiet = {.root = request->root, .debug_file = request->debug_file};
-	const struct binary *file = NULL;
-	if (module->build_id &&
-	    trace_open_module(&quiet, catalog, module->path, &file, NULL) == OF_E_NO_MEMORY)
-		return FAIL_NO_MEMORY(err);
-	*out = file && text_equals(file->build_id, module->build_id) ? file : NULL;
-	return OF_OK;
-}
-
 static enum of_status find_binary(struct module_profile *view, struct profile *profile,
-				  const struct trace_request *request,
 				  const struct module_choice *choice, struct of_error *err)
 {
-	uint32_t leading = leading_module(&profile->catalog, view->module_is_chosen);
-	const struct module *module = &profile->catalog.modules.items[leading];
-	view->binary = module->binary;
+	uint32_t leader = modules_leader(profile, view->module_is_chosen);
+	view->binary = profile->catalog.modules.items[leader].binary;
 	if (!view->binary && choice->prefers_file)
-		TRY(open_recorded_build(&profile->catalog, request, module, &view->binary, err));
+		TRY(modules_open_recorded(profile, view->module_is_chosen, &view->binary, err));
 	if (view->binary)
 		return OF_OK;
 	if (!choice->needs_file) {
-		TRY(binary_from_traces(profile, view->module_is_chosen, leading,
-				       &view->owned_binary, err));
+		TRY(binary_from_traces(profile, view->module_is_chosen, leader, &view->owned_binary,
+				       err));
 		view->binary = view->owned_binary;
 		view->binary_is_from_traces = true;
 		return OF_OK;
 	}
-	if (module->flags & (MODULE_UNNAMED | MODULE_NO_FILE))
-		return FAIL(err, OF_E_USAGE,
-			    "%s: the trace does not say which binary it is of; name that with -b",
-			    request->paths[0]);
-	enum of_status status =
-		trace_open_module(request, &profile->catalog, module->path, &view->binary, err);
+	enum of_status status = modules_open(profile, view->module_is_chosen, &view->binary, err);
 	if (status == OF_E_SYSTEM && err)
 		return FAIL(err, status, "%s; name the binary of %s with -b", err->message,
-			    request->paths[0]);
+			    profile->source);
 	return status;
 }
 
@@ -196,19 +161,15 @@ static enum of_status tell_old_functions(const struct module_profile *view,
 
 /* Code tells like-named functions apart better than the sizes in a trace, if it is still there. */
 static enum of_status place_with_recorded_binary(struct module_profile *view,
-						 struct profile *profile,
-						 const struct trace_request *request,
-						 struct of_error *err)
+						 struct profile *profile, struct of_error *err)
 {
-	struct catalog *catalog = &profile->catalog;
-	struct module module =
-		catalog->modules.items[leading_module(catalog, view->module_is_chosen)];
+	uint32_t leader = modules_leader(profile, view->module_is_chosen);
 	const struct binary *recorded = NULL;
-	if (!module_is_build(&module, view->binary))
-		TRY(open_recorded_build(catalog, request, &module, &recorded, err));
+	if (!module_is_build(&profile->catalog.modules.items[leader], view->binary))
+		TRY(modules_open_recorded(profile, view->module_is_chosen, &recorded, err));
 	if (!recorded)
 		return OF_OK;
-	warnings_add(request->warnings, "names have changed, so code is compared with %s",
+	warnings_add(profile->warnings, "names have changed, so code is compared with %s",
 		     recorded->path);
 	AUTO(matcher) struct matcher *matcher = NULL;
 	TRY(matcher_create(view->binary, &(struct match_options){.old_binary = recorded}, &matcher,
@@ -219,35 +180,34 @@ static enum of_status place_with_recorded_binary(struct module_profile *view,
 	return place_symbols(view, profile, matcher, err);
 }
 
-enum of_status module_profile_init(struct module_profile *view, struct profile *profile,
-				   const struct trace_request *request,
+enum of_status module_profile_open(struct module_profile *view, struct profile *profile,
 				   const struct module_choice *choice, struct of_error *err)
 {
 	TRY(ALLOCATE(view->module_is_chosen, profile->catalog.modules.count, err));
-	bool picks_by_name = request->module_pattern || !request->binary;
+	bool picks_by_name = profile->catalog.binder.search.pattern || !choice->binary;
 	if (choice->modules)
 		memcpy(view->module_is_chosen, choice->modules, profile->catalog.modules.count);
 	else if (picks_by_name)
-		TRY(modules_pick_by_name(profile, request, view->module_is_chosen, err));
-	view->binary = request->binary;
+		TRY(modules_pick_by_name(profile, view->module_is_chosen, err));
+	view->binary = choice->binary;
 	if (!view->binary)
-		TRY(find_binary(view, profile, request, choice, err));
+		TRY(find_binary(view, profile, choice, err));
 
 	AUTO(matcher) struct matcher *matcher = NULL;
 	TRY(matcher_create(view->binary, &choice->matching, &matcher, err));
 	bool is_picked = choice->modules || picks_by_name;
 	TRY(tell_old_functions(view, profile, is_picked, matcher, err));
 	if (!is_picked)
-		TRY(modules_pick_by_binary(profile, request, matcher, view->module_is_chosen, err));
+		TRY(modules_pick_like(profile, view->binary, matcher, view->module_is_chosen, err));
 	TRY(place_symbols(view, profile, matcher, err));
 	if (view->has_guesses && !choice->matching.old_binary)
-		TRY(place_with_recorded_binary(view, profile, request, err));
+		TRY(place_with_recorded_binary(view, profile, err));
 	if (view->targets.count == 0 && !choice->modules)
 		return FAIL(err, OF_E_INPUT,
 			    "%s: %s shows no function of this binary running; name a build of what "
 			    "was traced, or say with --module which module this one stands for",
-			    view->binary->path, request->paths[0]);
-	warn_of_other_builds(view, &profile->catalog, request->warnings);
+			    view->binary->path, profile->source);
+	warn_of_other_builds(view, &profile->catalog, profile->warnings);
 	return translate_runs(view, profile, err);
 }
 

@@ -15,13 +15,11 @@ struct fold {
 	struct profile *profile;
 	uint32_t phase;
 	ARRAY(struct last_seen) symbols;
-	index_array module_run_numbers;
 };
 
 static void fold_deinit(struct fold *fold)
 {
 	free(fold->symbols.items);
-	free(fold->module_run_numbers.items);
 }
 
 static enum of_status begin_run(struct fold *fold, const struct run_header *header,
@@ -37,12 +35,12 @@ static enum of_status begin_run(struct fold *fold, const struct run_header *head
 
 static enum of_status note_module(struct fold *fold, uint32_t module, struct of_error *err)
 {
-	uint32_t run_number = fold->profile->runs.count;
-	TRY(ARRAY_EXTEND(fold->module_run_numbers, (size_t)module + 1, err));
-	if (fold->module_run_numbers.items[module] == run_number)
+	struct profile *profile = fold->profile;
+	TRY(ARRAY_EXTEND(profile->module_uses, (size_t)module + 1, err));
+	if (profile->module_uses.items[module].latest_run == profile->runs.count)
 		return OF_OK;
-	fold->module_run_numbers.items[module] = run_number;
-	return ARRAY_PUSH(fold->profile->runs.items[run_number - 1].modules, module, err);
+	profile->module_uses.items[module].latest_run = profile->runs.count;
+	return ARRAY_PUSH(profile->runs.items[profile->runs.count - 1].modules, module, err);
 }
 
 static enum of_status note_symbol(struct fold *fold, uint32_t symbol, const struct event *event,
@@ -66,7 +64,12 @@ static enum of_status note_symbol(struct fold *fold, uint32_t symbol, const stru
 	}
 	*seen = (struct last_seen){run_number, calls->count};
 	TRY(ARRAY_PUSH(*calls, ((struct first_call){symbol, fold->phase}), err));
-	return note_module(fold, profile->catalog.symbols.items[symbol].module, err);
+	const struct symbol *called = &profile->catalog.symbols.items[symbol];
+	TRY(note_module(fold, called->module, err));
+	struct module_use *use = &profile->module_uses.items[called->module];
+	use->has_calls = true;
+	use->has_named_calls |= called->function.kind != CODE_UNKNOWN;
+	return OF_OK;
 }
 
 static enum of_status accept(struct event_sink *sink, const struct event *event,
@@ -110,19 +113,22 @@ enum of_status profile_read(struct profile *profile, const struct trace_request 
 			    struct event_sink *also, struct of_error *err)
 {
 	SCOPED(fold) struct fold fold = {.sink.accept = accept, .also = also, .profile = profile};
+	profile->source = request->path_count ? request->paths[0] : "no trace";
+	profile->warnings = request->warnings;
 	TRY(traces_read(request, &profile->catalog, &fold.sink, err));
+	TRY(ARRAY_EXTEND(profile->module_uses, profile->catalog.modules.count, err));
 	ARRAY_EACH (run, profile->runs)
 		first_calls_drop_replaced(&run->calls);
 	const struct filter_options *filter = request->filter;
 	if (profile->sightings.count == 0 && filter &&
 	    (filter->include.count || filter->exclude.count))
 		return FAIL(err, OF_E_INPUT, "%s: the filters leave nothing; widen them",
-			    request->paths[0]);
+			    profile->source);
 	if (profile->sightings.count == 0)
 		return FAIL(err, OF_E_INPUT,
 			    "%s%s: the recording is empty: no function ran; record again, naming "
 			    "the program or library with --module",
-			    request->path_count ? request->paths[0] : "no trace",
+			    profile->source,
 			    request->path_count > 1 ? " and the other traces" : "");
 	return OF_OK;
 }
@@ -135,5 +141,6 @@ void profile_deinit(struct profile *profile)
 	}
 	free(profile->runs.items);
 	free(profile->sightings.items);
+	free(profile->module_uses.items);
 	catalog_deinit(&profile->catalog);
 }

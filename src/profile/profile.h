@@ -27,10 +27,19 @@ struct sighting {
 	uint64_t time, process, thread;
 };
 
+struct module_use {
+	uint32_t latest_run; /* that loaded it, counted from 1; or 0 */
+	bool has_calls;
+	bool has_named_calls; /* and not only bare addresses */
+};
+
 struct profile {
+	const char *source; /* the first trace, for messages */
+	const struct warnings *warnings;
 	struct catalog catalog;
 	ARRAY(struct profile_run) runs;
-	ARRAY(struct sighting) sightings; /* the merged first-call list */
+	ARRAY(struct sighting) sightings;     /* the merged first-call list */
+	ARRAY(struct module_use) module_uses; /* by module */
 };
 
 /*

@@ -3,13 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/path.h"
 #include "trace/readable_names.h"
-
-struct opened_binary {
-	struct binary *binary;
-	bool is_unusable;
-};
 
 void catalog_deinit(struct catalog *catalog)
 {
@@ -18,10 +12,7 @@ void catalog_deinit(struct catalog *catalog)
 			readable_names_deinit(*names);
 	free(catalog->readable_names.items);
 	id_table_deinit(&catalog->readable_ids);
-	ARRAY_EACH (opened, catalog->binaries)
-		binary_free(opened->binary);
-	free(catalog->binaries.items);
-	id_table_deinit(&catalog->binary_ids);
+	binder_deinit(&catalog->binder);
 	free(catalog->modules.items);
 	free(catalog->symbols.items);
 	free(catalog->key.items);
@@ -202,48 +193,6 @@ enum of_status catalog_attach(struct catalog *catalog, uint32_t module, const st
 	return OF_OK;
 }
 
-static enum of_status find_opened(struct catalog *catalog, const char *path,
-				  struct opened_binary **opened, struct of_error *err)
-{
-	uint32_t id;
-	TRY(id_table_add_text(&catalog->binary_ids, path, &id, err));
-	TRY(ARRAY_EXTEND(catalog->binaries, (size_t)id + 1, err));
-	*opened = &catalog->binaries.items[id];
-	return OF_OK;
-}
-
-enum of_status catalog_open_binary(struct catalog *catalog, const char *path,
-				   const struct binary_options *options, const struct binary **out,
-				   struct of_error *err)
-{
-	struct opened_binary *opened;
-	TRY(find_opened(catalog, path, &opened, err));
-	if (!opened->binary)
-		TRY(binary_open(path, options, &opened->binary, err));
-	*out = opened->binary;
-	return OF_OK;
-}
-
-enum of_status catalog_try_binary(struct catalog *catalog, const char *path,
-				  const struct binary_options *options, const struct binary **out,
-				  struct of_error *err)
-{
-	struct opened_binary *opened;
-	TRY(find_opened(catalog, path, &opened, err));
-	if (!opened->binary && !opened->is_unusable) {
-		enum of_status status = binary_open(path, options, &opened->binary, NULL);
-		/* Of several modules, the debug file fits one. */
-		if (status == OF_E_INPUT && options->debug_file)
-			status = binary_open(path, &(struct binary_options){.root = options->root},
-					     &opened->binary, NULL);
-		if (status == OF_E_NO_MEMORY)
-			return FAIL_NO_MEMORY(err);
-		opened->is_unusable = status != OF_OK;
-	}
-	*out = opened->binary;
-	return OF_OK;
-}
-
 enum of_status catalog_readable_names(struct catalog *catalog, const struct binary *binary,
 				      const struct readable_names **out, struct of_error *err)
 {
@@ -257,33 +206,4 @@ enum of_status catalog_readable_names(struct catalog *catalog, const struct bina
 	}
 	*out = *names;
 	return OF_OK;
-}
-
-unsigned module_flags_of_path(const char *path)
-{
-	const char *name = path_file_name(path);
-	return text_ends_with(name, ".so") || strstr(name, ".so.") ? MODULE_LIBRARY : 0;
-}
-
-unsigned module_flags_of_profiled_path(const char *path)
-{
-	const char *file_name = path_file_name(path);
-	if (text_equals(path, UNNAMED_OBJECT))
-		return MODULE_UNNAMED;
-	if (text_equals(path, UNNAMED_KERNEL))
-		return MODULE_UNNAMED | MODULE_KERNEL;
-	if (text_equals(path, PERF_KERNEL) || text_after(file_name, "vmlinux") ||
-	    text_ends_with(file_name, ".ko") || strstr(file_name, ".ko."))
-		return MODULE_KERNEL;
-	/* The last is valgrind's own, and no part of the program. */
-	if (*path == '[' || text_equals(path, "???") || text_ends_with(file_name, ".map") ||
-	    text_after(file_name, "vgpreload_"))
-		return MODULE_NO_FILE;
-	return module_flags_of_path(path);
-}
-
-bool module_is_build(const struct module *module, const struct binary *binary)
-{
-	return module->binary == binary ||
-	       (module->build_id && text_equals(module->build_id, binary->build_id));
 }

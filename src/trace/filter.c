@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/path.h"
 #include "trace/call_stacks.h"
 
 /* What becomes of a symbol. */
@@ -48,13 +47,6 @@ static enum of_status add_lump(struct filter *filter, const struct filter_rule *
 	return catalog_add_symbol(filter->catalog, module, &lump, symbol, err);
 }
 
-static bool is_in_chosen_module(const struct filter *filter, uint32_t symbol)
-{
-	const struct module *module = catalog_module_of(filter->catalog, symbol);
-	const char *pattern = filter->options->only_module;
-	return !pattern || module->flags & MODULE_UNNAMED || path_matches(pattern, module->path);
-}
-
 static enum of_status decide_fate(struct filter *filter, uint32_t symbol, struct fate *fate,
 				  struct of_error *err)
 {
@@ -67,7 +59,7 @@ static enum of_status decide_fate(struct filter *filter, uint32_t symbol, struct
 		TRY(add_lump(filter, lump, &fate->symbol, err));
 	if (!filter_keeps_function(&filter->rules, catalog_module_of(catalog, fate->symbol),
 				   &catalog->symbols.items[fate->symbol].function, NULL) ||
-	    !is_in_chosen_module(filter, symbol))
+	    !module_matches(catalog_module_of(catalog, symbol), filter->options->only_module))
 		fate->symbol = NO_INDEX;
 	return OF_OK;
 }

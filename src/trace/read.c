@@ -259,20 +259,13 @@ enum of_status traces_read(const struct trace_request *request, struct catalog *
 			TRY(plan_file(&plan, path, i, false, err));
 	}
 	ARRAY_EACH (planned, plan.readings) {
-		struct trace_reading reading = {
-			.request = request,
-			.binary = request->binary,
-			.warnings = request->warnings,
-			.format_is_given = plan.forced != NULL,
-			.catalog = catalog,
-			.sink = sink,
-			.files = planned->files.items,
-			.file_count = planned->files.count,
-			.source = planned->files.count == 1 && planned->only_named_file
-					  ? planned->only_named_file
-					  : planned->source,
-			.operand = planned->operand,
-		};
+		struct trace_reading reading = reading_for(request, catalog, sink);
+		reading.files = planned->files.items;
+		reading.file_count = planned->files.count;
+		reading.source = planned->files.count == 1 && planned->only_named_file
+					 ? planned->only_named_file
+					 : planned->source;
+		reading.operand = planned->operand;
 		TRY(planned->reader->read(&reading, err));
 	}
 	if (request->group_by_thread)
@@ -280,5 +273,17 @@ enum of_status traces_read(const struct trace_request *request, struct catalog *
 	if (request->filter && request->filter->ignores_methods)
 		warn_unless_read(&plan, "qtrace", "--no-methods");
 	filter_warn_of_unused_words(filter, request->warnings);
-	return trace_check_debug_file(request, catalog, err);
+	return binder_check_debug_file(&catalog->binder, catalog->modules.items,
+				       catalog->modules.count, err);
+}
+
+enum of_status trace_open_module(const struct trace_request *request, struct catalog *catalog,
+				 const char *module_path, const struct binary **out,
+				 struct of_error *err)
+{
+	(void)request;
+	const struct module *module = catalog->modules.items;
+	while (module->path != module_path)
+		module++;
+	return binder_open(&catalog->binder, module, out, err);
 }

@@ -25,16 +25,9 @@ struct trace_request {
 enum of_status traces_read(const struct trace_request *request, struct catalog *catalog,
 			   struct event_sink *sink, struct of_error *err);
 
-/* Where the file that a module names is on this machine. */
-enum of_status trace_module_file(const struct trace_request *request, const char *module_path,
-				 struct arena *arena, const char **path, struct of_error *err);
-
-/* Opens the file that a module names, under the request's root. It lives as long as the catalog. */
+/* As binder_open(), for a module that is known by its path. */
 enum of_status trace_open_module(const struct trace_request *request, struct catalog *catalog,
 				 const char *module_path, const struct binary **out,
 				 struct of_error *err);
-/* Fails if the request names a debug file that belongs to none of the catalog's modules. */
-enum of_status trace_check_debug_file(const struct trace_request *request,
-				      const struct catalog *catalog, struct of_error *err);
 
 #endif

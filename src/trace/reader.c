@@ -1,9 +1,21 @@
 #include "trace/reader.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
-#include "base/path.h"
+struct trace_reading reading_for(const struct trace_request *request, struct catalog *catalog,
+				 struct event_sink *sink)
+{
+	catalog->binder.binary = request->binary;
+	catalog->binder.search = (struct module_search){request->debug_file, request->root,
+							request->kernel, request->module_pattern};
+	catalog->binder.warnings = request->warnings;
+	return (struct trace_reading){.request = request,
+				      .binary = request->binary,
+				      .warnings = request->warnings,
+				      .format_is_given = request->format != NULL,
+				      .catalog = catalog,
+				      .sink = sink};
+}
 
 enum of_status reading_open(struct trace_reading *reading, size_t file, struct input **out,
 			    struct of_error *err)
@@ -57,52 +69,15 @@ enum of_status reading_use_binary(struct trace_reading *reading, const char *pat
 	return catalog_attach(catalog, *module, binary, err);
 }
 
-enum of_status reading_try_module(struct trace_reading *reading, const char *path,
-				  const struct binary **out, struct of_error *err)
-{
-	*out = NULL;
-	SCOPED(arena) struct arena arena = {0};
-	const char *file;
-	TRY(trace_module_file(reading->request, path, &arena, &file, err));
-	/* The path comes from the trace, and opening a pipe or a device could wait for ever. */
-	struct stat status;
-	if (text_equals(file, "-") || stat(file, &status) != 0 || !S_ISREG(status.st_mode) ||
-	    !status.st_size)
-		return OF_OK;
-	struct binary_options options = {.debug_file = reading->request->debug_file,
-					 .root = reading->request->root};
-	return catalog_try_binary(reading->catalog, file, &options, out, err);
-}
-
-static struct build describe_build(const struct binary *binary, const char *build_id, bool is_named)
-{
-	bool comparable = binary && build_id && binary->build_id;
-	bool same = comparable && text_equals(binary->build_id, build_id);
-	return (struct build){.binary = binary,
-			      .is_named = is_named || same,
-			      .has_same_id = same,
-			      .has_other_id = comparable && !same};
-}
-
-enum of_status reading_bind_module(struct trace_reading *reading, uint32_t index,
+enum of_status reading_bind_module(struct trace_reading *reading, uint32_t module,
 				   struct binding *binding, struct of_error *err)
 {
-	const char *pattern = reading->request->module_pattern;
-	struct module module = reading->catalog->modules.items[index];
-	const struct binary *given = reading->binary, *logged = NULL;
-	if (!(module.flags & (MODULE_UNNAMED | MODULE_NO_FILE)))
-		TRY(reading_try_module(reading, module.path, &logged, err));
-	if (logged && logged->build_id && !module.build_id)
-		TRY(catalog_join_copies(reading->catalog, index, logged->build_id, err));
-	bool is_named =
-		module.flags & MODULE_UNNAMED ||
-		(given && text_equals(path_file_name(given->path), path_file_name(module.path))) ||
-		(pattern && path_matches(pattern, module.path));
-	struct build user = describe_build(given, module.build_id, is_named);
-	user.is_chosen = given && user.is_named;
-	binding->builds[!user.is_named] = user;
-	binding->builds[user.is_named] = describe_build(logged, module.build_id, true);
-	return OF_OK;
+	struct catalog *catalog = reading->catalog;
+	TRY(binder_bind(&catalog->binder, &catalog->modules.items[module], EVIDENCE_NAMES, binding,
+			err));
+	if (!binding->file || !binding->file->build_id || catalog->modules.items[module].build_id)
+		return OF_OK;
+	return catalog_join_copies(catalog, module, binding->file->build_id, err);
 }
 
 void reading_warn_of_cut_line(const struct trace_reading *reading, const struct input *input)

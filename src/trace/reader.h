@@ -3,7 +3,6 @@
 #define TRACE_READER_H
 
 #include "base/input.h"
-#include "binder/binding.h"
 #include "trace/read.h"
 
 /* The start of a file: at least INPUT_HEAD_SIZE bytes, or all of it. */
@@ -46,6 +45,10 @@ struct trace_reader {
 /* Ends with NULL. The first that recognises a file reads it. */
 extern const struct trace_reader *const trace_readers[];
 
+/* A reading with no files yet. It tells the catalog's binder where to look. */
+struct trace_reading reading_for(const struct trace_request *request, struct catalog *catalog,
+				 struct event_sink *sink);
+
 /* Opens one of the reading's files, once. */
 enum of_status reading_open(struct trace_reading *reading, size_t file, struct input **out,
 			    struct of_error *err);
@@ -68,11 +71,7 @@ enum of_status reading_use_binary(struct trace_reading *reading, const char *pat
 				  const struct binary *binary, uint32_t *module,
 				  struct of_error *err);
 
-/* As trace_open_module(), but silent: *@out is NULL if the file is missing or of no use. */
-enum of_status reading_try_module(struct trace_reading *reading, const char *path,
-				  const struct binary **out, struct of_error *err);
-
-/* Finds the builds that may be @module. */
+/* Finds the builds that may be a @module of which a profiler gives names. */
 enum of_status reading_bind_module(struct trace_reading *reading, uint32_t module,
 				   struct binding *binding, struct of_error *err);
 

@@ -8,6 +8,7 @@
 #include "analysis/check/runtime.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "binder/binder.h"
 #include "run/record/proc.h"
 #include "run/record/processor.h"
 
@@ -59,25 +60,16 @@ static enum of_status find_sites(struct targets *targets, struct target *target,
 	return OF_OK;
 }
 
-/* Of several modules, the debug file fits one. The others must do without. */
-static enum of_status open_binary(const struct record_request *request, const char *path,
-				  struct binary **out, struct of_error *err)
-{
-	struct binary_options options = {.debug_file = request->debug_file,
-					 .warnings = request->warnings};
-	enum of_status status = binary_open(path, &options, out, err);
-	if (status == OF_OK || !request->debug_file || !request->module_patterns.count)
-		return status;
-	options.debug_file = NULL;
-	return binary_open(path, &options, out, NULL) == OF_OK ? OF_OK : status;
-}
-
 static enum of_status read_target(struct targets *targets, struct target *target,
 				  const struct loaded_file *file, struct of_error *err)
 {
-	bool path_holds = path_leads_to(file->path, &file->identity);
+	const struct record_request *request = targets->request;
+	const char *path = path_leads_to(file->path, &file->identity) ? file->path : file->handle;
+	struct binary_options options = {request->debug_file, NULL, request->warnings};
 	AUTO(binary) struct binary *binary = NULL;
-	TRY(open_binary(targets->request, path_holds ? file->path : file->handle, &binary, err));
+	TRY(request->module_patterns.count
+		    ? binder_open_one_of_several(path, options, false, &binary, err)
+		    : binary_open(path, &options, &binary, err));
 	if (!binary->elf || binary->machine != processor.machine ||
 	    gelf_getclass(binary->elf) != ELFCLASS64)
 		return FAIL(err, OF_E_INPUT,
@@ -111,7 +103,6 @@ static enum of_status add_target(struct targets *targets, const struct loaded_fi
 
 static bool matches(const char *pattern, const struct loaded_file *file)
 {
-
 	return path_matches(pattern, file->path) ||
 	       (file->name && path_matches(pattern, file->name)) ||
 	       path_leads_to(pattern, &file->identity);

@@ -3,27 +3,26 @@
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "trace/cygprofile/placement.h"
+#include "trace/cygprofile/mapping_fit.h"
 #include "trace/scan.h"
 
 struct placed_mapping {
-	struct placement placement; /* with no binary if the records cannot be used */
+	struct mapping_fit fit; /* with no binary if the records cannot be used */
 	uint32_t module;
 };
 
-static enum of_status use_placement(struct trace_reading *reading,
-				    const struct log_mapping *mapping,
-				    struct placed_mapping *placed, struct of_error *err)
+static enum of_status use_fit(struct trace_reading *reading, const struct log_mapping *mapping,
+			      struct placed_mapping *placed, struct of_error *err)
 {
-	const struct placement *placement = &placed->placement;
-	if (placement->hits < placement->addresses)
+	const struct mapping_fit *fit = &placed->fit;
+	if (fit->hits < fit->addresses)
 		warnings_add(reading->warnings,
 			     "%s: no function starts at %zu of the %zu addresses in %s; check that "
 			     "this is the build that was run",
-			     placement->binary->path, placement->addresses - placement->hits,
-			     placement->addresses, reading->source);
+			     fit->binary->path, fit->addresses - fit->hits, fit->addresses,
+			     reading->source);
 	const char *path = mapping->is_merged || !*mapping->path ? NULL : mapping->path;
-	return reading_use_binary(reading, path, placement->binary, &placed->module, err);
+	return reading_use_binary(reading, path, fit->binary, &placed->module, err);
 }
 
 /* One library that fits is enough: the user's binary can stand for only one. */
@@ -40,17 +39,16 @@ static enum of_status place_mappings(struct trace_reading *reading, const struct
 		while (end < set->records.count && records[end].mapping == index)
 			end++;
 		const struct log_mapping *mapping = &set->mappings.items[index];
-		enum of_status status =
-			placement_find(reading, mapping, records + first, end - first,
-				       &placed[index].placement, &problem);
+		enum of_status status = mapping_fit_find(reading, mapping, records + first,
+							 end - first, &placed[index].fit, &problem);
 		if (status == OF_E_NO_MEMORY)
 			return FAIL_NO_MEMORY(err);
 		if (status == OF_OK) {
 			any_fits = true;
-			TRY(use_placement(reading, mapping, &placed[index], err));
+			TRY(use_fit(reading, mapping, &placed[index], err));
 			continue;
 		}
-		placed[index].placement.binary = NULL;
+		placed[index].fit.binary = NULL;
 		const char *message;
 		TRY(arena_string(&arena, problem.message, &message, err));
 		TRY(ARRAY_PUSH(problems, message, err));
@@ -108,14 +106,14 @@ static enum of_status send_records(struct trace_reading *reading, const struct l
 {
 	ARRAY_EACH (record, set->records) {
 		const struct placed_mapping *owner = &placed[record->mapping];
-		if (!owner->placement.binary)
+		if (!owner->fit.binary)
 			continue;
 		struct event event = {.kind = EVENT_FIRST_CALL,
 				      .process = record->process,
 				      .thread = record->thread,
 				      .time = record->time};
 		TRY(catalog_add_address(reading->catalog, owner->module,
-					placement_address(&owner->placement, record->offset),
+					mapping_fit_address(&owner->fit, record->offset),
 					&event.symbol, err));
 		TRY(sink_accept(reading->sink, &event, err));
 	}

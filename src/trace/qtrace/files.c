@@ -14,11 +14,6 @@ static enum of_status announce(struct guest_files *files, struct guest_file *fil
 	return binary ? catalog_attach(files->reading->catalog, file->module, binary, err) : OF_OK;
 }
 
-static bool is_file_of(const char *path, const struct binary *binary)
-{
-	return binary && paths_are_one_file(path, binary->path);
-}
-
 static bool is_linked_as_kernel(const struct binary *binary)
 {
 	if (!binary || !binary->functions.count)
@@ -29,16 +24,14 @@ static bool is_linked_as_kernel(const struct binary *binary)
 
 static enum of_status add_kernel(struct guest_files *files, struct of_error *err)
 {
-	const struct trace_request *request = files->reading->request;
+	struct binder *binder = &files->reading->catalog->binder;
 	struct guest_file *kernel = &files->kernel;
-	const char *path = request->kernel;
-	if (path ? is_file_of(path, request->binary) : is_linked_as_kernel(request->binary)) {
-		kernel->binary = request->binary;
-		path = path ? path : request->binary->path;
-	} else if (path) {
-		struct binary_options options = {.warnings = request->warnings};
-		TRY(catalog_open_binary(files->reading->catalog, path, &options, &kernel->binary,
-					err));
+	const char *path = binder->search.kernel;
+	if (path) {
+		TRY(binder_open(binder, &(struct module){.path = path}, &kernel->binary, err));
+	} else if (is_linked_as_kernel(binder->binary)) {
+		kernel->binary = binder->binary;
+		path = binder->binary->path;
 	} else {
 		path = UNNAMED_KERNEL;
 		TRY(arena_format(
@@ -89,57 +82,40 @@ static enum of_status open_dex(struct guest_files *files, const char *path, stru
 			    path, files->reading->source);
 }
 
-/* A file that cannot be read is no failure: the trace may never run any of it. */
-static enum of_status open_under_root(struct guest_files *files, const char *path,
-				      struct guest_file *file, struct of_error *err)
+/* A file that cannot be used is no failure: the trace may never run any of it. */
+static enum of_status bind_elf(struct guest_files *files, const char *path, struct guest_file *file,
+			       struct of_error *err)
 {
-	const struct trace_request *request = files->reading->request;
-	const char *host_path;
-	TRY(trace_module_file(request, path, &files->arena, &host_path, err));
-	if (is_file_of(host_path, request->binary)) {
-		file->binary = request->binary;
+	struct binder *binder = &files->reading->catalog->binder;
+	struct binding binding;
+	TRY(binder_bind(binder, &(struct module){.path = path}, EVIDENCE_PATH, &binding, err));
+	/* Without a root, the path may lead to a file of this machine's own. */
+	struct build *found = binding.builds;
+	found->disagreed =
+		found->binary && !binder->search.root && found->binary->machine != EM_ARM;
+	const struct build *trusted = binding_trusted(&binding);
+	file->binary = trusted ? trusted->binary : NULL;
+	if (trusted)
 		return OF_OK;
-	}
-	if (!path_is_regular_file(host_path))
-		return arena_format(&files->arena, &file->complaint, err,
-				    "%s: no such file, so its code is shown as addresses; name the "
-				    "directory of the traced system's unstripped files with --root",
-				    host_path);
-	struct of_error failure;
-	enum of_status opened =
-		trace_open_module(request, files->reading->catalog, path, &file->binary, &failure);
-	if (opened == OF_E_NO_MEMORY)
-		return FAIL_NO_MEMORY(err);
-	if (opened != OF_OK)
-		return arena_format(&files->arena, &file->complaint, err,
-				    "%s; until then its code is shown as addresses",
-				    failure.message);
-	if (!request->root && file->binary->machine != EM_ARM)
+	if (binding.file)
 		return arena_format(
 			&files->arena, &file->complaint, err,
 			"%s: not ARM code, so it is not what the emulator ran; name the "
 			"directory of the traced system's files with --root",
-			host_path);
-	return OF_OK;
-}
-
-static bool is_what_user_named(const struct trace_request *request, const char *path)
-{
-	if (request->binary && request->module_pattern)
-		return path_matches(request->module_pattern, path);
-	return request->binary &&
-	       text_equals(path_file_name(path), path_file_name(request->binary->path));
+			binding.path);
+	if (!path_is_regular_file(binding.path))
+		return arena_format(&files->arena, &file->complaint, err,
+				    "%s: no such file, so its code is shown as addresses; name the "
+				    "directory of the traced system's unstripped files with --root",
+				    binding.path);
+	return arena_format(&files->arena, &file->complaint, err,
+			    "%s; until then its code is shown as addresses", binding.problem);
 }
 
 static enum of_status open_elf(struct guest_files *files, const char *path, struct guest_file *file,
 			       struct of_error *err)
 {
-	/* The root comes first: it has the build that ran, and -b may be a later one. */
-	TRY(open_under_root(files, path, file, err));
-	if (file->complaint && is_what_user_named(files->reading->request, path)) {
-		file->binary = files->reading->binary;
-		file->complaint = NULL;
-	}
+	TRY(bind_elf(files, path, file, err));
 	file->is_interpreter = text_equals(path_file_name(path), "libdvm.so");
 	if (!file->binary)
 		return OF_OK;

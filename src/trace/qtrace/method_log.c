@@ -51,12 +51,8 @@ enum of_status method_log_read(const struct trace_request *request, struct catal
 		TRY(filter_rules_init(&rules, request->filter, err));
 	struct event_sink nowhere = {ignore_event};
 	for (size_t i = 0; i < request->path_count; i++) {
-		struct trace_reading reading = {.request = request,
-						.binary = request->binary,
-						.warnings = request->warnings,
-						.catalog = catalog,
-						.sink = &nowhere,
-						.source = request->paths[i]};
+		struct trace_reading reading = reading_for(request, catalog, &nowhere);
+		reading.source = request->paths[i];
 		TRY(read_log(&reading, &rules, sink, err));
 	}
 	return OF_OK;

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/path.h"
-
 /* The runtime stops at 4096. */
 #define SEGMENT_LIMIT 16384
 
@@ -24,11 +22,8 @@ enum of_status log_symbols_space(struct log_symbols *symbols, const struct runti
 	return ARRAY_EXTEND(symbols->spaces, (size_t)*space + 1, err);
 }
 
-/* Without a build id, the place and size of the code are all that there is to go by. */
-static bool is_logged_build(const struct binary *binary, const struct log_module *logged)
+static bool has_logged_segment(const struct binary *binary, const struct log_module *logged)
 {
-	if (logged->build_id[0] || binary->build_id)
-		return text_equals(logged->build_id, binary->build_id);
 	ARRAY_EACH (segment, binary->segments)
 		if (segment->address == logged->link_address &&
 		    segment->memory_size == logged->size)
@@ -36,51 +31,31 @@ static bool is_logged_build(const struct binary *binary, const struct log_module
 	return false;
 }
 
-/* An nm listing cannot be checked, so it must be named after the module or be given with --module.
- */
-static bool listing_stands_for(const struct trace_request *request, const struct log_module *logged)
-{
-	if (!request->binary || request->binary->elf)
-		return false;
-	if (request->module_pattern)
-		return path_matches(request->module_pattern, logged->path);
-	const char *rest =
-		text_after(path_file_name(request->binary->path), path_file_name(logged->path));
-	return rest && (*rest == '.' || !*rest);
-}
-
-static enum of_status open_logged_file(struct trace_reading *reading,
-				       const struct log_module *logged, const struct binary **out,
-				       struct of_error *err)
-{
-	const struct binary *file;
-	TRY(trace_open_module(reading->request, reading->catalog, logged->path, &file, err));
-	if (!is_logged_build(file, logged))
-		return FAIL(err, OF_E_INPUT, "%s: not the build that was recorded", file->path);
-	*out = file;
-	return OF_OK;
-}
-
 /* A module whose binary is not found keeps its addresses, so that a later command can name them. */
 static enum of_status attach_binary(struct trace_reading *reading, uint32_t module,
 				    const struct log_module *logged, struct of_error *err)
 {
-	const struct trace_request *request = reading->request;
-	const struct binary *binary = request->binary;
-	if (binary && is_logged_build(binary, logged))
-		return catalog_attach(reading->catalog, module, binary, err);
-	struct of_error cause;
-	enum of_status status = open_logged_file(reading, logged, &binary, &cause);
-	if (status == OF_E_NO_MEMORY)
-		return FAIL_NO_MEMORY(err);
-	if (status == OF_OK || listing_stands_for(request, logged))
-		return catalog_attach(reading->catalog, module, binary, err);
+	struct catalog *catalog = reading->catalog;
+	struct binding binding;
+	TRY(binder_bind(&catalog->binder, &catalog->modules.items[module], EVIDENCE_LAYOUT,
+			&binding, err));
+	for (struct build *build = binding.builds; build < binding.builds + BUILDS_PER_MODULE;
+	     build++) {
+		if (!build->binary || !build->binary->elf)
+			continue;
+		build->agreed = has_logged_segment(build->binary, logged);
+		build->disagreed = !build->agreed;
+	}
+	const struct build *trusted = binding_trusted(&binding);
+	if (trusted)
+		return catalog_attach(catalog, module, trusted->binary, err);
 	warnings_add(
-		request->warnings,
-		"%s; its functions in %s stay addresses: give the instrumented file%s%s with -b, "
+		reading->warnings,
+		"%s%s; its functions in %s stay addresses: give the instrumented file%s%s with -b, "
 		"or find it with --root",
-		cause.message, reading->source, logged->build_id[0] ? " of build id " : "",
-		logged->build_id);
+		binding.problem ? binding.problem : binding.path,
+		binding.problem ? "" : ": not the build that was recorded", reading->source,
+		logged->build_id[0] ? " of build id " : "", logged->build_id);
 	return OF_OK;
 }
 
@@ -93,7 +68,8 @@ static enum of_status use_module(struct log_symbols *symbols, const struct log_m
 	TRY(ARRAY_EXTEND(symbols->was_tried, (size_t)*module + 1, err));
 	const struct binary *attached = reading->catalog->modules.items[*module].binary;
 	/* Two builds without a build id are one module to the catalog. */
-	if (attached && attached->elf && !is_logged_build(attached, logged))
+	if (attached && attached->elf && !attached->build_id &&
+	    !has_logged_segment(attached, logged))
 		return FAIL(err, OF_E_INPUT,
 			    "%s: the logs are of different builds of %s; remove the older ones",
 			    reading->source, logged->path);

@@ -1,4 +1,4 @@
-#include "trace/cygprofile/placement.h"
+#include "trace/cygprofile/mapping_fit.h"
 
 #include <elf.h>
 
@@ -11,7 +11,7 @@ struct search {
 	const struct log_mapping *mapping;
 	const struct log_record *records;
 	size_t count;
-	struct placement best;
+	struct mapping_fit best;
 };
 
 static bool starts_function(const struct binary *binary, uint64_t address)
@@ -19,10 +19,10 @@ static bool starts_function(const struct binary *binary, uint64_t address)
 	return binary_find_start(binary, address) != NO_INDEX;
 }
 
-uint64_t placement_address(const struct placement *placement, uint64_t offset)
+uint64_t mapping_fit_address(const struct mapping_fit *fit, uint64_t offset)
 {
-	const struct binary *binary = placement->binary;
-	uint64_t address = placement->base + offset, even = address & ~UINT64_C(1);
+	const struct binary *binary = fit->binary;
+	uint64_t address = fit->base + offset, even = address & ~UINT64_C(1);
 	/* A listing may not say whether it is of Thumb code, and may or may not keep the bit. */
 	if (binary->machine == EM_NONE)
 		return !starts_function(binary, address) && starts_function(binary, even) ? even
@@ -30,22 +30,22 @@ uint64_t placement_address(const struct placement *placement, uint64_t offset)
 	return binary_code_address(binary, address);
 }
 
-static bool is_perfect(const struct placement *placement)
+static bool is_perfect(const struct mapping_fit *fit)
 {
-	return placement->binary && placement->hits == placement->addresses;
+	return fit->binary && fit->hits == fit->addresses;
 }
 
 static void try_base(struct search *search, const struct binary *binary, uint64_t base)
 {
 	if (is_perfect(&search->best))
 		return;
-	struct placement tried = {.binary = binary, .base = base};
+	struct mapping_fit tried = {.binary = binary, .base = base};
 	for (size_t i = 0; i < search->count; i++) {
 		uint64_t offset = search->records[i].offset;
 		if (i && offset == search->records[i - 1].offset)
 			continue;
 		tried.addresses++;
-		tried.hits += starts_function(binary, placement_address(&tried, offset));
+		tried.hits += starts_function(binary, mapping_fit_address(&tried, offset));
 	}
 	if (!search->best.binary || tried.hits > search->best.hits)
 		search->best = tried;
@@ -92,39 +92,43 @@ static void try_binary(struct search *search, const struct binary *binary)
 		try_listing(search, binary);
 }
 
-enum of_status placement_find(struct trace_reading *reading, const struct log_mapping *mapping,
-			      const struct log_record *records, size_t count,
-			      struct placement *placement, struct of_error *err)
+enum of_status mapping_fit_find(struct trace_reading *reading, const struct log_mapping *mapping,
+				const struct log_record *records, size_t count,
+				struct mapping_fit *fit, struct of_error *err)
 {
-	struct search search = {mapping, records, count, {0}};
-	if (reading->binary)
-		try_binary(&search, reading->binary);
-	const struct binary *logged = NULL;
-	if (!is_perfect(&search.best) && !mapping->is_merged)
-		TRY(reading_try_module(reading, mapping->path, &logged, err));
-	if (logged)
-		try_binary(&search, logged);
-
-	*placement = search.best;
-	if (!placement->binary && mapping->is_merged)
+	struct module module = {mapping->path, .flags = mapping->is_merged ? MODULE_UNNAMED : 0};
+	struct binding binding;
+	TRY(binder_bind(&reading->catalog->binder, &module, EVIDENCE_STARTS, &binding, err));
+	struct mapping_fit fits[BUILDS_PER_MODULE];
+	for (size_t i = 0; i < BUILDS_PER_MODULE; i++) {
+		struct search search = {mapping, records, count, {0}};
+		if (binding.builds[i].binary)
+			try_binary(&search, binding.builds[i].binary);
+		fits[i] = search.best;
+		binding.builds[i].agreed = fits[i].hits;
+		binding.builds[i].disagreed = fits[i].addresses - fits[i].hits;
+	}
+	const struct build *trusted = binding_trusted(&binding);
+	if (trusted) {
+		*fit = fits[trusted - binding.builds];
+		return OF_OK;
+	}
+	*fit = fits[!fits[0].binary || fits[1].hits > fits[0].hits];
+	if (!fit->binary && mapping->is_merged)
 		return FAIL(
 			err, OF_E_USAGE,
 			"%s: a merged log does not name its binary; give the instrumented build "
 			"with -b",
 			mapping->log);
-	if (!placement->binary)
+	if (!fit->binary)
 		return FAIL(
 			err, OF_E_USAGE,
 			"%s: the log holds addresses of %s, which is not here or has no symbols; "
 			"give that instrumented build with -b, or its root directory with --root",
 			mapping->log, mapping->path);
-	if (2 * placement->hits < placement->addresses)
-		return FAIL(
-			err, OF_E_INPUT,
-			"%s: not the build that wrote %s: a function starts at only %zu of the "
-			"%zu logged addresses; give the instrumented build with -b, and carry the "
-			"result to another build with `orderfile merge` or `orderfile patch`",
-			placement->binary->path, mapping->log, placement->hits,
-			placement->addresses);
-	return OF_OK;
+	return FAIL(err, OF_E_INPUT,
+		    "%s: not the build that wrote %s: a function starts at only %zu of the "
+		    "%zu logged addresses; give the instrumented build with -b, and carry the "
+		    "result to another build with `orderfile merge` or `orderfile patch`",
+		    fit->binary->path, mapping->log, fit->hits, fit->addresses);
 }

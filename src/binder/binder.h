@@ -1,0 +1,90 @@
+/*
+ * Decides which file a module is, and how far the module's addresses hold in it.
+ *
+ * Two builds may be a module: the user's binary, and the file at the module's path. A reader has
+ * binder_bind() find them, counts in each what agrees with the trace and what does not, and then
+ * asks binding_trusted(). A build id settles the matter. Without one the reader's evidence does,
+ * and where there is none, a build that is named as the module is assumed to be it.
+ */
+#ifndef BINDER_BINDER_H
+#define BINDER_BINDER_H
+
+#include "binder/module.h"
+
+/* What the user has said about where the modules are. Any member may be NULL. */
+struct module_search {
+	const char *debug_file; /* of one of the modules, or a directory of them */
+	const char *root;	/* the directory that stands for the traced system's / */
+	const char *kernel;
+	const char *pattern; /* the modules that the user means */
+};
+
+/* Set the first three members of a zeroed one. It opens each file once, and owns what it opens. */
+struct binder {
+	const struct binary *binary; /* the user's, or NULL */
+	struct module_search search;
+	const struct warnings *warnings;
+
+	struct id_table paths;
+	ARRAY(struct opened_file) files;
+	struct arena arena;
+};
+
+/* What a format can show about a build. */
+enum evidence {
+	EVIDENCE_PATH,	 /* nothing but a reason against it, such as the wrong processor */
+	EVIDENCE_NAMES,	 /* names at their addresses, of which a profiler may give only low bits */
+	EVIDENCE_STARTS, /* addresses, half of which must be where a function starts */
+	EVIDENCE_LAYOUT, /* a build id whenever the file had one, and otherwise its segments */
+};
+
+struct build {
+	const struct binary *binary; /* or NULL */
+	enum evidence evidence;
+	bool is_named;	/* by the user or by the trace, for this module */
+	bool is_chosen; /* it is the user's binary, and is named */
+	bool has_same_id, has_other_id;
+	size_t agreed, disagreed; /* the reader's counts */
+};
+
+#define BUILDS_PER_MODULE 2
+
+struct binding {
+	struct build builds[BUILDS_PER_MODULE]; /* the first wins a tie */
+	const char *path;			/* of the module on this machine, or NULL */
+	const struct binary *file;		/* what is there, or NULL */
+	const char *problem;			/* why that cannot be opened, or NULL */
+	enum of_status status;			/* of opening it */
+};
+
+void binder_deinit(struct binder *binder);
+
+/* A file that is missing or of no use is no failure. */
+enum of_status binder_bind(struct binder *binder, const struct module *module,
+			   enum evidence evidence, struct binding *binding, struct of_error *err);
+
+/* Whether the module's addresses are known to hold in the build. */
+bool build_is_proven(const struct build *build);
+/* The build to look the module's addresses up in, given the evidence so far; or NULL. */
+const struct build *binding_trusted(const struct binding *binding);
+
+/* Opens the file at the module's path, whichever build it is now. */
+enum of_status binder_open(struct binder *binder, const struct module *module,
+			   const struct binary **out, struct of_error *err);
+
+/* Whether the user means this module: it matches the pattern, or there is nothing to compare. */
+bool module_matches(const struct module *module, const char *pattern);
+
+/* Fails if the user's debug file belongs to none of the modules. */
+enum of_status binder_check_debug_file(struct binder *binder, const struct module *modules,
+				       size_t count, struct of_error *err);
+
+/*
+ * As binary_open(), for one of several binaries. The debug file can belong to only one of them,
+ * and the others do without. With @only_if_stripped, so does any that has symbols of its own.
+ */
+enum of_status binder_open_one_of_several(const char *path, struct binary_options options,
+					  bool only_if_stripped, struct binary **out,
+					  struct of_error *err);
+
+#endif
