@@ -58,7 +58,7 @@ enum of_status of_order_from_traces(const char *const *traces, size_t count,
 	struct trace_request request = {.paths = traces,
 					.path_count = count,
 					.binary = order->binary,
-					.module_pattern = settings.module,
+					.search.pattern = settings.module,
 					.warnings = &order->warnings};
 	struct generate_options wanted = {.traces = &request, .algorithm = settings.algorithm};
 	TRY(generate_job_run(&order->job, &context, &wanted, err));

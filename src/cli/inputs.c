@@ -1,8 +1,5 @@
 #include "cli/inputs.h"
 
-#include <unistd.h>
-
-#include "binary/elf_file.h"
 #include "cli/destination.h"
 #include "cli/messages.h"
 #include "trace/qtrace/directory.h"
@@ -16,15 +13,16 @@ const struct option_spec trace_options[] = {
 	 "the ELF file or nm listing that picks the module and gives its symbols",
 	 .text = &binary_path, .file = INPUT_FILE},
 	{"module", 0, "GLOB", "pick the module by its path or file name in the traces",
-	 .text = &request.module_pattern},
+	 .text = &request.search.pattern},
 	{"input-format", 0, "NAME", "the format of the traces (default: recognised from content)",
 	 .text = &request.format},
-	{"root", 'r', "DIR", "look for the traced system's files under DIR", .text = &request.root},
-	{"kernel", 0, "ELF", "the kernel of a whole-system trace", .text = &request.kernel,
+	{"root", 'r', "DIR", "look for the traced system's files under DIR",
+	 .text = &request.search.root},
+	{"kernel", 0, "ELF", "the kernel of a whole-system trace", .text = &request.search.kernel,
 	 .file = INPUT_FILE},
 	{"group-by-thread", 0, NULL,
 	 "order a run of cygprofile logs by process and thread, then by time",
-	 .flag = &request.group_by_thread},
+	 .flag = &request.readers.group_by_thread},
 	{"include", 'i', "WHAT",
 	 "keep only this thread id, function or file pattern, :kernel or :libs; may be repeated",
 	 .list = &filter.include},
@@ -33,7 +31,7 @@ const struct option_spec trace_options[] = {
 	 .list = &filter.lump},
 	{"no-methods", 0, NULL,
 	 "charge an emulator trace's time to machine code, never to Dalvik methods",
-	 .flag = &filter.ignores_methods},
+	 .flag = &request.readers.ignores_methods},
 	{0},
 };
 
@@ -57,24 +55,8 @@ const struct job_context *command_context(void)
 {
 	static struct job_context context;
 	context = (struct job_context){
-		{debug_file, request.root, &printed_warnings}, &printed_warnings, announce};
+		{debug_file, request.search.root, &printed_warnings}, &printed_warnings, announce};
 	return &context;
-}
-
-/* The emulator's own tools take `TRACE KERNEL`, and do without a kernel that is not there. */
-static void take_kernel_operand(struct trace_request *taking)
-{
-	size_t count = taking->path_count;
-	if (count < 2 || taking->kernel || !qtrace_is_directory(taking->paths[count - 2]))
-		return;
-	const char *last = taking->paths[count - 1];
-	if (access(last, F_OK) != 0 && count == 2 && !text_equals(last, "-")) {
-		warnings_add(taking->warnings, "%s: no such kernel file; going on without it",
-			     last);
-		taking->path_count--;
-	}
-	if (elf_file_is_at(last))
-		taking->kernel = taking->paths[--taking->path_count];
 }
 
 enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invocation *call,
@@ -86,11 +68,11 @@ enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invoc
 	inputs->request.paths = call->operands;
 	inputs->request.path_count = call->operand_count;
 	inputs->request.binary = inputs->binary;
-	inputs->request.debug_file = inputs->binary ? NULL : debug_file;
+	inputs->request.search.debug_file = inputs->binary ? NULL : debug_file;
 	inputs->filter = filter;
 	inputs->request.filter = &inputs->filter;
 	inputs->request.output_path = destination_path();
-	take_kernel_operand(&inputs->request);
+	qtrace_take_kernel_operand(&inputs->request);
 	return OF_OK;
 }
 

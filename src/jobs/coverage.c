@@ -34,7 +34,7 @@ enum of_status coverage_job_run(struct coverage_job *job, const struct job_conte
 	if (wishes->baseline) {
 		struct comparison_options comparison = {
 			.filter = &job->rules,
-			.has_all_modules = !job->traces.binary && !job->traces.module_pattern,
+			.has_all_modules = !job->traces.binary && !job->traces.search.pattern,
 			.warnings = context->warnings};
 		TRY(baseline_read(wishes->baseline, &job->baseline, err));
 		TRY(coverage_changes_find(&job->changes, &job->coverage, job->baseline, &comparison,

@@ -48,7 +48,7 @@ enum of_status generate_job_run(struct generate_job *job, const struct job_conte
 	struct module_choice choice = {.needs_file = options->holdout,
 				       .prefers_file = options->budget,
 				       .matching.old_binary = job->old_binary};
-	TRY(module_profile_init(&job->view, &job->profile, options->traces, &choice, err));
+	TRY(module_profile_init(&job->view, &job->profile, &choice, err));
 	if (needs_edges)
 		TRY(function_edges_find(&job->view, &calls, &job->edges, err));
 	TRY(read_lists(context, &options->left_out, &job->view, false, &job->left_out, err));

@@ -1,24 +1,12 @@
 #include "jobs/inputs.h"
 
+#include "binder/binder.h"
 #include "linker/origin.h"
 
 enum of_status open_other_binary(const struct job_context *context, const char *path,
 				 struct binary **out, struct of_error *err)
 {
-	if (!path)
-		return OF_OK;
-	struct binary_options options = context->opening;
-	options.debug_file = NULL;
-	enum of_status status = binary_open(path, &options, out, err);
-	if (status != OF_E_NO_SYMBOLS || !context->opening.debug_file)
-		return status;
-	status = binary_open(path, &context->opening, out, err);
-	if (status == OF_E_INPUT)
-		return FAIL(err, status,
-			    "%s; for several binaries, give --debug-file the directory of their "
-			    "debug files",
-			    err->message);
-	return status;
+	return path ? binder_open_one_of_several(path, context->opening, true, out, err) : OF_OK;
 }
 
 enum of_status order_inputs_open(struct order_inputs *inputs, const struct job_context *context,

@@ -37,8 +37,8 @@ enum of_status pages_job_run(struct pages_job *job, const struct job_context *co
 {
 	struct module_profile *view = &job->view;
 	TRY(profile_read(&job->profile, options->traces, NULL, err));
-	TRY(module_profile_init(view, &job->profile, options->traces,
-				&(struct module_choice){.needs_file = true}, err));
+	TRY(module_profile_init(view, &job->profile, &(struct module_choice){.needs_file = true},
+				err));
 	SCOPED(layout) struct layout layout = {0};
 	TRY(layout_as_linked(&layout, view->binary, err));
 	TRY(pages_count(view, &layout, options->page_size, &job->linked, err));

@@ -27,11 +27,8 @@ static void show_layout(struct report_job *job, struct html_layout layout)
 
 static enum of_status show_before(struct report_job *job, struct of_error *err)
 {
-	struct trace_request request = job->coverage.traces;
-	request.binary = job->before;
-	TRY(module_profile_init(&job->before_view, &job->coverage.profile, &request,
-				&(struct module_choice){.modules = job->view.module_is_chosen},
-				err));
+	struct module_choice choice = {job->before, .modules = job->view.module_is_chosen};
+	TRY(module_profile_init(&job->before_view, &job->coverage.profile, &choice, err));
 	show_layout(job, (struct html_layout){&job->before_view, &job->before_linked, false});
 	return layout_as_linked(&job->before_linked, job->before, err);
 }
@@ -81,7 +78,7 @@ enum of_status report_job_run(struct report_job *job, const struct job_context *
 	struct coverage_job *coverage = &job->coverage;
 	flat_costs_init(&job->costs);
 	TRY(coverage_job_read(coverage, &traces, &job->costs.sink, err));
-	TRY(module_profile_init(&job->view, &coverage->profile, &coverage->traces,
+	TRY(module_profile_init(&job->view, &coverage->profile,
 				&(struct module_choice){.needs_file = true}, err));
 	coverage->traces.binary = job->view.binary;
 

@@ -12,8 +12,6 @@ enum of_status modules_pick_by_name(const struct profile *profile, bool *chosen,
 /* In each run, the one that is most like @binary, or else the one that has its functions. */
 enum of_status modules_pick_like(const struct profile *profile, const struct binary *binary,
 				 struct matcher *matcher, bool *chosen, struct of_error *err);
-#define modules_pick_by_binary(profile, request, ...)                                              \
-	modules_pick_like(profile, (request)->binary, __VA_ARGS__)
 
 /* The first chosen module that names a file, or else the first chosen. */
 uint32_t modules_leader(const struct profile *profile, const bool *chosen);

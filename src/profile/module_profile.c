@@ -180,16 +180,17 @@ static enum of_status place_with_recorded_binary(struct module_profile *view,
 	return place_symbols(view, profile, matcher, err);
 }
 
-enum of_status module_profile_open(struct module_profile *view, struct profile *profile,
+enum of_status module_profile_init(struct module_profile *view, struct profile *profile,
 				   const struct module_choice *choice, struct of_error *err)
 {
 	TRY(ALLOCATE(view->module_is_chosen, profile->catalog.modules.count, err));
-	bool picks_by_name = profile->catalog.binder.search.pattern || !choice->binary;
+	const struct binder *binder = &profile->catalog.binder;
+	view->binary = choice->binary ? choice->binary : binder->binary;
+	bool picks_by_name = binder->search.pattern || !view->binary;
 	if (choice->modules)
 		memcpy(view->module_is_chosen, choice->modules, profile->catalog.modules.count);
 	else if (picks_by_name)
 		TRY(modules_pick_by_name(profile, view->module_is_chosen, err));
-	view->binary = choice->binary;
 	if (!view->binary)
 		TRY(find_binary(view, profile, choice, err));
 

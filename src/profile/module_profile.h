@@ -27,8 +27,8 @@ struct module_profile {
 };
 
 struct module_choice {
-	const struct binary *binary; /* or NULL */
-	/* Without that: open the module's own file, rather than make do with the traces. */
+	const struct binary *binary; /* in place of the user's, or NULL */
+	/* With neither: open the module's own file, rather than make do with the traces. */
 	bool needs_file;
 	bool prefers_file; /* use it if it is still the build that was recorded */
 	struct match_options matching;
@@ -40,21 +40,9 @@ struct module_choice {
  * Picks the module that the binary or the user's pattern stands for, or the only one, and
  * fills in a zeroed @view. The profile must outlive it. It fails if nothing in the binary ran.
  */
-enum of_status module_profile_open(struct module_profile *view, struct profile *profile,
+enum of_status module_profile_init(struct module_profile *view, struct profile *profile,
 				   const struct module_choice *choice, struct of_error *err);
 void module_profile_deinit(struct module_profile *view);
-
-/* The same, for the request's binary. */
-static inline enum of_status module_profile_init(struct module_profile *view,
-						 struct profile *profile,
-						 const struct trace_request *request,
-						 const struct module_choice *choice,
-						 struct of_error *err)
-{
-	struct module_choice with_binary = *choice;
-	with_binary.binary = request->binary;
-	return module_profile_open(view, profile, &with_binary, err);
-}
 
 /* The functions that a symbol stands for: none if it is in another module, several if ambiguous. */
 static inline const uint32_t *module_profile_functions(const struct module_profile *view,

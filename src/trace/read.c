@@ -232,15 +232,19 @@ static enum of_status plan_directory(struct plan *plan, const char *path, size_t
 	return OF_OK;
 }
 
-static void warn_unless_read(const struct plan *plan, const char *format, const char *option)
+static void warn_of_idle_option(const struct plan *plan, const struct trace_reader *reader)
 {
+	const char *option =
+		reader->given_option ? reader->given_option(&plan->request->readers) : NULL;
 	ARRAY_EACH (reading, plan->readings)
-		if (text_equals(reading->reader->name, format))
+		if (reading->reader == reader)
 			return;
-	warnings_add(plan->request->warnings,
-		     "%s has no effect, as no input is in the %s format; for a merged trace, give "
-		     "it to `merge`",
-		     option, format);
+	if (option)
+		warnings_add(plan->request->warnings,
+			     "%s has no effect, as no input is in the %s format; for a merged "
+			     "trace, give "
+			     "it to `merge`",
+			     option, reader->name);
 }
 
 enum of_status traces_read(const struct trace_request *request, struct catalog *catalog,
@@ -268,10 +272,8 @@ enum of_status traces_read(const struct trace_request *request, struct catalog *
 		reading.operand = planned->operand;
 		TRY(planned->reader->read(&reading, err));
 	}
-	if (request->group_by_thread)
-		warn_unless_read(&plan, "cyglog", "--group-by-thread");
-	if (request->filter && request->filter->ignores_methods)
-		warn_unless_read(&plan, "qtrace", "--no-methods");
+	for (const struct trace_reader *const *reader = trace_readers; *reader; reader++)
+		warn_of_idle_option(&plan, *reader);
 	filter_warn_of_unused_words(filter, request->warnings);
 	return binder_check_debug_file(&catalog->binder, catalog->modules.items,
 				       catalog->modules.count, err);

@@ -6,18 +6,26 @@
 
 struct filter_options;
 
+/* Each is for one format. */
+struct reader_options {
+	bool group_by_thread;	  /* cyglog */
+	bool ignores_methods;	  /* qtrace: read it as machine code alone */
+	bool copies_native_names; /* as they are, where otherwise they are looked up in the binary
+				   */
+};
+
+/* Only reading takes this. Later steps find the binary and the search in the catalog's binder. */
 struct trace_request {
 	const char *const *paths; /* files, directories of them, or "-" */
 	size_t path_count;
 	const char *format;	     /* NULL: recognise each by its content */
+	const char *output_path;     /* must not be one of the traces in a directory; or NULL */
 	const struct binary *binary; /* the user's -b, or NULL; it must outlive the catalog */
-	const char *module_pattern;  /* the user's --module, or NULL */
-	const char *root;	     /* the directory that stands for the traced system's / */
-	const char *kernel;
-	const char *debug_file;	 /* of one of the modules, or a directory of them */
-	const char *output_path; /* must not be one of the traces in a directory; or NULL */
-	bool group_by_thread;
-	bool copies_native_names; /* as they are, where otherwise they are looked up in `binary` */
+	union {
+		struct module_search search;
+		const char *debug_file; /* the first member of that */
+	};
+	struct reader_options readers;
 	const struct filter_options *filter; /* or NULL */
 	const struct warnings *warnings;
 };

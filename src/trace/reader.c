@@ -6,10 +6,9 @@ struct trace_reading reading_for(const struct trace_request *request, struct cat
 				 struct event_sink *sink)
 {
 	catalog->binder.binary = request->binary;
-	catalog->binder.search = (struct module_search){request->debug_file, request->root,
-							request->kernel, request->module_pattern};
+	catalog->binder.search = request->search;
 	catalog->binder.warnings = request->warnings;
-	return (struct trace_reading){.request = request,
+	return (struct trace_reading){.options = &request->readers,
 				      .binary = request->binary,
 				      .warnings = request->warnings,
 				      .format_is_given = request->format != NULL,

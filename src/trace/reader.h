@@ -20,7 +20,7 @@ struct trace_file {
 
 /* One call of a reader. */
 struct trace_reading {
-	const struct trace_request *request;
+	const struct reader_options *options;
 	const struct binary *binary; /* the user's, or NULL */
 	const struct warnings *warnings;
 	bool format_is_given; /* by the user, rather than recognised */
@@ -39,6 +39,8 @@ struct trace_reader {
 	bool (*recognizes_directory)(const char *path); /* for a format that is a directory */
 	bool joins_files; /* the files of one directory are read together */
 	bool is_guess;	  /* it accepts almost any text, so it is not tried inside directories */
+	/* The name of its own option, if the user gave that; or NULL. */
+	const char *(*given_option)(const struct reader_options *options);
 	enum of_status (*read)(struct trace_reading *reading, struct of_error *err);
 };
 

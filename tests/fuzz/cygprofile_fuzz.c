@@ -35,7 +35,7 @@ static void read_as(const char *format, const char *path, bool group_by_thread)
 	struct of_error error;
 	SCOPED(module_profile) struct module_profile view = {0};
 	if (profile_read(&profile, &request, &writer.sink, &error) == OF_OK)
-		module_profile_init(&view, &profile, &request, &(struct module_choice){0}, &error);
+		module_profile_init(&view, &profile, &(struct module_choice){0}, &error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -102,8 +102,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct filter_options filter = {.lump = {&lump, 1, 1}, .exclude = {&excluded, 1, 1}};
 	struct trace_request request = {.paths = &path,
 					.path_count = 1,
-					.root = directory,
-					.kernel = size & 1 ? path_of("app") : NULL,
+					.search.root = directory,
+					.search.kernel = size & 1 ? path_of("app") : NULL,
 					.filter = size & 2 ? &filter : NULL};
 	SCOPED(report) struct report report = {.file = fuzz_discard(), .demangles = true};
 	if (!is_too_long())

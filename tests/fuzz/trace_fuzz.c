@@ -35,6 +35,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		abort();
 	SCOPED(module_profile) struct module_profile view = {0};
 	if (status == OF_OK)
-		module_profile_init(&view, &profile, &request, &(struct module_choice){0}, &error);
+		module_profile_init(&view, &profile, &(struct module_choice){0}, &error);
 	return 0;
 }

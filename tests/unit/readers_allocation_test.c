@@ -47,7 +47,7 @@ char *__wrap_strdup(const char *text)
 static enum of_status merge(const char *path, const struct binary *binary)
 {
 	struct trace_request request = {
-		.paths = &path, .path_count = 1, .binary = binary, .group_by_thread = true};
+		.paths = &path, .path_count = 1, .binary = binary, .readers.group_by_thread = true};
 	FILE *discard = fopen("/dev/null", "w");
 	assert_non_null(discard);
 	SCOPED(catalog) struct catalog catalog = {0};

@@ -10,7 +10,7 @@ static enum of_status add_module(struct coverage *coverage, struct profile *prof
 {
 	SCOPED(module_profile) struct module_profile view = {0};
 	struct module_choice choice = {.binary = binary, .needs_file = true, .modules = chosen};
-	TRY(module_profile_open(&view, profile, &choice, err));
+	TRY(module_profile_init(&view, profile, &choice, err));
 	if (view.unmatched && view.binary->names_are_demangled)
 		return FAIL(err, OF_E_INPUT,
 			    "%s: its demangled names would make functions that ran look as if they "

@@ -33,7 +33,7 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 {
 	SCOPED(trace_inputs) struct trace_inputs inputs = {0};
 	TRY(trace_inputs_open(&inputs, call, err));
-	inputs.filter.only_module = inputs.request.module_pattern;
+	inputs.filter.only_module = inputs.request.search.pattern;
 	SCOPED(destination) struct destination destination = {0};
 	TRY(destination_open(&destination, err));
 	if (text_equals(format, "qtools")) {

@@ -21,10 +21,9 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	SCOPED(profile) struct profile profile = {0};
 	TRY(profile_read(&profile, &inputs.request, NULL, err));
 	SCOPED(module_profile) struct module_profile view = {0};
-	bool one_module = inputs.binary || inputs.request.module_pattern;
+	bool one_module = inputs.binary || inputs.request.search.pattern;
 	if (one_module)
-		TRY(module_profile_init(&view, &profile, &inputs.request,
-					&(struct module_choice){0}, err));
+		TRY(module_profile_init(&view, &profile, &(struct module_choice){0}, err));
 	AUTO_FREE function_list list = {0};
 	TRY(function_list_make(&profile, one_module ? &view : NULL, &list, err));
 	SCOPED(arena) struct arena sources = {0};

@@ -10,7 +10,7 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	SCOPED(trace_inputs) struct trace_inputs inputs = {0};
 	TRY(trace_inputs_open(&inputs, call, err));
 	/* So that a part which is merged again keeps its bytes. */
-	inputs.request.copies_native_names = true;
+	inputs.request.readers.copies_native_names = true;
 	inputs.request.output_path = NULL;
 	SCOPED(destination) struct destination destination = {0};
 	TRY(destination_open(&destination, err));

@@ -21,7 +21,7 @@ static const struct option_spec options[] = {
 static enum of_status read_costs(const struct trace_request *request, struct profile *profile,
 				 struct flat_costs *costs, bool **chosen, struct of_error *err)
 {
-	bool picks_by_binary = request->binary && !request->module_pattern;
+	bool picks_by_binary = request->binary && !request->search.pattern;
 	TRY(picks_by_binary ? profile_read(profile, request, &costs->sink, err)
 			    : traces_read(request, &profile->catalog, &costs->sink, err));
 	TRY(run_tally_check(&costs->runs, NEED_COSTS, request->warnings, err));
@@ -30,14 +30,14 @@ static enum of_status read_costs(const struct trace_request *request, struct pro
 	AUTO(matcher) struct matcher *matcher = NULL;
 	TRY(matcher_create(request->binary, &(struct match_options){0}, &matcher, err));
 	TRY(ALLOCATE(*chosen, profile->catalog.modules.count, err));
-	return modules_pick_by_binary(profile, request, matcher, *chosen, err);
+	return modules_pick_like(profile, request->binary, matcher, *chosen, err);
 }
 
 static enum of_status run(struct invocation *call, struct of_error *err)
 {
 	SCOPED(trace_inputs) struct trace_inputs inputs = {0};
 	TRY(trace_inputs_open(&inputs, call, err));
-	inputs.filter.only_module = inputs.request.module_pattern;
+	inputs.filter.only_module = inputs.request.search.pattern;
 	if (text_equals(format, "qtools"))
 		inputs.filter.overlap = OVERLAP_KEEPS;
 	SCOPED(profile) struct profile profile = {0};

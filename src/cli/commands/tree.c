@@ -44,7 +44,7 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 {
 	SCOPED(trace_inputs) struct trace_inputs inputs = {0};
 	TRY(trace_inputs_open(&inputs, call, err));
-	inputs.filter.only_module = inputs.request.module_pattern;
+	inputs.filter.only_module = inputs.request.search.pattern;
 	SCOPED(catalog) struct catalog catalog = {0};
 	SCOPED(call_tree) struct call_tree tree = {0};
 	TRY(call_tree_init(&tree, &catalog, err));

@@ -18,7 +18,7 @@ struct hook_sites {
 	struct id_table seen_offsets, seen_functions;
 };
 
-/* Fills in a zeroed @sites from the request's binary. */
+/* Fills in a zeroed @sites from the user's binary. */
 enum of_status hook_sites_init(struct hook_sites *sites, const struct trace_reading *reading,
 			       struct of_error *err);
 void hook_sites_deinit(struct hook_sites *sites);

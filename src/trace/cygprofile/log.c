@@ -148,7 +148,7 @@ static enum of_status read_logs(struct trace_reading *reading, struct of_error *
 	TRY(ALLOCATE(placed, set.mappings.count, err));
 	TRY(place_mappings(reading, &set, placed, err));
 	TRY(log_set_sort_by_time(&set, err));
-	if (reading->request->group_by_thread)
+	if (reading->options->group_by_thread)
 		TRY(group_by_thread(&set, err));
 	return send_records(reading, &set, placed, err);
 }
@@ -169,10 +169,16 @@ static bool recognizes(const struct trace_head *head)
 	return line && log_is_header(line);
 }
 
+static const char *given_option(const struct reader_options *options)
+{
+	return options->group_by_thread ? "--group-by-thread" : NULL;
+}
+
 const struct trace_reader cyglog_reader = {
 	.name = "cyglog",
 	.summary = "cygprofile's text logs, raw or merged",
 	.recognizes = recognizes,
 	.joins_files = true,
+	.given_option = given_option,
 	.read = read_logs,
 };

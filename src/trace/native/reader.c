@@ -292,7 +292,7 @@ static enum of_status read_native(struct trace_reading *reading, struct of_error
 {
 	SCOPED(parser)
 	struct parser parser = {.reading = reading,
-				.symbolizer = {reading, reading->request->copies_native_names}};
+				.symbolizer = {reading, reading->options->copies_native_names}};
 	TRY(reading_open(reading, 0, &parser.input, err));
 	for (;;) {
 		TRY(input_line(parser.input, &parser.cursor, err));

@@ -4,9 +4,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/arena.h"
 #include "base/path.h"
-#include "base/text.h"
+#include "binary/elf_file.h"
 
 bool qtrace_is_directory(const char *path)
 {
@@ -18,6 +17,21 @@ bool qtrace_is_directory(const char *path)
 		     faccessat(directory, "qtrace.pid", F_OK, 0) == 0;
 	close(directory);
 	return found;
+}
+
+void qtrace_take_kernel_operand(struct trace_request *request)
+{
+	size_t count = request->path_count;
+	if (count < 2 || request->search.kernel || !qtrace_is_directory(request->paths[count - 2]))
+		return;
+	const char *last = request->paths[count - 1];
+	if (access(last, F_OK) != 0 && count == 2 && !text_equals(last, "-")) {
+		warnings_add(request->warnings, "%s: no such kernel file; going on without it",
+			     last);
+		request->path_count--;
+	}
+	if (elf_file_is_at(last))
+		request->search.kernel = request->paths[--request->path_count];
 }
 
 enum of_status qtrace_open_file(const struct qtrace_directory *directory, const char *name,

@@ -3,6 +3,7 @@
 #define TRACE_QTRACE_DIRECTORY_H
 
 #include "base/input.h"
+#include "trace/read.h"
 
 struct qtrace_directory {
 	const char *path;
@@ -13,6 +14,8 @@ struct qtrace_directory {
 
 /* Whether @path has any of the files that every such trace has. */
 bool qtrace_is_directory(const char *path);
+/* The emulator's own tools take `TRACE KERNEL`, and do without a kernel that is not there. */
+void qtrace_take_kernel_operand(struct trace_request *request);
 
 /* Opens one of its files. If that is optional and not there, *@out stays NULL. */
 enum of_status qtrace_open_file(const struct qtrace_directory *directory, const char *name,

@@ -1,7 +1,6 @@
 /* Replays an emulator trace block by block, as entries, exits and costs. */
 #include <stdlib.h>
 
-#include "trace/filter_rules.h"
 #include "trace/qtrace/methods.h"
 #include "trace/qtrace/timeline.h"
 
@@ -174,9 +173,8 @@ static enum of_status open_files(struct replay *replay, struct trace_reading *re
 				 struct of_error *err)
 {
 	const struct qtrace_directory *directory = &replay->directory;
-	const struct filter_options *filter = reading->request->filter;
 	TRY(guest_system_init(&replay->system, reading, directory, err));
-	if (!filter || !filter->ignores_methods)
+	if (!reading->options->ignores_methods)
 		TRY(method_stream_open(&replay->methods, directory, err));
 	TRY(stream_open(&replay->exception.stream, directory, "qtrace.exc", true, err));
 	return find_next_exception(replay, err);
@@ -213,9 +211,15 @@ static enum of_status read_qtrace(struct trace_reading *reading, struct of_error
 	return guest_system_halt(&replay.system, end, err);
 }
 
+static const char *given_option(const struct reader_options *options)
+{
+	return options->ignores_methods ? "--no-methods" : NULL;
+}
+
 const struct trace_reader qtrace_reader = {
 	.name = "qtrace",
 	.summary = "a directory written by the Android emulator's -trace",
 	.recognizes_directory = qtrace_is_directory,
+	.given_option = given_option,
 	.read = read_qtrace,
 };
