@@ -113,7 +113,7 @@ static enum of_status read_sources(struct source_cache *cache, const struct list
 		warnings_add(request->warnings, "no source lines: %s", cause.message);
 		return OF_OK;
 	}
-	if (!source_lines_exist(sources->binary))
+	if (!source_lines_path(sources->binary))
 		warnings_add(request->warnings, "%s: no debug information, so no source lines",
 			     sources->binary->path);
 	else if (!row->binary && row->module->build_id &&

@@ -22,6 +22,13 @@ Elf_Scn *elf_section_next(Elf *elf, Elf_Scn *section, unsigned type, GElf_Shdr *
 	return section;
 }
 
+bool elf_section_has_text(Elf *elf, const char *name, const char *text)
+{
+	const Elf_Data *data = elf_rawdata(elf_section_find(elf, name, &(GElf_Shdr){0}), NULL);
+	return data && data->d_buf &&
+	       (!text || memmem(data->d_buf, data->d_size, text, strlen(text)));
+}
+
 bool elf_has_dwarf(Elf *elf)
 {
 	GElf_Shdr header;

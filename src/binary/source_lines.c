@@ -54,16 +54,11 @@ static void warn_of_damage(const struct debug_info *info, const struct warnings 
 			     info->path, info->damage);
 }
 
-static const char *path_of_dwarf(const struct binary *binary)
+const char *source_lines_path(const struct binary *binary)
 {
 	if (binary->debug_elf && elf_has_dwarf(binary->debug_elf))
 		return binary->debug_path;
 	return binary->elf && elf_has_dwarf(binary->elf) ? binary->path : NULL;
-}
-
-bool source_lines_exist(const struct binary *binary)
-{
-	return path_of_dwarf(binary) != NULL;
 }
 
 enum of_status source_lines_read(const struct binary *binary, struct arena *arena,
@@ -73,7 +68,7 @@ enum of_status source_lines_read(const struct binary *binary, struct arena *aren
 	SCOPED(locator) struct locator locator = {.binary = binary};
 	locator.files = (struct file_names){.info = &locator.info, .arena = arena};
 	TRY(ARENA_ALLOCATE(arena, locator.positions, binary->functions.count, err));
-	const char *path = path_of_dwarf(binary);
+	const char *path = source_lines_path(binary);
 	if (path) {
 		TRY(ALLOCATE(locator.evidence, binary->functions.count, err));
 		TRY(debug_info_open(&locator.info, path, err));

@@ -9,8 +9,8 @@ struct source_position {
 	uint32_t line;	  /* 0 if it is not known */
 };
 
-/* Whether the binary or its debug file has debug information. */
-bool source_lines_exist(const struct binary *binary);
+/* The file with the debug information: the debug file, or the binary. NULL if neither has any. */
+const char *source_lines_path(const struct binary *binary);
 
 /*
  * Gives a position for each of the binary's functions, allocated in @arena. It is no failure if

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "linker/call_graph.h"
-#include "linker/spelling.h"
+#include "order/call_graph.h"
+#include "order/write.h"
 
 /* Names are taken as written: a near match would move or drop a function that nobody named. */
 static enum of_status read_lists(const struct job_context *context, const text_array *paths,
@@ -72,11 +72,11 @@ enum of_status generate_job_write(const struct generate_job *job, const char *li
 {
 	struct call_graph_request graph = {job->view.binary, &job->edges, &job->left_out,
 					   job->warnings};
-	struct spelling_request order = {.binary = job->view.binary,
-					 .functions = &job->ordering.functions,
-					 .linker = linker,
-					 .map_path = map_path,
-					 .warnings = job->warnings};
+	struct write_request order = {.binary = job->view.binary,
+				      .functions = &job->ordering.functions,
+				      .linker = linker,
+				      .map_path = map_path,
+				      .warnings = job->warnings};
 	return job->is_call_graph ? call_graph_write(&graph, file, err)
 				  : order_write(&order, file, err);
 }

@@ -1,7 +1,7 @@
 #include "jobs/inputs.h"
 
 #include "binder/binder.h"
-#include "linker/origin.h"
+#include "sections/map_evidence.h"
 
 enum of_status open_other_binary(const struct job_context *context, const char *path,
 				 struct binary **out, struct of_error *err)

@@ -9,13 +9,9 @@ enum of_status predict_link(struct prediction *prediction, const struct module_p
 	SCOPED(ordering) struct ordering own = {0};
 	if (!inputs->order)
 		TRY(ordering_compute(view, NULL, &own, err));
-	if (!inputs->map && binary_find_name(view->binary, "__libc_setup_tls"))
-		warnings_add(warnings,
-			     "%s: most of its static glibc cannot move, so the prediction is too "
-			     "good; link with -Wl,-Map,FILE and add --map FILE",
-			     view->binary->path);
 	return prediction_init(prediction, view->binary, inputs->map,
-			       inputs->order ? &inputs->resolved.functions : &own.functions, err);
+			       inputs->order ? &inputs->resolved.functions : &own.functions,
+			       warnings, err);
 }
 
 static enum of_status check_names(const struct resolved_order *resolved,

@@ -4,7 +4,7 @@
 
 #include "analysis/pages.h"
 #include "jobs/inputs.h"
-#include "linker/prediction.h"
+#include "order/prediction.h"
 
 struct pages_options {
 	const struct trace_request *traces;

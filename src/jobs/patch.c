@@ -1,6 +1,6 @@
 #include "jobs/patch.h"
 
-#include "linker/spelling.h"
+#include "order/write.h"
 
 enum of_status patch_job_run(struct patch_job *job, const struct job_context *context,
 			     const struct patch_options *options, struct of_error *err)
@@ -44,11 +44,11 @@ enum of_status patch_job_write(const struct patch_job *job, const char *linker,
 			       const char *map_path, FILE *file, struct of_error *err)
 {
 	TRY(patch_job_status(job, err));
-	struct spelling_request request = {.binary = job->inputs.binary,
-					   .functions = &job->inputs.resolved.functions,
-					   .linker = linker,
-					   .map_path = map_path,
-					   .warnings = job->warnings};
+	struct write_request request = {.binary = job->inputs.binary,
+					.functions = &job->inputs.resolved.functions,
+					.linker = linker,
+					.map_path = map_path,
+					.warnings = job->warnings};
 	return order_write(&request, file, err);
 }
 

@@ -1,36 +1,70 @@
 #include "linker/linker.h"
 
-#include <gelf.h>
-
 #include "base/text.h"
 #include "binary/elf_section.h"
 
-const char *linker_name(enum linker linker)
+/* A row has the linker, and the names of its formats, each with a comma. */
+#define LINKERS(ROW)                                                                               \
+	ROW(lld_linker, "lld", )                                                                   \
+	ROW(gold_linker, "gold", )                                                                 \
+	ROW(bfd_linker, "bfd", "bfd-2.43", )                                                       \
+	ROW(mold_linker, )
+
+#define DECLARATION(variable, ...) extern const struct linker variable;
+#define ADDRESS(variable, ...) &(variable),
+#define FORMAT_NAMES(variable, ...) __VA_ARGS__
+
+LINKERS(DECLARATION)
+static const struct linker *const linkers[] = {LINKERS(ADDRESS) NULL};
+const char *const order_format_names[] = {"portable", LINKERS(FORMAT_NAMES) NULL};
+
+const struct order_format *order_format_find(const char *name)
 {
-	static const char *const names[] = {
-		[LINKER_UNKNOWN] = "the linker", [LINKER_BFD] = "GNU ld",
-		[LINKER_GOLD] = "gold",		 [LINKER_LLD] = "lld",
-		[LINKER_MOLD] = "mold",
-	};
-	return names[linker];
+	for (const struct linker *const *linker = linkers; *linker; linker++)
+		for (const struct order_format *format = (*linker)->formats; format && format->name;
+		     format++)
+			if (text_equals(format->name, name))
+				return format;
+	return NULL;
 }
 
-static bool comment_mentions(Elf *elf, const char *text)
+const struct linker *linker_of_flavor(const char *flavor)
 {
-	const Elf_Data *data =
-		elf_rawdata(elf_section_find(elf, ".comment", &(GElf_Shdr){0}), NULL);
-	return data && data->d_buf && memmem(data->d_buf, data->d_size, text, strlen(text));
+	const struct linker *const *linker = linkers;
+	while (*linker && !text_equals((*linker)->flavor, flavor))
+		linker++;
+	return *linker;
 }
 
-enum linker linker_of_binary(const struct binary *binary)
+const struct linker *linker_of_map_line(const char *line)
 {
-	Elf *elf = binary->elf;
-	if (!elf)
-		return LINKER_UNKNOWN;
-	if (comment_mentions(elf, "mold "))
-		return LINKER_MOLD;
-	if (comment_mentions(elf, "Linker: ") && comment_mentions(elf, "LLD"))
-		return LINKER_LLD;
-	return elf_section_find(elf, ".note.gnu.gold-version", &(GElf_Shdr){0}) ? LINKER_GOLD
-										: LINKER_UNKNOWN;
+	const struct linker *const *linker = linkers;
+	while (*linker && !(*linker)->wrote_map_line(line))
+		linker++;
+	return *linker;
+}
+
+const struct linker *linker_of_binary(const struct binary *binary)
+{
+	for (const struct linker *const *linker = linkers; binary->elf && *linker; linker++)
+		if ((*linker)->mark_section &&
+		    elf_section_has_text(binary->elf, (*linker)->mark_section,
+					 (*linker)->mark_text))
+			return *linker;
+	return &bfd_linker;
+}
+
+struct linker_advice linker_advice(void)
+{
+	struct linker_advice advice = {"link with"};
+	const char *separator = " ";
+	for (const struct linker *const *linker = linkers; *linker; linker++) {
+		if (!(*linker)->formats)
+			continue;
+		size_t used = strlen(advice.text);
+		snprintf(advice.text + used, sizeof advice.text - used, "%s%s (-fuse-ld=%s)",
+			 separator, (*linker)->name, (*linker)->flavor);
+		separator = " or ";
+	}
+	return advice;
 }

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "names/section_prefix.h"
-#include "order/order.h"
 
 /* In the tables of lld and mold, the spaces between the last number and the text. */
 enum {
@@ -13,18 +12,22 @@ enum {
 	INPUT_SECTION_INDENT = 9
 };
 
+const char *const function_section_prefixes[] = {".text.", ".text.hot.", ".text.startup.",
+						 ".text.exit.", ".text.unlikely."};
+
 struct map_reader {
 	struct link_map *map;
-	bool past_discarded;	 /* an output section has been seen */
-	bool in_loaded_section;	 /* addresses are real, and not offsets into debug information */
+	bool past_discarded;	/* an output section has been seen */
+	bool in_loaded_section; /* addresses are real, and not offsets into debug information */
+	bool in_data;
 	text_buffer broken_line; /* a long name, whose numbers are on the next line */
 	const char *last_object;
 };
 
 static bool is_data(const char *name)
 {
-	static const char *const prefixes[] = {
-		".rodata", ".data", ".bss", ".tbss", ".tdata", ".eh_frame", ".gcc_except_table"};
+	static const char *const prefixes[] = {".rodata", ".data", ".bss", ".tdata",
+					       ".gcc_except_table"};
 	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
 		if (text_after(name, prefixes[i]))
 			return true;
@@ -34,7 +37,11 @@ static bool is_data(const char *name)
 static void enter_output_section(struct map_reader *reader, const char *name, uint64_t address)
 {
 	reader->past_discarded = true;
-	reader->in_loaded_section = text_after(name, ".text") || (address && !is_data(name));
+	/* The linker writes .eh_frame anew, and .tbss takes up no addresses. */
+	reader->in_loaded_section =
+		text_after(name, ".text") ||
+		(address && !text_after(name, ".eh_frame") && !text_after(name, ".tbss"));
+	reader->in_data = is_data(name);
 }
 
 static enum of_status add_discarded(struct link_map *map, const char *section, struct of_error *err)
@@ -49,7 +56,7 @@ static enum of_status add_discarded(struct link_map *map, const char *section, s
 }
 
 /* The strings of @section are in the current line. */
-static enum of_status add_section(struct map_reader *reader, struct input_section section,
+static enum of_status add_section(struct map_reader *reader, struct map_row section,
 				  struct of_error *err)
 {
 	struct link_map *map = reader->map;
@@ -58,16 +65,19 @@ static enum of_status add_section(struct map_reader *reader, struct input_sectio
 	uint32_t id;
 	if (!section.size && text_after(section.name, ".text."))
 		return id_table_add_text(&map->empty, section.name, &id, err);
-	if (!reader->in_loaded_section || !section.size || is_data(section.name))
+	if (!reader->in_loaded_section || !section.size)
 		return OF_OK;
 	if (!text_equals(reader->last_object, section.object))
 		TRY(arena_string(&map->arena, section.object, &reader->last_object, err));
 	section.object = reader->last_object;
 	TRY(arena_string(&map->arena, section.name, &section.name, err));
+	section.name_id = NO_INDEX;
+	if (reader->in_data || is_data(section.name))
+		return ARRAY_PUSH(map->data, section, err);
 	TRY(id_table_add_text(&map->names, section.name, &section.name_id, err));
 	TRY(ARRAY_EXTEND(map->name_counts, map->names.count, err));
 	map->name_counts.items[section.name_id]++;
-	return ARRAY_PUSH(map->sections, section, err);
+	return ARRAY_PUSH(map->code, section, err);
 }
 
 /* Reads a number after spaces. It is hexadecimal if it starts with `0x`, or else if @is_hex. */
@@ -82,16 +92,17 @@ static bool scan_column(const char **cursor, bool is_hex, uint64_t *out)
 	return true;
 }
 
-/* lld: `ADDRESS LOAD-ADDRESS SIZE ALIGNMENT TEXT`. mold has no load address. */
+/* `ADDRESS [LOAD-ADDRESS] SIZE ALIGNMENT TEXT` */
 static enum of_status read_table_row(struct map_reader *reader, char *line, struct of_error *err)
 {
-	bool is_lld = reader->map->linker == LINKER_LLD;
-	struct input_section section = {0};
+	const struct map_columns *columns = reader->map->linker->map_columns;
+	struct map_row section = {0};
 	const char *at = line;
 	uint64_t unused;
 	if (!scan_column(&at, true, &section.address) ||
-	    (is_lld && !scan_column(&at, true, &unused)) ||
-	    !scan_column(&at, is_lld, &section.size) || !scan_column(&at, false, &unused))
+	    (columns->has_load_address && !scan_column(&at, true, &unused)) ||
+	    !scan_column(&at, columns->sizes_are_hex, &section.size) ||
+	    !scan_column(&at, false, &unused))
 		return OF_OK;
 	size_t indent = strspn(at, " ");
 	char *text = line + (at - line) + indent;
@@ -110,7 +121,7 @@ static enum of_status read_table_row(struct map_reader *reader, char *line, stru
 }
 
 /* Finds ` 0xADDRESS 0xSIZE OBJECT` in @line, and returns where it starts; or NULL. */
-static char *find_gnu_numbers(char *line, struct input_section *section)
+static char *find_gnu_numbers(char *line, struct map_row *section)
 {
 	for (char *start = line; (start = strstr(start, " 0x")); start++) {
 		const char *at = start;
@@ -127,12 +138,7 @@ static char *find_gnu_numbers(char *line, struct input_section *section)
 /* GNU ld and gold: an output section starts in the first column, an input section in the second. */
 static enum of_status read_gnu_line(struct map_reader *reader, char *line, struct of_error *err)
 {
-	if (text_after(line, "LOAD ") || text_after(line, "OUTPUT("))
-		reader->map->linker = LINKER_BFD;
-	else if (text_after(line, " ** ") && reader->map->linker == LINKER_UNKNOWN)
-		reader->map->linker = LINKER_GOLD;
-
-	struct input_section section = {0};
+	struct map_row section = {0};
 	char *numbers = find_gnu_numbers(line, &section);
 	bool continues = text_after(line, "  "), was_broken = reader->broken_line.count;
 	reader->broken_line.count = 0;
@@ -150,21 +156,13 @@ static enum of_status read_gnu_line(struct map_reader *reader, char *line, struc
 	return is_input && *section.name != '*' ? add_section(reader, section, err) : OF_OK;
 }
 
-static enum linker linker_of_heading(const char *line)
-{
-	if (!strstr(line, " Size Align Out "))
-		return LINKER_UNKNOWN;
-	return strstr(line, " LMA ") ? LINKER_LLD : LINKER_MOLD;
-}
-
 static enum of_status read_line(struct map_reader *reader, char *line, struct of_error *err)
 {
 	struct link_map *map = reader->map;
-	if (map->linker == LINKER_UNKNOWN && !reader->past_discarded)
-		map->linker = linker_of_heading(line);
-	return map->linker == LINKER_LLD || map->linker == LINKER_MOLD
-		       ? read_table_row(reader, line, err)
-		       : read_gnu_line(reader, line, err);
+	if (!map->linker)
+		map->linker = linker_of_map_line(line);
+	return map->linker && map->linker->map_columns ? read_table_row(reader, line, err)
+						       : read_gnu_line(reader, line, err);
 }
 
 static void map_reader_deinit(struct map_reader *reader)
@@ -174,7 +172,7 @@ static void map_reader_deinit(struct map_reader *reader)
 
 static int by_address(const void *left, const void *right)
 {
-	const struct input_section *a = left, *b = right;
+	const struct map_row *a = left, *b = right;
 	return a->address != b->address ? COMPARE(a->address, b->address)
 					: COMPARE(a->name_id, b->name_id);
 }
@@ -192,12 +190,13 @@ enum of_status link_map_parse(struct input *input, struct link_map **out, struct
 			break;
 		TRY(read_line(&reader, line, err));
 	}
-	if (map->linker == LINKER_UNKNOWN)
+	if (!map->linker)
 		return FAIL(err, OF_E_INPUT,
-			    "%s: not a link map of GNU ld, gold, lld or mold; add -Wl,-Map,FILE to "
+			    "%s: not a link map of a known linker; add -Wl,-Map,FILE to "
 			    "the link to get one",
 			    map->path);
-	ARRAY_SORT(map->sections, by_address);
+	ARRAY_SORT(map->code, by_address);
+	ARRAY_SORT(map->data, by_address);
 	*out = TAKE(map);
 	return OF_OK;
 }
@@ -213,7 +212,8 @@ void link_map_free(struct link_map *map)
 {
 	if (!map)
 		return;
-	free(map->sections.items);
+	free(map->code.items);
+	free(map->data.items);
 	free(map->name_counts.items);
 	id_table_deinit(&map->names);
 	id_table_deinit(&map->discarded);
@@ -222,10 +222,10 @@ void link_map_free(struct link_map *map)
 	free(map);
 }
 
-const struct input_section *link_map_find(const struct link_map *map, uint64_t address)
+const struct map_row *link_map_find(const struct link_map *map, uint64_t address)
 {
-	const struct input_section *sections = map->sections.items;
-	size_t past = FIRST_WHERE(i, map->sections.count, sections[i].address > address);
-	const struct input_section *found = past ? &sections[past - 1] : NULL;
+	const struct map_row *sections = map->code.items;
+	size_t past = FIRST_WHERE(i, map->code.count, sections[i].address > address);
+	const struct map_row *found = past ? &sections[past - 1] : NULL;
 	return found && address - found->address < found->size ? found : NULL;
 }

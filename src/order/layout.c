@@ -25,177 +25,174 @@ enum of_status layout_as_linked(struct layout *layout, const struct binary *bina
 	return OF_OK;
 }
 
-/* The blocks of one output section. Linkers order within such a section, never across two. */
+/* The input sections of one output section. Linkers order within such a section, never across two.
+ */
 struct region {
-	uint32_t first, end; /* blocks */
+	uint32_t first, end; /* sections */
 	uint64_t address;
 	bool takes_order;
-	uint32_t listed; /* how many of its blocks the order names */
+	uint32_t listed; /* how many of its sections the order names */
 };
 
 typedef ARRAY(struct region) region_array;
 
-static uint64_t address_of(const struct blocks *blocks, uint32_t block)
+static uint64_t address_of(const struct sections *sections, uint32_t section)
 {
-	return blocks->binary->functions.items[blocks->list.items[block].first].address;
+	return sections->binary->functions.items[sections->list.items[section].first].address;
 }
 
-static uint32_t first_block_from(const struct blocks *blocks, uint64_t address)
+static uint32_t first_section_from(const struct sections *sections, uint64_t address)
 {
-	return FIRST_WHERE(i, blocks->list.count, address_of(blocks, i) >= address);
+	return FIRST_WHERE(i, sections->code_count, address_of(sections, i) >= address);
 }
 
-static int by_section_address(const void *left, const void *right)
+static int by_address(const void *left, const void *right)
 {
 	const struct section *a = left, *b = right;
 	return COMPARE(a->address, b->address);
 }
 
-static enum of_status find_regions(const struct blocks *blocks, region_array *regions,
+static enum of_status find_regions(const struct sections *sections, region_array *regions,
 				   struct of_error *err)
 {
 	AUTO_FREE ARRAY(struct section) code = {0};
-	ARRAY_EACH (section, blocks->binary->sections)
-		if (section->executable && section->size)
-			TRY(ARRAY_PUSH(code, *section, err));
-	ARRAY_SORT(code, by_section_address);
+	ARRAY_EACH (output, sections->binary->sections)
+		if (output->executable && output->size)
+			TRY(ARRAY_PUSH(code, *output, err));
+	ARRAY_SORT(code, by_address);
 	size_t next = 0;
-	for (uint32_t block = 0; block < blocks->list.count;) {
-		uint64_t address = address_of(blocks, block);
+	for (uint32_t section = 0; section < sections->code_count;) {
+		uint64_t address = address_of(sections, section);
 		while (next < code.count && code.items[next].address <= address)
 			next++;
-		const struct section *section = next ? &code.items[next - 1] : NULL;
+		const struct section *output = next ? &code.items[next - 1] : NULL;
 		struct region region = {
-			.first = block,
+			.first = section,
 			.end = next < code.count
-				       ? first_block_from(blocks, code.items[next].address)
-				       : blocks->list.count,
-			.address = section ? section->address : address,
-			.takes_order = !section || text_after(section->name, ".text")};
+				       ? first_section_from(sections, code.items[next].address)
+				       : sections->code_count,
+			.address = output ? output->address : address,
+			.takes_order = !output || text_after(output->name, ".text")};
 		TRY(ARRAY_PUSH(*regions, region, err));
-		block = region.end;
+		section = region.end;
 	}
 	return OF_OK;
 }
 
-static struct region *region_of(const region_array *regions, uint32_t block)
+static struct region *region_of(const region_array *regions, uint32_t section)
 {
-	return &regions->items[FIRST_WHERE(i, regions->count - 1, regions->items[i].end > block)];
+	return &regions->items[FIRST_WHERE(i, regions->count - 1, regions->items[i].end > section)];
 }
 
-struct placement {
-	const struct blocks *blocks;
+struct linking {
+	const struct sections *sections;
 	struct layout *layout;
 	region_array regions;
-	uint32_t *listed_blocks; /* each region's, in order, from the index of its first block */
-	bool *is_listed;	 /* by block */
+	uint32_t
+		*listed_sections; /* each region's, in order, from the index of its first section */
+	bool *is_listed;	  /* by section */
 	uint64_t cursor;
 	size_t placed; /* functions */
 };
 
-static void placement_deinit(struct placement *placement)
+static void linking_deinit(struct linking *linking)
 {
-	free(placement->regions.items);
-	free(placement->listed_blocks);
-	free(placement->is_listed);
+	free(linking->regions.items);
+	free(linking->listed_sections);
+	free(linking->is_listed);
 }
 
-static void list_block(struct placement *placement, uint32_t block)
+static void list_section(struct linking *linking, uint32_t function)
 {
-	struct region *region = region_of(&placement->regions, block);
-	if (placement->is_listed[block] || placement->blocks->list.items[block].is_fixed ||
+	const struct sections *sections = linking->sections;
+	uint32_t section = sections->section_of[function];
+	struct region *region = region_of(&linking->regions, section);
+	if (linking->is_listed[section] ||
+	    !sections_can_move(sections, function, sections->linker->moves_by_symbol) ||
 	    !region->takes_order)
 		return;
-	placement->is_listed[block] = true;
-	placement->listed_blocks[region->first + region->listed++] = block;
+	linking->is_listed[section] = true;
+	linking->listed_sections[region->first + region->listed++] = section;
 }
 
-static enum of_status list_blocks(struct placement *placement, const index_array *order,
-				  struct of_error *err)
+static enum of_status list_sections(struct linking *linking, const index_array *order,
+				    struct of_error *err)
 {
-	const struct blocks *blocks = placement->blocks;
+	const struct sections *sections = linking->sections;
 	AUTO_FREE bool *seen = NULL;
-	TRY(ALLOCATE(seen, blocks->binary->functions.count, err));
+	TRY(ALLOCATE(seen, sections->binary->functions.count, err));
 	ARRAY_EACH (function, *order) {
-		for (uint32_t i = blocks->namesake[*function]; i != NO_INDEX && !seen[i];
-		     i = blocks->next_namesake[i]) {
+		for (uint32_t i = sections->first_namesake[*function]; i != NO_INDEX && !seen[i];
+		     i = sections->next_namesake[i]) {
 			seen[i] = true;
-			list_block(placement, blocks->block_of[i]);
+			list_section(linking, i);
 		}
 	}
 	return OF_OK;
 }
 
-/* Puts a block at the cursor. */
-static void put_block(struct placement *placement, uint32_t index)
+/* Puts a section at the cursor. */
+static void put_section(struct linking *linking, uint32_t index)
 {
-	const struct block *block = &placement->blocks->list.items[index];
-	const struct function *functions = placement->blocks->binary->functions.items;
-	uint64_t shift = placement->cursor - functions[block->first].address;
-	for (uint32_t i = block->first; i < block->first + block->count; i++) {
-		placement->layout->addresses[i] = functions[i].address + shift;
-		placement->layout->sizes[i] = layout_size(&functions[i]);
-		placement->layout->sequence[placement->placed++] = i;
+	const struct input_section *section = &linking->sections->list.items[index];
+	const struct function *functions = linking->sections->binary->functions.items;
+	uint64_t shift = linking->cursor - functions[section->first].address;
+	for (uint32_t i = section->first; i < section->first + section->count; i++) {
+		linking->layout->addresses[i] = functions[i].address + shift;
+		linking->layout->sizes[i] = layout_size(&functions[i]);
+		linking->layout->sequence[linking->placed++] = i;
 	}
-	placement->cursor += block->size;
+	linking->cursor += section->size;
 }
 
-static void keep_region(struct placement *placement, const struct region *region)
+static void keep_region(struct linking *linking, const struct region *region)
 {
-	uint64_t shift = placement->cursor - region->address;
-	for (uint32_t block = region->first; block < region->end; block++) {
-		placement->cursor = address_of(placement->blocks, block) + shift;
-		put_block(placement, block);
+	uint64_t shift = linking->cursor - region->address;
+	for (uint32_t section = region->first; section < region->end; section++) {
+		linking->cursor = address_of(linking->sections, section) + shift;
+		put_section(linking, section);
 	}
 }
 
-static void order_region(struct placement *placement, const struct region *region)
+static void order_region(struct linking *linking, const struct region *region)
 {
-	const struct block *blocks = placement->blocks->list.items;
+	const struct input_section *sections = linking->sections->list.items;
 	for (uint32_t i = 0; i < region->listed; i++) {
-		uint32_t block = placement->listed_blocks[region->first + i];
-		placement->cursor = align_up(placement->cursor, blocks[block].alignment);
-		put_block(placement, block);
+		uint32_t section = linking->listed_sections[region->first + i];
+		linking->cursor = align_up(linking->cursor, sections[section].alignment);
+		put_section(linking, section);
 	}
-	placement->cursor += address_of(placement->blocks, region->first) - region->address;
-	for (uint32_t block = region->first; block < region->end; block++) {
-		if (block != region->first)
-			placement->cursor += blocks[block].lead;
-		if (placement->is_listed[block])
+	linking->cursor += address_of(linking->sections, region->first) - region->address;
+	for (uint32_t section = region->first; section < region->end; section++) {
+		if (section != region->first)
+			linking->cursor += sections[section].lead;
+		if (linking->is_listed[section])
 			continue;
-		placement->cursor = align_up(placement->cursor, blocks[block].alignment);
-		put_block(placement, block);
+		linking->cursor = align_up(linking->cursor, sections[section].alignment);
+		put_section(linking, section);
 	}
 }
 
-enum of_status layout_of_blocks(struct layout *layout, const struct blocks *blocks,
-				const index_array *order, struct of_error *err)
-{
-	TRY(allocate(layout, blocks->binary, err));
-	SCOPED(placement) struct placement placement = {.blocks = blocks, .layout = layout};
-	TRY(find_regions(blocks, &placement.regions, err));
-	if (placement.regions.count == 0)
-		return OF_OK;
-	TRY(ALLOCATE(placement.listed_blocks, blocks->list.count, err));
-	TRY(ALLOCATE(placement.is_listed, blocks->list.count, err));
-	TRY(list_blocks(&placement, order, err));
-	ARRAY_EACH (region, placement.regions) {
-		if (placement.cursor < region->address)
-			placement.cursor = region->address;
-		if (region->listed)
-			order_region(&placement, region);
-		else
-			keep_region(&placement, region);
-	}
-	return OF_OK;
-}
-
-enum of_status layout_predict(struct layout *layout, const struct binary *binary,
+enum of_status layout_predict(struct layout *layout, const struct sections *sections,
 			      const index_array *order, struct of_error *err)
 {
-	SCOPED(blocks) struct blocks blocks = {0};
-	TRY(blocks_init(&blocks, binary, NULL, err));
-	return layout_of_blocks(layout, &blocks, order, err);
+	TRY(allocate(layout, sections->binary, err));
+	SCOPED(linking) struct linking linking = {.sections = sections, .layout = layout};
+	TRY(find_regions(sections, &linking.regions, err));
+	if (linking.regions.count == 0)
+		return OF_OK;
+	TRY(ALLOCATE(linking.listed_sections, sections->code_count, err));
+	TRY(ALLOCATE(linking.is_listed, sections->code_count, err));
+	TRY(list_sections(&linking, order, err));
+	ARRAY_EACH (region, linking.regions) {
+		if (linking.cursor < region->address)
+			linking.cursor = region->address;
+		if (region->listed)
+			order_region(&linking, region);
+		else
+			keep_region(&linking, region);
+	}
+	return OF_OK;
 }
 
 void layout_deinit(struct layout *layout)

@@ -2,7 +2,7 @@
 #ifndef ORDER_LAYOUT_H
 #define ORDER_LAYOUT_H
 
-#include "order/blocks.h"
+#include "sections/sections.h"
 
 struct layout {
 	const struct binary *binary;
@@ -15,11 +15,8 @@ struct layout {
 enum of_status layout_as_linked(struct layout *layout, const struct binary *binary,
 				struct of_error *err);
 /* @order holds indexes of the binary's functions, as order_resolve() gives them. */
-enum of_status layout_predict(struct layout *layout, const struct binary *binary,
+enum of_status layout_predict(struct layout *layout, const struct sections *sections,
 			      const index_array *order, struct of_error *err);
-/* The same, for a caller that tries many orders or knows more of the link. */
-enum of_status layout_of_blocks(struct layout *layout, const struct blocks *blocks,
-				const index_array *order, struct of_error *err);
 void layout_deinit(struct layout *layout);
 
 #endif

@@ -10,7 +10,7 @@ struct job {
 	const struct module_profile *view;
 	const struct ordering_options *options;
 	const struct algorithm *algorithm; /* NULL for `auto` */
-	struct blocks blocks;
+	struct sections sections;
 	module_run_array trained, held_out; /* they borrow their calls */
 	bool *is_wanted;		    /* by function: it ran, or is to go first */
 	bool *is_taken;			    /* by function: it is not for the algorithm to place */
@@ -20,7 +20,7 @@ struct job {
 
 static void job_deinit(struct job *job)
 {
-	blocks_deinit(&job->blocks);
+	sections_deinit(&job->sections);
 	free(job->trained.items);
 	free(job->held_out.items);
 	free(job->is_wanted);
@@ -74,7 +74,7 @@ static enum of_status divide_runs(struct job *job, struct of_error *err)
 
 static enum of_status apply_lists(struct job *job, struct of_error *err)
 {
-	const uint32_t *namesake = job->blocks.namesake;
+	const uint32_t *namesake = job->sections.first_namesake;
 	TRY(ALLOCATE(job->is_wanted, job->view->binary->functions.count, err));
 	TRY(ALLOCATE(job->is_taken, job->view->binary->functions.count, err));
 	ARRAY_EACH (run, job->trained)
@@ -106,7 +106,7 @@ static enum of_status arrange_with(const struct job *job, const struct algorithm
 				   index_array *order, struct of_error *err)
 {
 	SCOPED(phases) struct phases phases = {0};
-	TRY(phases_init(&phases, &job->blocks, &job->trained, job->is_taken,
+	TRY(phases_init(&phases, &job->sections, &job->trained, job->is_taken,
 			algorithm->needs_edges ? job->options->edges : NULL, err));
 	return arrange(job, &phases, algorithm, order, err);
 }
@@ -115,7 +115,7 @@ static enum of_status arrange_with(const struct job *job, const struct algorithm
 static enum of_status arrange_with_best(struct job *job, struct of_error *err)
 {
 	SCOPED(phases) struct phases phases = {0};
-	TRY(phases_init(&phases, &job->blocks, &job->trained, job->is_taken, NULL, err));
+	TRY(phases_init(&phases, &job->sections, &job->trained, job->is_taken, NULL, err));
 	double least_cost = 0;
 	for (const struct algorithm *const *candidate = algorithms; *candidate; candidate++) {
 		if ((*candidate)->needs_edges)
@@ -123,7 +123,7 @@ static enum of_status arrange_with_best(struct job *job, struct of_error *err)
 		AUTO_FREE index_array order = {0};
 		TRY(arrange(job, &phases, *candidate, &order, err));
 		struct order_score score;
-		TRY(order_score_prediction(&job->blocks, &order, &job->trained, &score, err));
+		TRY(order_score_prediction(&job->sections, &order, &job->trained, &score, err));
 		if (job->algorithm && order_score_cost(&score) >= least_cost)
 			continue;
 		least_cost = order_score_cost(&score);
@@ -138,7 +138,7 @@ static enum of_status arrange_with_best(struct job *job, struct of_error *err)
 static uint64_t size_with_namesakes(const struct job *job, uint32_t function)
 {
 	uint64_t size = 0;
-	for (uint32_t i = function; i != NO_INDEX; i = job->blocks.next_namesake[i])
+	for (uint32_t i = function; i != NO_INDEX; i = job->sections.next_namesake[i])
 		size += layout_size(&job->view->binary->functions.items[i]);
 	return size;
 }
@@ -191,7 +191,7 @@ static enum of_status list_functions(const struct job *job, struct ordering *ord
 {
 	ARRAY_EACH (function, job->order) {
 		ordering->bytes += size_with_namesakes(job, *function);
-		for (uint32_t i = *function; i != NO_INDEX; i = job->blocks.next_namesake[i])
+		for (uint32_t i = *function; i != NO_INDEX; i = job->sections.next_namesake[i])
 			if (job->is_wanted[i])
 				TRY(ARRAY_PUSH(ordering->functions, i, err));
 	}
@@ -206,11 +206,12 @@ static enum of_status list_functions(const struct job *job, struct ordering *ord
 static enum of_status score_holdout(const struct job *job, struct ordering *ordering,
 				    struct of_error *err)
 {
-	const struct blocks *blocks = &job->blocks;
-	TRY(order_score_prediction(blocks, &job->order, &job->trained, &ordering->trained, err));
-	TRY(order_score_prediction(blocks, &job->order, &job->held_out, &ordering->held_out, err));
+	const struct sections *sections = &job->sections;
+	TRY(order_score_prediction(sections, &job->order, &job->trained, &ordering->trained, err));
+	TRY(order_score_prediction(sections, &job->order, &job->held_out, &ordering->held_out,
+				   err));
 	SCOPED(layout) struct layout linked = {0};
-	TRY(layout_as_linked(&linked, blocks->binary, err));
+	TRY(layout_as_linked(&linked, sections->binary, err));
 	return order_score_layout(&linked, &job->held_out, &ordering->held_out_as_linked, err);
 }
 
@@ -222,7 +223,7 @@ enum of_status ordering_compute(const struct module_profile *view,
 	SCOPED(job) struct job job = {.view = view, .options = options ? options : &defaults};
 	TRY(choose_algorithm(&job, err));
 	TRY(divide_runs(&job, err));
-	TRY(blocks_init(&job.blocks, view->binary, NULL, err));
+	TRY(sections_init(&job.sections, view->binary, NULL, err));
 	TRY(apply_lists(&job, err));
 	TRY(find_order(&job, ordering, err));
 	TRY(list_functions(&job, ordering, err));

@@ -31,12 +31,12 @@ enum of_status order_score_layout(const struct layout *layout, const module_run_
 	return OF_OK;
 }
 
-enum of_status order_score_prediction(const struct blocks *blocks, const index_array *order,
+enum of_status order_score_prediction(const struct sections *sections, const index_array *order,
 				      const module_run_array *runs, struct order_score *score,
 				      struct of_error *err)
 {
 	SCOPED(layout) struct layout layout = {0};
-	TRY(layout_of_blocks(&layout, blocks, order, err));
+	TRY(layout_predict(&layout, sections, order, err));
 	return order_score_layout(&layout, runs, score, err);
 }
 

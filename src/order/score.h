@@ -23,7 +23,7 @@ struct order_score {
 
 enum of_status order_score_layout(const struct layout *layout, const module_run_array *runs,
 				  struct order_score *score, struct of_error *err);
-enum of_status order_score_prediction(const struct blocks *blocks, const index_array *order,
+enum of_status order_score_prediction(const struct sections *sections, const index_array *order,
 				      const module_run_array *runs, struct order_score *score,
 				      struct of_error *err);
 

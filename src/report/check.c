@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "report/decay.h"
+
 static const char *const class_names[] = {
 	[CLASS_MISPLACED] = "misplaced",
 	[CLASS_MISSING] = "missing",
@@ -17,9 +19,12 @@ static void print_count(FILE *file, size_t count, const char *label)
 void report_check_summary(struct report *report, const struct check_result *result)
 {
 	FILE *file = report->file;
-	print_safely(file, result->binary_path);
-	fputs(result->verdict == CHECK_PASSED ? " follows " : " fails the check against ", file);
-	print_safely(file, result->order_path);
+	print_safely(file, result->decay.binary_path);
+	fputs(result->verdict != CHECK_PASSED ? " fails the check against "
+	      : result->is_unproven	      ? " seems to follow "
+					      : " follows ",
+	      file);
+	print_safely(file, result->decay.order_path);
 	fprintf(file, ": %zu of %zu function%s in place", result->placed, result->listed,
 		plural(result->listed));
 	print_count(file, result->misplaced, class_names[CLASS_MISPLACED]);
@@ -28,6 +33,14 @@ void report_check_summary(struct report *report, const struct check_result *resu
 	if (result->repaired)
 		fprintf(file, "; %zu name%s repaired", result->repaired, plural(result->repaired));
 	fputc('\n', file);
+	if (result->is_unproven)
+		fputs("  This is unproven: it rests on a guess at which code cannot move. To prove "
+		      "it, " HOW_TO_PROVE ".\n",
+		      file);
+	if (result->decay.bytes) {
+		fputs("  ", file);
+		report_decay_text(file, &result->decay);
+	}
 }
 
 static void print_problem(struct report *report, const struct check_problem *problem)
@@ -37,13 +50,14 @@ static void print_problem(struct report *report, const struct check_problem *pro
 	fprintf(report->file, "  (line %" PRIu64, problem->line);
 	if (problem->function)
 		fprintf(report->file, ", at 0x%" PRIx64, problem->function->address);
-	if (problem->origin && problem->kind == PROBLEM_SHARED_SECTION) {
+	if (problem->origin && problem->origin->object && problem->kind == PROBLEM_SHARED_SECTION) {
 		fputs(", in ", report->file);
-		print_safely(report->file, problem->origin->name);
+		print_safely(report->file,
+			     problem->origin->name ? problem->origin->name : "the code");
 		fputs(" of ", report->file);
 		print_safely(report->file, problem->origin->object);
 	}
-	fputs(")\n", report->file);
+	fputs(problem->is_guess ? "; a guess)\n" : ")\n", report->file);
 }
 
 static void print_kind(struct report *report, const struct check_result *result,
@@ -52,7 +66,7 @@ static void print_kind(struct report *report, const struct check_result *result,
 	const struct problem_description *description = &problem_descriptions[kind];
 	size_t count = result->kind_counts[kind], shown = 0;
 	fprintf(report->file, "  %zu %s: %s\n", count, class_names[description->class],
-		description->reason);
+		description->words.cause);
 	ARRAY_EACH (problem, result->problems)
 		if (problem->kind == kind && shown < most_names) {
 			print_problem(report, problem);
@@ -60,7 +74,7 @@ static void print_kind(struct report *report, const struct check_result *result,
 		}
 	if (shown < count)
 		fprintf(report->file, "    and %zu more, which --all lists\n", count - shown);
-	fprintf(report->file, "    -> %s\n", description->way_out);
+	fprintf(report->file, "    -> %s\n", description->words.way_out);
 }
 
 void report_check_text(struct report *report, const struct check_result *result, size_t most_names)
@@ -83,16 +97,18 @@ static void put_problem(struct report *report, struct json_writer *json,
 	json_put_count(json, "line", problem->line);
 	json_put_text(json, "state", class_names[description->class]);
 	json_put_text(json, "kind", description->key);
-	json_put_text(json, "reason", description->reason);
-	json_put_text(json, "advice", description->way_out);
+	json_put_text(json, "reason", description->words.cause);
+	json_put_text(json, "advice", description->words.way_out);
 	if (problem->function) {
 		json_put_address(json, "address", problem->function->address);
 		json_put_count(json, "size", problem->function->size);
 	}
-	if (problem->origin) {
+	if (problem->origin && problem->origin->name)
 		json_put_text(json, "section", problem->origin->name);
+	if (problem->origin && problem->origin->object)
 		json_put_text(json, "object", problem->origin->object);
-	}
+	if (problem->is_guess)
+		json_put_bool(json, "guessed", true);
 	json_end_object(json);
 }
 
@@ -101,13 +117,15 @@ void report_check_json(struct report *report, const struct check_result *result)
 	struct json_writer json = {.file = report->file};
 	json_begin_object(&json, NULL);
 	json_put_bool(&json, "passed", result->verdict == CHECK_PASSED);
+	json_put_bool(&json, "proven", !result->is_unproven);
 	json_put_count(&json, "listed", result->listed);
 	json_put_count(&json, "placed", result->placed);
 	json_put_count(&json, "misplaced", result->misplaced);
 	json_put_count(&json, "missing", result->missing);
 	json_put_count(&json, "immovable", result->immovable);
-	json_put_count(&json, "names", result->names);
+	json_put_count(&json, "names", result->decay.names);
 	json_put_count(&json, "repaired", result->repaired);
+	report_decay_json(&json, &result->decay);
 	json_begin_object(&json, "region");
 	json_put_address(&json, "address", result->start);
 	json_put_count(&json, "size", result->end - result->start);

@@ -110,7 +110,7 @@ void report_pages_text(struct report *report, const struct pages_report *pages)
 	if (!pages->predicted)
 		return;
 	print_map(report->file, pages->predicted, "Predicted for", pages->order_path);
-	if (!pages->had_link_map)
+	if (pages->assumes_function_sections)
 		fputs("  This assumes -ffunction-sections throughout; --map FILE allows for other "
 		      "code.\n",
 		      report->file);
@@ -155,6 +155,8 @@ void report_pages_json(struct report *report, const struct pages_report *pages)
 	json_begin_object(&json, NULL);
 	json_put_text(&json, "binary", result->binary->path);
 	json_put_text(&json, "order", pages->order_path);
+	if (pages->predicted)
+		json_put_count(&json, "immovable", pages->immovable);
 	json_put_count(&json, "page_size", result->page_size);
 	json_put_count(&json, "code_pages", result->code_pages);
 	json_begin_array(&json, "traces");

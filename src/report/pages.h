@@ -8,7 +8,8 @@ struct pages_report {
 	const struct pages_result *linked;
 	const struct pages_result *predicted; /* NULL without an order file */
 	const char *order_path;
-	bool had_link_map;
+	bool assumes_function_sections;
+	size_t immovable; /* listed functions that the prediction leaves where they are */
 };
 
 void report_pages_text(struct report *report, const struct pages_report *pages);

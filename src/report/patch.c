@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "report/decay.h"
+
 #include "report/renaming.h"
 
 void report_patch_statistics(FILE *file, const struct patch_summary *summary)
@@ -43,20 +45,6 @@ static void print_entry(struct report *report, const struct resolved_order *reso
 	fputc('\n', file);
 }
 
-static void print_decay(FILE *file, const struct decay *decay)
-{
-	if (!decay->bytes)
-		return;
-	fprintf(file,
-		"missing: %.1f%% of the names, %.1f%% of the bytes (%" PRIu64 " of %" PRIu64 ")",
-		decay_percent_of_names(decay), decay_percent_of_bytes(decay), decay->missing_bytes,
-		decay->bytes);
-	if (decay->unsized_names)
-		fprintf(file, ", and %zu name%s of unknown size", decay->unsized_names,
-			plural(decay->unsized_names));
-	fputc('\n', file);
-}
-
 static void print_counts(FILE *file, const struct patch_summary *summary)
 {
 	size_t names = summary->resolved->entries.count;
@@ -65,14 +53,14 @@ static void print_counts(FILE *file, const struct patch_summary *summary)
 		fprintf(file, "%s %zu %s", outcome == MATCH_EXACT ? ":" : ",",
 			summary->by_outcome[outcome], match_outcome_name(outcome));
 	fputc('\n', file);
-	print_decay(file, &summary->decay);
+	report_decay_text(file, &summary->decay);
 }
 
 void report_patch_problems(struct report *report, const struct patch_summary *summary, size_t limit)
 {
 	const struct resolved_order *resolved = summary->resolved;
 	if (summary->by_outcome[MATCH_EXACT] == resolved->entries.count) {
-		print_decay(report->file, &summary->decay);
+		report_decay_text(report->file, &summary->decay);
 		return;
 	}
 	for (enum match_outcome outcome = MATCH_REPAIRED; outcome <= MATCH_GONE; outcome++) {
@@ -120,11 +108,7 @@ void report_patch_json(struct report *report, const struct patch_summary *summar
 	json_put_count(&json, "missing", resolved->missing);
 	json_put_count(&json, "functions", resolved->functions.count);
 	json_put_count(&json, "bytes", summary->bytes);
-	if (summary->decay.bytes) {
-		json_put_count(&json, "old_bytes", summary->decay.bytes);
-		json_put_count(&json, "missing_bytes", summary->decay.missing_bytes);
-		json_put_count(&json, "missing_unsized", summary->decay.unsized_names);
-	}
+	report_decay_json(&json, &summary->decay);
 	json_end_object(&json);
 
 	json_begin_array(&json, "entries");

@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (input_from_memory("map", data, size, &input, NULL) != OF_OK ||
 	    link_map_parse(input, &map, NULL) != OF_OK)
 		return 0;
-	ARRAY_EACH (section, map->sections)
+	ARRAY_EACH (section, map->code)
 		if (!link_map_find(map, section->address) ||
 		    !map->name_counts.items[section->name_id])
 			abort();

@@ -12,6 +12,14 @@
 #define ORDER_OF(...)                                                                              \
 	(&(index_array){(uint32_t[]){__VA_ARGS__}, COUNT_OF(((uint32_t[]){__VA_ARGS__})), 0})
 
+static enum of_status predict(struct layout *layout, const struct binary *binary,
+			      const index_array *order, struct of_error *err)
+{
+	SCOPED(sections) struct sections sections = {0};
+	TRY(sections_init(&sections, binary, NULL, err));
+	return layout_predict(layout, &sections, order, err);
+}
+
 static void replay_gives_pages_floor_curve_and_first_touches(void **state)
 {
 	(void)state;
@@ -48,7 +56,7 @@ static void prediction_keeps_the_alignment_that_each_function_shows(void **state
 					  FUNCTION("wide", 0x1100, 4));
 	SCOPED(layout) struct layout layout = {0};
 
-	assert_ok(layout_predict(&layout, binary, ORDER_OF(2, 1, 3, 4), &test_error));
+	assert_ok(predict(&layout, binary, ORDER_OF(2, 1, 3, 4), &test_error));
 
 	uint64_t expected[] = {0x1110, 0x1010, 0x1000, 0x1033, 0x1100};
 	assert_memory_equal(layout.addresses, expected, sizeof expected);
@@ -64,7 +72,7 @@ static void namesakes_and_nested_functions_come_along(void **state)
 			  FUNCTION("twin", 0x150, 0x10));
 	SCOPED(layout) struct layout layout = {0};
 
-	assert_ok(layout_predict(&layout, binary, ORDER_OF(4, 3), &test_error));
+	assert_ok(predict(&layout, binary, ORDER_OF(4, 3), &test_error));
 
 	uint64_t expected[] = {0x150, 0x100, 0x120, 0x128, 0x110};
 	assert_memory_equal(layout.addresses, expected, sizeof expected);
@@ -82,7 +90,7 @@ static void nothing_leaves_its_output_section(void **state)
 	assert_ok(ARRAY_PUSH(binary->sections, text, &test_error));
 	SCOPED(layout) struct layout layout = {0};
 
-	assert_ok(layout_predict(&layout, binary, ORDER_OF(3, 1), &test_error));
+	assert_ok(predict(&layout, binary, ORDER_OF(3, 1), &test_error));
 
 	uint64_t expected[] = {0x110, 0x100, 0x200, 0x210};
 	assert_memory_equal(layout.addresses, expected, sizeof expected);

@@ -5,8 +5,8 @@
 
 #include "base/text.h"
 #include "binary/builder.h"
-#include "linker/spelling.h"
 #include "order/resolve.h"
+#include "order/write.h"
 
 enum {
 	ROUNDS = 400,
@@ -96,9 +96,9 @@ static char *patched(const char *text, const struct binary *binary, enum clones 
 	char *result = NULL;
 	size_t length;
 	FILE *file = open_memstream(&result, &length);
-	assert_ok(order_write(&(struct spelling_request){.binary = binary,
-							 .functions = &resolved.functions,
-							 .linker = linker},
+	assert_ok(order_write(&(struct write_request){.binary = binary,
+						      .functions = &resolved.functions,
+						      .linker = linker},
 			      file, &test_error));
 	assert_int_equal(fclose(file), 0);
 	return result;

@@ -1,113 +1,144 @@
+/*
+ * demands.c says what the order asks of each function, region.c finds where they are, and this file
+ * names each miss and gives the verdict.
+ *
+ * The binary is judged on known facts alone. If that finds a miss, it is judged again with the
+ * guesses of the table of input sections, to explain the miss. A pass that only this second
+ * judgement gives is unproven.
+ */
 #include "analysis/check/check.h"
 
 #include <elf.h>
 #include <stdlib.h>
 
-#include "analysis/check/checker.h"
-#include "analysis/check/constructors.h"
-#include "analysis/check/ranks.h"
-#include "analysis/check/runtime.h"
-#include "base/text.h"
+#include "analysis/check/demands.h"
 
 /* "A few": this share of a long list; of a short one, up to three, and one for three in place. */
 #define FEW_PERCENT 5
 #define FEW_FUNCTIONS 3
 
-static void checker_deinit(struct checker *checker)
+struct judgement {
+	struct demands demands;
+	struct region region;
+	struct check_result *result;
+	size_t judged, judged_in_place; /* of the functions with no excuse */
+	bool is_mostly_in_place, looks_ordered;
+	size_t free_misplaced; /* misplaced functions that are not known to be unable to move */
+};
+
+static void judgement_deinit(struct judgement *judgement)
 {
-	free(checker->lineup.slots);
-	free(checker->grouped_constructors);
+	free(judgement->region.places);
 }
 
-static const uint32_t *functions_of(const struct checker *checker,
-				    const struct resolved_entry *entry)
+/* Whether only code that may be there lies between the region and one end of its output section. */
+static bool reaches_edge(const struct judgement *judgement, uint32_t index, int step)
 {
-	return entry->count ? checker->resolved->functions.items + entry->first : NULL;
-}
-
-/* Whether only listed code lies between the region and one end of its output section. */
-static bool reaches_edge(const struct checker *checker, uint32_t index, int step)
-{
-	for (; index < checker->binary->functions.count &&
-	       section_holds(checker->main_section, function_at(checker, index));
-	     index += step)
-		if (checker->lineup.slots[index].role == ROLE_FOREIGN &&
-		    !comes_unlisted(function_at(checker, index)))
+	const struct binary *binary = judgement->region.binary;
+	for (; index < binary->functions.count &&
+	       section_holds(judgement->demands.output, &binary->functions.items[index]);
+	     index += step) {
+		const struct input_section *section =
+			section_of(judgement->demands.sections, index);
+		if (region_is_stranger(&judgement->region, index) ||
+		    (section->is_toolchain && !section->is_known &&
+		     !place_is_listed(&judgement->region.places[index])))
 			return false;
+	}
 	return true;
+}
+
+/* Without an order, the start-up objects come first, and one of them has a constructor. */
+static bool is_behind_start_files(const struct judgement *judgement)
+{
+	const struct sections *sections = judgement->demands.sections;
+	for (uint32_t i = 0; i < judgement->region.first; i++)
+		if (sections->is_constructor[i] && section_of(sections, i)->is_toolchain &&
+		    section_of(sections, i)->kind != SECTION_INITIALISERS &&
+		    !place_is_listed(&judgement->region.places[i]))
+			return true;
+	return false;
 }
 
 /*
  * Source order often agrees with call order for a while. A region that a linker made is also where
- * that linker puts one: first; for gold, maybe last; for lld with range thunks, in the middle.
+ * that linker puts one. What lies ahead of it may be pinned by a script, but that is a guess.
  */
-static bool region_is_where_linkers_put_it(const struct checker *checker)
+static bool is_where_linkers_put_it(const struct judgement *judgement)
 {
-	unsigned machine = checker->binary->machine;
-	if (checker->options.order_was_applied || reaches_edge(checker, checker->lineup.first, -1))
+	const struct linker *linker = judgement->demands.sections->linker;
+	unsigned machine = judgement->region.binary->machine;
+	if (reaches_edge(judgement, judgement->region.first, -1) ||
+	    (linker->may_put_order_last && reaches_edge(judgement, judgement->region.end, 1)))
 		return true;
-	if (checker->linker == LINKER_GOLD)
-		return reaches_edge(checker, checker->lineup.end, 1);
-	return checker->linker == LINKER_LLD && machine != EM_X86_64 && machine != EM_386;
+	return judgement->demands.trusts_guesses &&
+	       (!is_behind_start_files(judgement) ||
+		(linker->may_put_order_midway && machine != EM_X86_64 && machine != EM_386));
 }
 
-static enum of_status judge_lineup(struct checker *checker, struct check_result *result,
-				   struct of_error *err)
+static enum of_status find_region(struct judgement *judgement, struct of_error *err)
 {
-	struct lineup *lineup = &checker->lineup;
-	free(lineup->slots);
-	*lineup = (struct lineup){.binary = checker->binary};
-	checker->judged = checker->judged_in_place = 0;
-	TRY(ALLOCATE(lineup->slots, checker->binary->functions.count, err));
-	checker_assign_roles(checker);
-	TRY(lineup_assign_ranks(lineup, checker->resolved, checker->linker, err));
-	if (!checker->judged)
+	struct region *region = &judgement->region;
+	const index_array *listed = &judgement->demands.resolved->functions;
+	TRY(ALLOCATE(region->places, region->binary->functions.count, err));
+	TRY(demands_assign(&judgement->demands, region->places, err));
+	ARRAY_EACH (index, *listed)
+		judgement->judged += region->places[*index].demand == MUST_BE_IN_PLACE;
+	if (!judgement->judged)
 		return OF_OK;
 
-	TRY(lineup_judge(lineup, err));
-	if (checker->linker == LINKER_LLD)
-		lineup_mark_between_namesakes(lineup);
-	ARRAY_EACH (index, checker->resolved->functions)
-		checker->judged_in_place += lineup->slots[*index].role == ROLE_JUDGED &&
-					    lineup->slots[*index].standing == STANDING_IN_PLACE;
-	checker->looks_ordered = 2 * checker->judged_in_place > checker->judged &&
-				 region_is_where_linkers_put_it(checker);
-	const struct function *last = function_at(checker, lineup->end - 1);
-	result->start = function_at(checker, lineup->first)->address;
-	result->end = last->address + last->size;
-	result->unlisted_bytes = lineup->foreign_bytes;
+	TRY(region_find(region, err));
+	ARRAY_EACH (index, *listed)
+		judgement->judged_in_place += region->places[*index].demand == MUST_BE_IN_PLACE &&
+					      region->places[*index].position == POSITION_IN_PLACE;
+	judgement->is_mostly_in_place = 2 * judgement->judged_in_place > judgement->judged;
+	judgement->looks_ordered =
+		judgement->is_mostly_in_place && is_where_linkers_put_it(judgement);
+	const struct function *functions = region->binary->functions.items;
+	judgement->result->start = functions[region->first].address;
+	judgement->result->end =
+		functions[region->end - 1].address + functions[region->end - 1].size;
+	judgement->result->unlisted_bytes = region->gap_bytes;
 	return OF_OK;
 }
 
-static enum problem_kind explain_misplaced(const struct checker *checker,
-					   const struct resolved_entry *entry,
-					   enum standing standing, enum mobility mobility)
+/* The cause of a miss, if the function's section is known to be it. */
+static enum problem_kind blame_section(const struct sections *sections, uint32_t function)
 {
-	bool is_lld = checker->linker == LINKER_LLD;
-	if (mobility == MOBILITY_SHARED || mobility == MOBILITY_INITIALISER ||
-	    (mobility == MOBILITY_BY_SYMBOL && !is_lld))
-		return PROBLEM_SHARED_SECTION;
-	if (entry->outcome != MATCH_EXACT && !checker->options.order_was_applied &&
-	    standing == STANDING_OUTSIDE)
-		return PROBLEM_RENAMED;
-	if (!checker->looks_ordered)
-		return mobility == MOBILITY_UNKNOWN ? PROBLEM_UNORDERED : PROBLEM_IGNORED;
-	if (standing == STANDING_OUTSIDE)
-		return mobility == MOBILITY_UNKNOWN ? PROBLEM_LEFT_BEHIND : PROBLEM_IGNORED;
-	if (standing == STANDING_AFTER_GAP)
-		return PROBLEM_GAP;
-	return standing == STANDING_EARLY && is_lld && mobility == MOBILITY_UNKNOWN
-		       ? PROBLEM_DRAGGED
-		       : PROBLEM_OUT_OF_ORDER;
+	const struct input_section *section = section_of(sections, function);
+	if (section->kind == SECTION_GO)
+		return PROBLEM_GO;
+	if (section->kind == SECTION_LARGE_MODEL)
+		return PROBLEM_LARGE_MODEL;
+	bool is_stuck = section->kind == SECTION_INITIALISERS ||
+			!sections_can_move(sections, function, sections->linker->moves_by_symbol);
+	return section->is_known && is_stuck ? PROBLEM_SHARED_SECTION : NO_EXCUSE;
 }
 
-static enum problem_kind explain_missing(const struct checker *checker,
-					 const struct resolved_entry *entry)
+static void explain_misplaced(const struct judgement *judgement, const struct resolved_entry *entry,
+			      uint32_t function, struct check_problem *problem)
 {
-	const struct link_map *map = checker->options.map;
-	if (map && id_table_find_text(&map->discarded, entry->name) != NO_INDEX)
-		return PROBLEM_DISCARDED;
-	return entry->outcome == MATCH_AMBIGUOUS ? PROBLEM_AMBIGUOUS : PROBLEM_GONE;
+	const struct sections *sections = judgement->demands.sections;
+	const struct place *place = &judgement->region.places[function];
+	bool is_free = section_of(sections, function)->is_known;
+	bool may_be_dragged = judgement->demands.trusts_guesses && judgement->looks_ordered &&
+			      !is_free && sections->linker->moves_by_symbol;
+	problem->kind = blame_section(sections, function);
+	if (problem->kind != NO_EXCUSE)
+		return;
+	if (may_be_dragged && (place->may_share_section || place->position == POSITION_EARLY)) {
+		problem->kind = place->may_share_section ? PROBLEM_SHARED_SECTION : PROBLEM_DRAGGED;
+		problem->is_guess = true;
+	} else if (entry->outcome != MATCH_EXACT && place->position == POSITION_OUTSIDE) {
+		problem->kind = PROBLEM_RENAMED;
+	} else if (!judgement->looks_ordered) {
+		problem->kind = is_free ? PROBLEM_IGNORED : PROBLEM_UNORDERED;
+	} else if (place->position == POSITION_OUTSIDE) {
+		problem->kind = is_free ? PROBLEM_IGNORED : PROBLEM_LEFT_BEHIND;
+	} else {
+		problem->kind =
+			place->position == POSITION_AFTER_GAP ? PROBLEM_GAP : PROBLEM_OUT_OF_ORDER;
+	}
 }
 
 static enum of_status add_problem(struct check_result *result, const struct resolved_entry *entry,
@@ -123,116 +154,154 @@ static enum of_status add_problem(struct check_result *result, const struct reso
 	return ARRAY_PUSH(result->problems, problem, err);
 }
 
-static enum of_status list_problems_of(const struct checker *checker,
-				       const struct resolved_entry *entry,
-				       struct check_result *result, struct of_error *err)
+static struct check_problem describe_miss(struct judgement *judgement,
+					  const struct resolved_entry *entry, uint32_t index,
+					  bool has_namesake_in_place)
 {
-	const struct lineup *lineup = &checker->lineup;
-	const uint32_t *functions = functions_of(checker, entry);
-	size_t in_place = 0;
-	for (uint32_t i = 0; i < entry->count; i++)
-		in_place += lineup->slots[functions[i]].standing == STANDING_IN_PLACE;
-	result->placed += in_place;
-	for (uint32_t i = 0; i < entry->count; i++) {
-		enum standing standing = lineup->slots[functions[i]].standing;
-		if (standing == STANDING_IN_PLACE)
-			continue;
-		const struct function *function = function_at(checker, functions[i]);
-		struct origin origin = checker_find_origin(checker, function);
-		struct check_problem problem = {.kind = checker_find_excuse(checker, function),
-						.function = function,
-						.origin = origin.section};
-		if (!origin.section && lineup->slots[functions[i]].is_between_namesakes &&
-		    checker->looks_ordered)
-			origin.mobility = MOBILITY_SHARED;
-		bool has_namesake_in_place = standing == STANDING_OUTSIDE && in_place;
-		if (problem.kind == NO_PROBLEM)
-			problem.kind = has_namesake_in_place && checker->looks_ordered
-					       ? PROBLEM_NAMESAKE
-					       : explain_misplaced(checker, entry, standing,
-								   origin.mobility);
-		TRY(add_problem(result, entry, problem, err));
+	const struct region *region = &judgement->region;
+	const struct sections *sections = judgement->demands.sections;
+	struct excuse excuse = demands_find_excuse(&judgement->demands, index);
+	struct check_problem problem = {.kind = excuse.kind,
+					.is_guess = excuse.is_guess,
+					.function = &region->binary->functions.items[index],
+					.origin = section_of(sections, index)->origin};
+	bool loses_excuse =
+		excuse.only_in_region && (index < region->wide_first || index >= region->wide_end);
+	judgement->judged += loses_excuse && judgement->judged;
+	if (excuse.kind != NO_EXCUSE && !loses_excuse)
+		return problem;
+	problem.is_guess = false;
+	if (has_namesake_in_place && judgement->looks_ordered && !problem.function->is_block &&
+	    region->places[index].position == POSITION_OUTSIDE) {
+		problem.kind = PROBLEM_NAMESAKE;
+		return problem;
 	}
+	explain_misplaced(judgement, entry, index, &problem);
+	judgement->free_misplaced += blame_section(sections, index) == NO_EXCUSE;
+	return problem;
+}
+
+static enum of_status list_problems_of(struct judgement *judgement,
+				       const struct resolved_entry *entry, struct of_error *err)
+{
+	const uint32_t *functions = judgement->demands.resolved->functions.items;
+	const struct place *places = judgement->region.places;
+	size_t in_place = 0;
+	for (uint32_t i = entry->first; i < entry->first + entry->count; i++)
+		in_place += places[functions[i]].position == POSITION_IN_PLACE;
+	judgement->result->placed += in_place;
+	for (uint32_t i = entry->first; i < entry->first + entry->count; i++)
+		if (places[functions[i]].position != POSITION_IN_PLACE)
+			TRY(add_problem(judgement->result, entry,
+					describe_miss(judgement, entry, functions[i], in_place),
+					err));
 	return OF_OK;
 }
 
-static bool is_missing(const struct resolved_entry *entry)
+static enum problem_kind explain_missing(const struct link_map *map,
+					 const struct resolved_entry *entry)
 {
-	return entry->function == NO_INDEX;
+	if (map && id_table_find_text(&map->discarded, entry->name) != NO_INDEX)
+		return PROBLEM_DISCARDED;
+	return entry->outcome == MATCH_AMBIGUOUS ? PROBLEM_AMBIGUOUS : PROBLEM_GONE;
 }
 
-static enum of_status list_problems(const struct checker *checker, struct check_result *result,
-				    struct of_error *err)
+static enum of_status list_problems(struct judgement *judgement, struct of_error *err)
 {
-	ARRAY_EACH (entry, checker->resolved->entries) {
-		if (is_missing(entry)) {
-			struct check_problem problem = {.kind = explain_missing(checker, entry)};
-			TRY(add_problem(result, entry, problem, err));
+	const struct resolved_order *resolved = judgement->demands.resolved;
+	struct check_result *result = judgement->result;
+	ARRAY_EACH (entry, resolved->entries) {
+		if (entry->function != NO_INDEX) {
+			result->repaired += entry->outcome != MATCH_EXACT;
+			TRY(list_problems_of(judgement, entry, err));
 			continue;
 		}
-		result->repaired += entry->outcome != MATCH_EXACT;
-		TRY(list_problems_of(checker, entry, result, err));
+		struct check_problem problem = {
+			.kind = explain_missing(judgement->demands.sections->map, entry)};
+		TRY(add_problem(result, entry, problem, err));
 	}
-	result->listed = checker->resolved->functions.count + result->missing;
+	result->listed = resolved->functions.count + result->missing;
 	return OF_OK;
 }
 
-static bool misplaced_are_allowed(const struct checker *checker, const struct check_result *result)
+static bool only_a_few_are_misplaced(const struct judgement *judgement)
 {
-	double limit = checker->options.limits.max_misplaced;
-	if (limit >= 0)
-		return 100.0 * result->misplaced <= limit * checker->judged;
+	const struct check_result *result = judgement->result;
 	if (!result->misplaced)
 		return true;
-	if (!checker->looks_ordered || result->kind_counts[PROBLEM_OUT_OF_ORDER])
+	if (!(judgement->free_misplaced ? judgement->looks_ordered
+					: judgement->is_mostly_in_place) ||
+	    result->kind_counts[PROBLEM_OUT_OF_ORDER])
 		return false;
 	/* A gap is one miss however wide it is. A listed `.text.startup` may be what fills it. */
-	if (!checker->options.order_was_applied && !checker->resolved->shared_sections.count &&
-	    100.0 * (result->unlisted_bytes - checker->lineup.bytes_between_namesakes) >
-		    (double)FEW_PERCENT * (result->end - result->start))
+	bool may_be_filled = judgement->demands.trusts_guesses &&
+			     judgement->demands.resolved->shared_sections.count;
+	if (!may_be_filled &&
+	    100.0 * result->unlisted_bytes > (double)FEW_PERCENT * (result->end - result->start))
 		return false;
-	if (100 * result->misplaced <= FEW_PERCENT * checker->judged)
+	if (100 * result->misplaced <= FEW_PERCENT * judgement->judged)
 		return true;
 	return !result->kind_counts[PROBLEM_DRAGGED] && result->misplaced <= FEW_FUNCTIONS &&
-	       FEW_FUNCTIONS * result->misplaced <= checker->judged_in_place;
+	       FEW_FUNCTIONS * result->misplaced <= judgement->judged_in_place;
 }
 
-static enum check_verdict find_verdict(const struct checker *checker,
-				       const struct check_result *result)
+static enum check_verdict find_verdict(const struct judgement *judgement)
 {
-	if (!checker->judged)
+	const struct check_result *result = judgement->result;
+	const struct check_limits *limits = &result->limits;
+	if (!judgement->judged)
 		return CHECK_NOTHING_MATCHES;
-	if (100.0 * result->missing > result->max_missing * result->names)
-		return CHECK_TOO_MANY_MISSING;
-	return misplaced_are_allowed(checker, result) ? CHECK_PASSED : CHECK_NOT_ORDERED;
+	if (decay_check_names(&result->decay, limits->max_missing, NULL) != OF_OK ||
+	    decay_check_bytes(&result->decay, limits->max_missing_bytes, NULL) != OF_OK)
+		return CHECK_TOO_MUCH_MISSING;
+	bool is_ordered =
+		limits->max_misplaced >= 0
+			? 100.0 * result->misplaced <= limits->max_misplaced * judgement->judged
+			: only_a_few_are_misplaced(judgement);
+	return is_ordered ? CHECK_PASSED : CHECK_NOT_ORDERED;
 }
 
-static enum of_status give_verdict(const struct checker *checker, struct check_result *result,
-				   struct of_error *err)
+/* Replaces the problems and the verdict of @result. */
+static enum of_status judge(const struct resolved_order *resolved, bool trusts_guesses,
+			    struct check_result *result, bool *looks_ordered, struct of_error *err)
 {
-	TRY(list_problems(checker, result, err));
-	result->verdict = find_verdict(checker, result);
+	free(result->problems.items);
+	*result = (struct check_result){
+		.limits = result->limits, .decay = result->decay, .sections = result->sections};
+	SCOPED(judgement)
+	struct judgement judgement = {
+		.demands = {resolved, &result->sections, trusts_guesses, NULL},
+		.region.binary = resolved->binary,
+		.result = result};
+	TRY(find_region(&judgement, err));
+	TRY(list_problems(&judgement, err));
+	result->verdict = find_verdict(&judgement);
+	*looks_ordered = judgement.looks_ordered;
 	return OF_OK;
 }
 
-/* Constructors built without -ffunction-sections move as one. This can only make a check pass. */
-static enum of_status retry_without_constructors(struct checker *checker,
-						 struct check_result *result, struct of_error *err)
+static enum of_status judge_on_evidence(const struct resolved_order *resolved,
+					const struct section_evidence *evidence,
+					struct check_result *result, struct of_error *err)
 {
-	TRY(ALLOCATE(checker->grouped_constructors, checker->binary->functions.count, err));
-	find_grouped_constructors(checker->binary, checker->grouped_constructors);
-	SCOPED(check_result)
-	struct check_result second = {.order_path = result->order_path,
-				      .binary_path = result->binary_path,
-				      .names = result->names,
-				      .max_missing = result->max_missing};
-	TRY(judge_lineup(checker, &second, err));
-	TRY(give_verdict(checker, &second, err));
-	if (second.verdict == CHECK_PASSED && checker->looks_ordered) {
-		struct check_result first = *result;
-		*result = second;
-		second = first;
-	}
+	sections_deinit(&result->sections);
+	result->sections = (struct sections){0};
+	TRY(sections_init(&result->sections, resolved->binary, evidence, err));
+	return judge(resolved, false, result, &(bool){0}, err);
+}
+
+/* Guesses explain nothing in a binary that shows no sign of an order, and never undo a pass. */
+static enum of_status explain_by_guesses(const struct resolved_order *resolved,
+					 struct check_result *result, struct of_error *err)
+{
+	enum check_verdict known = result->verdict;
+	bool looks_ordered;
+	TRY(judge(resolved, true, result, &looks_ordered, err));
+	if (!looks_ordered || (known == CHECK_PASSED && result->verdict != CHECK_PASSED))
+		return judge(resolved, false, result, &looks_ordered, err);
+	result->is_unproven = known != CHECK_PASSED && result->verdict == CHECK_PASSED;
+	if (result->is_unproven && result->limits.max_misplaced >= 0)
+		result->verdict = CHECK_UNPROVEN;
 	return OF_OK;
 }
 
@@ -240,39 +309,20 @@ enum of_status check_order(const struct resolved_order *resolved,
 			   const struct check_options *options, struct check_result *result,
 			   struct of_error *err)
 {
-	const struct binary *binary = resolved->binary;
-	SCOPED(checker)
-	struct checker checker = {
-		.resolved = resolved,
-		.binary = binary,
-		.options =
-			options ? *options : (struct check_options){.limits = CHECK_DEFAULT_LIMITS},
-		.linker = options && options->map ? options->map->linker : linker_of_binary(binary),
-		.libraries_address =
-			options && options->map ? NO_ADDRESS : static_libraries_address(binary),
-	};
-	checker.libraries_have_moved =
-		checker.linker == LINKER_LLD && static_libraries_have_moved(binary);
-	result->order_path = resolved->order->path;
-	result->binary_path = binary->path;
-	result->names = resolved->entries.count;
-	result->max_missing = checker.options.limits.max_missing;
-
-	checker.main_section = checker_find_main_section(&checker);
-	TRY(judge_lineup(&checker, result, err));
-	/* A guess must not excuse a binary that shows no sign of an order. */
-	if (!checker.looks_ordered && checker.libraries_address != NO_ADDRESS) {
-		checker.libraries_address = NO_ADDRESS;
-		TRY(judge_lineup(&checker, result, err));
+	result->limits = options->limits;
+	TRY(decay_measure(resolved, options->old_binary, &result->decay, err));
+	struct section_evidence evidence = {.map = options->map, .map_binary = options->map_binary};
+	TRY(judge_on_evidence(resolved, &evidence, result, err));
+	/* This evidence is slow to read, and only a miss needs it. */
+	if (result->misplaced && !options->map) {
+		evidence.reads_debug_information = evidence.reads_rare_libraries = true;
+		TRY(judge_on_evidence(resolved, &evidence, result, err));
 	}
-	TRY(give_verdict(&checker, result, err));
-	bool is_near_miss = result->verdict == CHECK_NOT_ORDERED &&
-			    2 * checker.judged_in_place >= checker.judged;
-	return is_near_miss && binary->elf ? retry_without_constructors(&checker, result, err)
-					   : OF_OK;
+	return result->misplaced ? explain_by_guesses(resolved, result, err) : OF_OK;
 }
 
 void check_result_deinit(struct check_result *result)
 {
 	free(result->problems.items);
+	sections_deinit(&result->sections);
 }

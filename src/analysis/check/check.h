@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_CHECK_CHECK_H
 #define ANALYSIS_CHECK_CHECK_H
 
-#include "linker/map.h"
-#include "order/resolve.h"
+#include "analysis/decay.h"
+#include "sections/sections.h"
 
 #define CHECK_DEFAULT_MAX_MISSING 25.0
 /* For max_misplaced: a few may be, if the rest shows that the linker took the order. */
@@ -19,6 +19,8 @@ enum problem_kind {
 	PROBLEM_UNORDERED,
 	PROBLEM_IGNORED,
 	PROBLEM_SHARED_SECTION,
+	PROBLEM_LARGE_MODEL,
+	PROBLEM_GO,
 	PROBLEM_LEFT_BEHIND,
 	PROBLEM_RENAMED,
 	PROBLEM_OUT_OF_ORDER,
@@ -37,7 +39,7 @@ enum problem_kind {
 struct problem_description {
 	const char *key; /* for programs */
 	enum problem_class class;
-	const char *reason, *way_out;
+	struct obstacle words;
 };
 
 /* By kind. */
@@ -47,30 +49,17 @@ struct check_problem {
 	const char *name; /* as the order file has it */
 	uint64_t line;
 	enum problem_kind kind;
-	const struct function *function;    /* NULL if it is missing */
-	const struct input_section *origin; /* NULL if no map tells */
+	const struct function *function; /* NULL if it is missing */
+	const struct map_row *origin;	 /* its input section; NULL if no evidence tells */
+	bool is_guess;			 /* its kind is */
 };
 
 enum check_verdict {
 	CHECK_PASSED,
 	CHECK_NOTHING_MATCHES,
-	CHECK_TOO_MANY_MISSING,
+	CHECK_TOO_MUCH_MISSING,
 	CHECK_NOT_ORDERED,
-};
-
-/* It borrows from the order, the binary and the map. */
-struct check_result {
-	const char *order_path, *binary_path;
-	enum check_verdict verdict;
-	size_t listed; /* functions: the sum of the next four */
-	size_t placed, misplaced, immovable, missing;
-	size_t names;	 /* distinct names in the file */
-	size_t repaired; /* names that were found under another */
-	double max_missing;
-	uint64_t start, end;	 /* of the ordered region */
-	uint64_t unlisted_bytes; /* of other code inside it */
-	size_t kind_counts[PROBLEM_KIND_COUNT];
-	ARRAY(struct check_problem) problems; /* in the order of the file */
+	CHECK_UNPROVEN, /* only a guess would pass it, and max_misplaced allows none */
 };
 
 struct check_limits {
@@ -81,22 +70,40 @@ struct check_limits {
 
 #define CHECK_DEFAULT_LIMITS                                                                       \
 	{                                                                                          \
-		CHECK_DEFAULT_MAX_MISSING, CHECK_FEW_MISPLACED, 100                                \
+		CHECK_DEFAULT_MAX_MISSING, CHECK_FEW_MISPLACED, DECAY_NO_LIMIT                     \
 	}
+
+/* It borrows from the order, the binary and the map. */
+struct check_result {
+	enum check_verdict verdict;
+	bool is_unproven; /* the verdict rests on a guess */
+	struct check_limits limits;
+	struct decay decay; /* with the paths, and the count of names */
+	size_t listed;	    /* functions: the sum of the next four */
+	size_t placed, misplaced, immovable, missing;
+	size_t repaired;	 /* names that were found under another */
+	uint64_t start, end;	 /* of the ordered region */
+	uint64_t unlisted_bytes; /* of other code inside it */
+	size_t kind_counts[PROBLEM_KIND_COUNT];
+	ARRAY(struct check_problem) problems; /* in the order of the file */
+	struct sections sections;
+};
 
 struct check_options {
 	struct check_limits limits;
 	const struct link_map *map; /* or NULL */
 	/* Set it if the map is of an earlier link of the same objects, which gave this binary. */
 	const struct binary *map_binary;
-	bool order_was_applied; /* the linker is known to have had these very names */
+	const struct binary *old_binary; /* the build that the order was made for, or NULL */
 };
 
-/* Fills in a zeroed @result. A check that fails is no error. NULL @options mean the defaults. */
+/* Fills in a zeroed @result. A check that fails is no error. */
 enum of_status check_order(const struct resolved_order *resolved,
 			   const struct check_options *options, struct check_result *result,
 			   struct of_error *err);
 void check_result_deinit(struct check_result *result);
+
+#define HOW_TO_PROVE "link with -Wl,-Map,FILE and add --map FILE"
 
 /* OF_OK if the check passed; otherwise OF_E_CHECK, with the main cause and the way out. */
 enum of_status check_status_of(const struct check_result *result, struct of_error *err);

@@ -7,69 +7,81 @@
 #define REFRESH "record again and regenerate the order file"
 
 const struct problem_description problem_descriptions[PROBLEM_KIND_COUNT] = {
-	[PROBLEM_UNORDERED] = {"unordered", CLASS_MISPLACED,
-			       "the linker ignored the order file, or the code was built without "
-			       "-ffunction-sections",
-			       "compile with -ffunction-sections and " RELINK
-			       "; --map tells the two causes apart"},
+	[PROBLEM_UNORDERED] = {"unordered",
+			       CLASS_MISPLACED,
+			       {"the linker ignored the order file, or the code was built without "
+				"-ffunction-sections",
+				"compile with -ffunction-sections and " RELINK
+				"; --map tells the two causes apart"}},
 	[PROBLEM_IGNORED] =
-		{"ignored", CLASS_MISPLACED,
-		 "free to move, but the linker ignored the entry or was not given it",
-		 RELINK
-		 ", or give the linker its own spelling (--linker); drop any --sort-section"},
-	[PROBLEM_SHARED_SECTION] =
-		{"shared_section", CLASS_MISPLACED,
-		 "without a section of its own: built without "
-		 "-ffunction-sections, or written in assembly",
-		 "compile with -ffunction-sections; under gcc's LTO, put that on "
-		 "the link line too"},
+		{"ignored",
+		 CLASS_MISPLACED,
+		 {"free to move, but the linker ignored the entry or was not given it", RELINK
+		  ", or give the linker its own spelling (--linker); drop any --sort-section"}},
+	[PROBLEM_SHARED_SECTION] = {"shared_section", CLASS_MISPLACED, SHARED_SECTION_OBSTACLE},
+	[PROBLEM_LARGE_MODEL] = {"large_model", CLASS_MISPLACED, LARGE_MODEL_OBSTACLE},
+	[PROBLEM_GO] = {"go", CLASS_MISPLACED, GO_OBSTACLE},
 	[PROBLEM_LEFT_BEHIND] =
-		{"left_behind", CLASS_MISPLACED,
-		 "outside the ordered region: built without -ffunction-sections, or "
-		 "listed under the wrong section name",
-		 "compile with -ffunction-sections and " RELINK
-		 "; --map tells the two causes apart"},
-	[PROBLEM_RENAMED] = {"renamed", CLASS_MISPLACED,
-			     "renamed in this build, and the linker knows only exact names",
-			     RELINK ", or update the file with `orderfile patch`"},
+		{"left_behind",
+		 CLASS_MISPLACED,
+		 {"outside the ordered region: built without -ffunction-sections, or "
+		  "listed under the wrong section name",
+		  "compile with -ffunction-sections and " RELINK
+		  "; --map tells the two causes apart"}},
+	[PROBLEM_RENAMED] = {"renamed",
+			     CLASS_MISPLACED,
+			     {"renamed in this build, and the linker knows only exact names",
+			      RELINK ", or update the file with `orderfile patch`"}},
 	[PROBLEM_OUT_OF_ORDER] =
-		{"out_of_order", CLASS_MISPLACED,
-		 "among the listed functions, but out of order: the linker ignored "
-		 "this file, or had another version of it",
-		 "compile with -ffunction-sections and " RELINK},
-	[PROBLEM_DRAGGED] = {"dragged", CLASS_MISPLACED,
-			     "ahead of its place, as when lld moves a whole object that was built "
-			     "without -ffunction-sections",
-			     "compile with -ffunction-sections; --map names the object"},
-	[PROBLEM_GAP] = {"gap", CLASS_MISPLACED,
-			 "not contiguous: unlisted code lies before it, from another order file or "
-			 "from an object built without -ffunction-sections",
-			 "compile with -ffunction-sections and " RELINK},
-	[PROBLEM_GONE] = {"gone", CLASS_MISSING,
-			  "not in the binary: inlined, removed or renamed, or in another module",
-			  REFRESH},
-	[PROBLEM_DISCARDED] = {"discarded", CLASS_MISSING,
-			       "not in the binary: the linker discarded it as unused, or folded it",
-			       REFRESH},
-	[PROBLEM_AMBIGUOUS] = {"ambiguous", CLASS_MISSING,
-			       "not in the binary, which has several functions that it might have "
-			       "become",
-			       "give --old-binary, or " REFRESH},
+		{"out_of_order",
+		 CLASS_MISPLACED,
+		 {"among the listed functions, but out of order: the linker ignored "
+		  "this file, or had another version of it",
+		  "compile with -ffunction-sections and " RELINK}},
+	[PROBLEM_DRAGGED] = {"dragged",
+			     CLASS_MISPLACED,
+			     {"ahead of its place, as when lld moves a whole object that was built "
+			      "without -ffunction-sections",
+			      "compile with -ffunction-sections; --map names the object"}},
+	[PROBLEM_GAP] =
+		{"gap",
+		 CLASS_MISPLACED,
+		 {"not contiguous: unlisted code lies before it, from another order file or "
+		  "from an object built without -ffunction-sections",
+		  "compile with -ffunction-sections and " RELINK}},
+	[PROBLEM_GONE] = {"gone",
+			  CLASS_MISSING,
+			  {"not in the binary: inlined, removed or renamed, or in another module",
+			   REFRESH}},
+	[PROBLEM_DISCARDED] =
+		{"discarded",
+		 CLASS_MISSING,
+		 {"not in the binary: the linker discarded it as unused, or folded it", REFRESH}},
+	[PROBLEM_AMBIGUOUS] = {"ambiguous",
+			       CLASS_MISSING,
+			       {"not in the binary, which has several functions that it might have "
+				"become",
+				"give --old-binary, or " REFRESH}},
 	[PROBLEM_TOOLCHAIN] =
-		{"toolchain", CLASS_IMMOVABLE,
-		 "cannot move: start-up or library code that comes with the compiler, "
-		 "built without -ffunction-sections",
-		 "nothing to do"},
-	[PROBLEM_INITIALISER] = {"initialiser", CLASS_IMMOVABLE,
-				 "cannot move alone: static initialisers share .text.startup",
-				 "nothing to do; `orderfile link` moves them together"},
-	[PROBLEM_OTHER_SECTION] = {"other_section", CLASS_IMMOVABLE,
-				   "cannot move: it belongs to another output section",
-				   "to order it, remove its section attribute or the linker option "
-				   "that splits .text"},
-	[PROBLEM_NAMESAKE] = {"namesake", CLASS_IMMOVABLE,
-			      "left out, but another function of the same name is in place",
-			      "if both run, " RELINK},
+		{"toolchain",
+		 CLASS_IMMOVABLE,
+		 {"cannot move: start-up or library code that comes with the compiler, "
+		  "built without -ffunction-sections",
+		  "nothing to do"}},
+	[PROBLEM_INITIALISER] = {"initialiser",
+				 CLASS_IMMOVABLE,
+				 {"cannot move alone: static initialisers share .text.startup",
+				  "nothing to do; `orderfile link` moves them together"}},
+	[PROBLEM_OTHER_SECTION] =
+		{"other_section",
+		 CLASS_IMMOVABLE,
+		 {"cannot move: it belongs to another output section",
+		  "to order it, remove its section attribute or the linker option "
+		  "that splits .text"}},
+	[PROBLEM_NAMESAKE] = {"namesake",
+			      CLASS_IMMOVABLE,
+			      {"left out, but another function of the same name is in place",
+			       "if both run, " RELINK}},
 };
 
 static const struct problem_description *commonest(const struct check_result *result,
@@ -88,33 +100,40 @@ static const struct problem_description *commonest(const struct check_result *re
 
 enum of_status check_status_of(const struct check_result *result, struct of_error *err)
 {
-	const struct problem_description *cause = commonest(result, CLASS_MISPLACED);
+	const struct decay *decay = &result->decay;
+	const struct obstacle *miss = &commonest(result, CLASS_MISPLACED)->words;
 	switch (result->verdict) {
 	case CHECK_PASSED:
 		break;
 	case CHECK_NOTHING_MATCHES:
-		if (!result->names)
+		if (!decay->names)
 			return FAIL(err, OF_E_CHECK,
 				    "%s: lists no function; make it with `orderfile generate`",
-				    result->order_path);
+				    decay->order_path);
 		return FAIL(
 			err, OF_E_CHECK,
 			"%s: nothing matches a function of %s that can be ordered; use the order "
 			"file of this binary, or " REFRESH,
-			result->order_path, result->binary_path);
-	case CHECK_TOO_MANY_MISSING:
-		return FAIL(
-			err, OF_E_CHECK,
-			"%s: %zu of %zu names (%.1f%%) are missing from %s, more than the %g%% of "
-			"--max-missing; " REFRESH,
-			result->order_path, result->missing, result->names,
-			100.0 * result->missing / result->names, result->binary_path,
-			result->max_missing);
+			decay->order_path, decay->binary_path);
+	case CHECK_TOO_MUCH_MISSING:
+		TRY(decay_check_bytes(decay, result->limits.max_missing_bytes, err));
+		return FAIL(err, OF_E_CHECK,
+			    "%s: %zu of %zu names (%.1f%%) are missing from %s, more than the %g%% "
+			    "of --max-missing; " REFRESH,
+			    decay->order_path, decay->missing_names, decay->names,
+			    decay_percent_of_names(decay), decay->binary_path,
+			    result->limits.max_missing);
 	case CHECK_NOT_ORDERED:
 		return FAIL(err, OF_E_CHECK,
 			    "%s: does not follow %s: %zu of %zu functions are misplaced (%s); %s",
-			    result->binary_path, result->order_path, result->misplaced,
-			    result->listed, cause->reason, cause->way_out);
+			    decay->binary_path, decay->order_path, result->misplaced,
+			    result->listed, miss->cause, miss->way_out);
+	case CHECK_UNPROVEN:
+		return FAIL(
+			err, OF_E_CHECK,
+			"%s: seems to follow %s, but that is unproven, and --max-misplaced accepts "
+			"no guess; to prove it, " HOW_TO_PROVE,
+			decay->binary_path, decay->order_path);
 	}
 	return OF_OK;
 }

@@ -80,14 +80,14 @@ enum of_status diff_measure_sizes(const struct pairing *pairing, struct diff_res
 }
 
 struct page_trial {
-	struct blocks blocks;
+	struct sections sections;
 	first_call_array calls;
 	uint64_t page_size;
 };
 
 static void page_trial_deinit(struct page_trial *trial)
 {
-	blocks_deinit(&trial->blocks);
+	sections_deinit(&trial->sections);
 	free(trial->calls.items);
 }
 
@@ -95,7 +95,7 @@ static enum of_status try_functions(const struct page_trial *trial, const index_
 				    struct page_usage *usage, struct of_error *err)
 {
 	SCOPED(layout) struct layout layout = {0};
-	TRY(layout_of_blocks(&layout, &trial->blocks, functions, err));
+	TRY(layout_predict(&layout, &trial->sections, functions, err));
 	SCOPED(page_grid) struct page_grid grid = {0};
 	TRY(page_grid_init(&grid, &layout, trial->page_size, err));
 	*usage = page_grid_replay(&grid, &trial->calls, NULL);
@@ -107,7 +107,7 @@ static enum of_status try_order(const struct page_trial *trial, const struct ord
 				struct of_error *err)
 {
 	SCOPED(resolved_order) struct resolved_order resolved = {0};
-	TRY(order_resolve(order, trial->blocks.binary,
+	TRY(order_resolve(order, trial->sections.binary,
 			  &(struct resolve_options){.matching = matching}, &resolved, err));
 	struct page_usage usage;
 	TRY(try_functions(trial, &resolved.functions, &usage, err));
@@ -128,7 +128,7 @@ enum of_status diff_measure_pages(const struct order *old_order, const struct or
 			  err));
 	ARRAY_EACH (function, running.functions)
 		TRY(ARRAY_PUSH(trial.calls, ((struct first_call){.id = *function}), err));
-	TRY(blocks_init(&trial.blocks, options->new_binary, NULL, err));
+	TRY(sections_init(&trial.sections, options->new_binary, NULL, err));
 
 	struct page_usage usage;
 	TRY(try_functions(&trial, &running.functions, &usage, err));

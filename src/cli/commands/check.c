@@ -8,7 +8,7 @@ static const char *map_path;
 static const char *format = "text";
 
 static const struct option_spec options[] = {
-	{"map", 0, "FILE", "the binary's link map, which makes the reasons exact",
+	{"map", 0, "FILE", "the binary's link map, which proves what cannot move",
 	 .text = &map_path, .file = INPUT_FILE},
 	{"format", 0, NULL, "the form of the report (default: text)", .text = &format,
 	 .choices = CHOICES("text", "json")},
@@ -48,7 +48,8 @@ const struct command check_command = {
 		       "gets a reason and a way out.\n"
 		       "The exit status is 1 if the binary is not ordered, if too many names are "
 		       "missing, or if nothing matches. Functions that cannot move, such as "
-		       "_start, are reported and do not fail the check.",
+		       "_start, are reported and do not fail the check. If only a guess says so, "
+		       "the pass is called unproven, and --max-misplaced makes it a failure.",
 	.examples = EXAMPLES("orderfile check app.order app",
 			     "orderfile check --map app.map --max-missing 5 app.order app"),
 	.options = OPTION_TABLES(options, checking_options, missing_bytes_options, output_options,

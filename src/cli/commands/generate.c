@@ -5,8 +5,8 @@
 #include "cli/inputs.h"
 #include "cli/messages.h"
 #include "jobs/generate.h"
-#include "linker/spelling.h"
 #include "order/algorithms/algorithm.h"
+#include "order/write.h"
 
 #define NOT_GIVEN UINT64_MAX
 #define LARGEST_NUMBER 1000000000
@@ -18,7 +18,7 @@ static uint64_t budget = NOT_GIVEN;
 
 static const struct option_spec options[] = {
 	{"linker", 0, NULL, "write this linker's own spelling (default: portable)", .text = &linker,
-	 .choices = spelling_names},
+	 .choices = order_format_names},
 	{"map", 0, "FILE", "take exact section names from this link map", .text = &map_path,
 	 .file = INPUT_FILE},
 	{"algorithm", 0, NULL, "how to order the functions (default: auto)",

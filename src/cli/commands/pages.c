@@ -38,7 +38,8 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	SCOPED(destination) struct destination destination = {0};
 	TRY(destination_open(&destination, err));
 	struct pages_report pages = {&job.linked, order_path ? &job.predicted : NULL, order_path,
-				     map_path != NULL};
+				     job.prediction.assumes_function_sections,
+				     job.prediction.unmoved};
 	if (text_equals(format, "json"))
 		report_pages_json(&destination.report, &pages);
 	else
@@ -55,8 +56,9 @@ const struct command pages_command = {
 		"map of them. The floor is the least that any order could reach: the bytes of the "
 		"functions that ran, divided by the page size and rounded up.\n"
 		"With --order it also predicts the pages after a link with that order, without "
-		"linking. That takes every function to have a section of its own, unless --map "
-		"shows otherwise.\n"
+		"linking. That takes every function to have a section of its own, unless --map or "
+		"the "
+		"binary shows otherwise.\n"
 		"A trace still applies to a relinked binary: name that with -b.",
 	.examples = EXAMPLES("orderfile pages -b app start.trace",
 			     "orderfile pages --order app.order --page-size 16K *.trace"),

@@ -4,7 +4,7 @@
 #include "cli/destination.h"
 #include "cli/inputs.h"
 #include "jobs/patch.h"
-#include "linker/spelling.h"
+#include "order/write.h"
 
 enum {
 	NAMES_SHOWN = 10 /* of each outcome */
@@ -16,7 +16,7 @@ static double max_missing = DECAY_NO_LIMIT;
 
 static const struct option_spec options[] = {
 	{"linker", 0, NULL, "write this linker's own spelling (default: portable)", .text = &linker,
-	 .choices = spelling_names},
+	 .choices = order_format_names},
 	{"map", 0, "FILE", "take exact section names from this link map of BINARY",
 	 .text = &map_path, .file = INPUT_FILE},
 	{"clones", 0, NULL,

@@ -10,7 +10,7 @@ struct place {
 };
 
 struct division {
-	const struct blocks *blocks;
+	const struct sections *sections;
 	uint32_t *phase_of;	 /* by first namesake */
 	uint32_t *last_run;	 /* by first namesake: the latest run that has it, counted from 1 */
 	module_run_array slices; /* the part of one run that is in one phase */
@@ -27,12 +27,12 @@ static void division_deinit(struct division *division)
 
 static void find_earliest_phases(struct division *division, const module_run_array *runs)
 {
-	const struct blocks *blocks = division->blocks;
-	for (size_t i = 0; i < blocks->binary->functions.count; i++)
+	const struct sections *sections = division->sections;
+	for (size_t i = 0; i < sections->binary->functions.count; i++)
 		division->phase_of[i] = UINT32_MAX;
 	ARRAY_EACH (run, *runs) {
 		ARRAY_EACH (call, run->calls) {
-			uint32_t *phase = &division->phase_of[blocks->namesake[call->id]];
+			uint32_t *phase = &division->phase_of[sections->first_namesake[call->id]];
 			*phase = call->phase < *phase ? call->phase : *phase;
 		}
 	}
@@ -45,7 +45,7 @@ static enum of_status slice_run(struct division *division, const struct module_r
 	TRY(ALLOCATE(by_phase, run->calls.count, err));
 	size_t count = 0;
 	ARRAY_EACH (call, run->calls) {
-		uint32_t function = division->blocks->namesake[call->id];
+		uint32_t function = division->sections->first_namesake[call->id];
 		/* A later call finds the function in memory, and so has no say in its place. */
 		if (taken[function] || call->phase != division->phase_of[function] ||
 		    division->last_run[function] == run_number)
@@ -76,7 +76,7 @@ static enum of_status train_phases(struct phases *phases, const struct division 
 	AUTO_FREE uint32_t *scratch = NULL;
 	TRY(ALLOCATE(by_phase, count, err));
 	TRY(ALLOCATE(slices, count, err));
-	TRY(ALLOCATE(scratch, division->blocks->binary->functions.count, err));
+	TRY(ALLOCATE(scratch, division->sections->binary->functions.count, err));
 	for (uint32_t i = 0; i < count; i++)
 		by_phase[i] = (struct keyed_index){division->slices.items[i].calls.items->phase, i};
 	TRY(key_sort(by_phase, count, err));
@@ -86,7 +86,7 @@ static enum of_status train_phases(struct phases *phases, const struct division 
 			continue;
 		TRY(ARRAY_EXTEND(phases->list, phases->list.count + 1, err));
 		TRY(training_init(&phases->list.items[phases->list.count - 1].training,
-				  division->blocks, slices + first, i + 1 - first, scratch, err));
+				  division->sections, slices + first, i + 1 - first, scratch, err));
 		first = i + 1;
 	}
 	return OF_OK;
@@ -114,11 +114,11 @@ static void join_repeats(item_edge_array *edges)
 	edges->count = kept;
 }
 
-static enum of_status share_edges(struct phases *phases, const struct blocks *blocks,
+static enum of_status share_edges(struct phases *phases, const struct sections *sections,
 				  const function_edge_array *edges, struct of_error *err)
 {
 	AUTO_FREE struct place *places = NULL;
-	TRY(ALLOCATE(places, blocks->binary->functions.count, err));
+	TRY(ALLOCATE(places, sections->binary->functions.count, err));
 	for (uint32_t phase = 0; phase < phases->list.count; phase++) {
 		const struct training *training = &phases->list.items[phase].training;
 		for (uint32_t item = 0; item < training->items.count; item++)
@@ -126,8 +126,8 @@ static enum of_status share_edges(struct phases *phases, const struct blocks *bl
 				(struct place){phase + 1, item};
 	}
 	ARRAY_EACH (edge, *edges) {
-		struct place caller = places[blocks->namesake[edge->caller]];
-		struct place callee = places[blocks->namesake[edge->callee]];
+		struct place caller = places[sections->first_namesake[edge->caller]];
+		struct place callee = places[sections->first_namesake[edge->callee]];
 		if (!callee.phase)
 			continue;
 		/* A call from elsewhere still makes the callee hot, as a call of itself does. */
@@ -140,18 +140,18 @@ static enum of_status share_edges(struct phases *phases, const struct blocks *bl
 	return OF_OK;
 }
 
-enum of_status phases_init(struct phases *phases, const struct blocks *blocks,
+enum of_status phases_init(struct phases *phases, const struct sections *sections,
 			   const module_run_array *runs, const bool *taken,
 			   const function_edge_array *edges, struct of_error *err)
 {
-	SCOPED(division) struct division division = {.blocks = blocks};
-	TRY(ALLOCATE(division.phase_of, blocks->binary->functions.count, err));
-	TRY(ALLOCATE(division.last_run, blocks->binary->functions.count, err));
+	SCOPED(division) struct division division = {.sections = sections};
+	TRY(ALLOCATE(division.phase_of, sections->binary->functions.count, err));
+	TRY(ALLOCATE(division.last_run, sections->binary->functions.count, err));
 	find_earliest_phases(&division, runs);
 	for (size_t i = 0; i < runs->count; i++)
 		TRY(slice_run(&division, &runs->items[i], i + 1, taken, err));
 	TRY(train_phases(phases, &division, err));
-	return edges ? share_edges(phases, blocks, edges, err) : OF_OK;
+	return edges ? share_edges(phases, sections, edges, err) : OF_OK;
 }
 
 void phases_deinit(struct phases *phases)

@@ -19,7 +19,7 @@ struct phases {
  * Fills in a zeroed @phases. A function belongs to the earliest phase that any run calls it in.
  * Those that are @taken, by function, are left out. @edges may be NULL.
  */
-enum of_status phases_init(struct phases *phases, const struct blocks *blocks,
+enum of_status phases_init(struct phases *phases, const struct sections *sections,
 			   const module_run_array *runs, const bool *taken,
 			   const function_edge_array *edges, struct of_error *err);
 void phases_deinit(struct phases *phases);

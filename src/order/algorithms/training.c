@@ -4,17 +4,17 @@
 
 #include "base/key_sort.h"
 
-static uint64_t footprint(const struct blocks *blocks, uint32_t function)
+static uint64_t footprint(const struct sections *sections, uint32_t function)
 {
 	uint64_t size = 0;
-	for (uint32_t i = function; i != NO_INDEX; i = blocks->next_namesake[i])
-		size += align_up(layout_size(&blocks->binary->functions.items[i]),
-				 blocks->list.items[blocks->block_of[i]].alignment);
+	for (uint32_t i = function; i != NO_INDEX; i = sections->next_namesake[i])
+		size += align_up(layout_size(&sections->binary->functions.items[i]),
+				 sections->list.items[sections->section_of[i]].alignment);
 	return size;
 }
 
 /* @item_of counts from 1. */
-static enum of_status add_run(struct training *training, const struct blocks *blocks,
+static enum of_status add_run(struct training *training, const struct sections *sections,
 			      const struct module_run *from, uint32_t *item_of,
 			      struct of_error *err)
 {
@@ -25,7 +25,7 @@ static enum of_status add_run(struct training *training, const struct blocks *bl
 	ARRAY_EACH (call, from->calls) {
 		if (!item_of[call->id]) {
 			struct item item = {.function = call->id,
-					    .size = footprint(blocks, call->id)};
+					    .size = footprint(sections, call->id)};
 			TRY(ARRAY_PUSH(training->items, item, err));
 			item_of[call->id] = training->items.count;
 		}
@@ -38,7 +38,7 @@ static enum of_status add_run(struct training *training, const struct blocks *bl
 	return OF_OK;
 }
 
-static enum of_status add_runs(struct training *training, const struct blocks *blocks,
+static enum of_status add_runs(struct training *training, const struct sections *sections,
 			       const struct module_run *runs, size_t run_count, uint32_t *item_of,
 			       struct of_error *err)
 {
@@ -49,7 +49,7 @@ static enum of_status add_runs(struct training *training, const struct blocks *b
 	TRY(key_sort(by_weight, run_count, err));
 	for (size_t i = 0; i < run_count; i++)
 		if (runs[by_weight[i].index].calls.count)
-			TRY(add_run(training, blocks, &runs[by_weight[i].index], item_of, err));
+			TRY(add_run(training, sections, &runs[by_weight[i].index], item_of, err));
 	return OF_OK;
 }
 
@@ -72,11 +72,11 @@ static void weigh_items(struct training *training)
 		item->lateness /= item->demand;
 }
 
-enum of_status training_init(struct training *training, const struct blocks *blocks,
+enum of_status training_init(struct training *training, const struct sections *sections,
 			     const struct module_run *runs, size_t run_count, uint32_t *item_of,
 			     struct of_error *err)
 {
-	enum of_status status = add_runs(training, blocks, runs, run_count, item_of, err);
+	enum of_status status = add_runs(training, sections, runs, run_count, item_of, err);
 	ARRAY_EACH (item, training->items)
 		item_of[item->function] = 0;
 	TRY(status);

@@ -2,8 +2,8 @@
 #ifndef ORDER_ALGORITHMS_TRAINING_H
 #define ORDER_ALGORITHMS_TRAINING_H
 
-#include "order/blocks.h"
 #include "profile/module_profile.h"
+#include "sections/sections.h"
 
 /* What an order file can place: a function, together with the statics that share its name. */
 struct item {
@@ -32,7 +32,7 @@ struct training {
  * Fills in a zeroed @training. The calls of @runs are of first namesakes only, each once a run.
  * @item_of, by function, is scratch space that is zeroed and is left so.
  */
-enum of_status training_init(struct training *training, const struct blocks *blocks,
+enum of_status training_init(struct training *training, const struct sections *sections,
 			     const struct module_run *runs, size_t run_count, uint32_t *item_of,
 			     struct of_error *err);
 void training_deinit(struct training *training);

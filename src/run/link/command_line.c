@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "linker/linker.h"
 #include "run/link/response_file.h"
 
 #define PATTERNS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -100,7 +101,7 @@ static bool matches_any(const char *text, const char *const *patterns)
 static enum program program_of(const char *path)
 {
 	const char *name = path_file_name(path);
-	if (matches_any(name, PATTERNS("ld", "ld.*", "*-ld", "*-ld.*", "gold", "mold")))
+	if (matches_any(name, PATTERNS("ld", "ld.*", "*-ld", "*-ld.*")) || linker_of_flavor(name))
 		return matches_any(name, PATTERNS("*.sh", "*.o")) ? PROGRAM_UNKNOWN
 								  : PROGRAM_LINKER;
 	if (matches_any(name, PATTERNS("ar", "*-ar", "as", "*-as", "*ranlib*", "strip", "*-strip",

@@ -9,11 +9,10 @@
 
 /* Whether the user's scripts have a place of their own for @function, which ours would take. */
 static bool is_placed_by_user(const struct script_survey *survey,
-			      const struct spelling_request *spelling,
-			      const struct function *function)
+			      const struct write_request *spelling, const struct function *function)
 {
 	if (survey->host) {
-		const struct input_section *input = link_map_find(spelling->map, function->address);
+		const struct map_row *input = link_map_find(spelling->map, function->address);
 		return input && script_pins_section(&survey->outline, input->name);
 	}
 	const struct section *output =
@@ -22,12 +21,12 @@ static bool is_placed_by_user(const struct script_survey *survey,
 }
 
 static enum of_status write_statements(struct script_survey *survey,
-				       const struct spelling_request *spelling, bool marks_region,
+				       const struct write_request *spelling, bool marks_region,
 				       FILE *file, struct of_error *err)
 {
 	/* lld is slow on long scripts. Its symbol list works within one statement, so it gets one.
 	 */
-	if (spelling->map->linker == LINKER_LLD && survey->outline.is_plain) {
+	if (spelling->map->linker->moves_by_symbol && survey->outline.is_plain) {
 		fputs("*(.text .text.*)\n", file);
 		return OF_OK;
 	}
@@ -36,25 +35,24 @@ static enum of_status write_statements(struct script_survey *survey,
 		if (!is_placed_by_user(survey, spelling,
 				       &spelling->binary->functions.items[*index]))
 			TRY(ARRAY_PUSH(functions, *index, err));
-	struct spelling_request request = *spelling;
+	struct write_request request = *spelling;
 	request.functions = &functions;
 	struct script_text files = survey->outline.excluded_files;
-	const char *exclusion = "";
 	if (files.length)
-		TRY(arena_format(&survey->arena, &exclusion, err, "EXCLUDE_FILE(%.*s) ",
+		TRY(arena_format(&survey->arena, &request.exclusion, err, "EXCLUDE_FILE(%.*s) ",
 				 (int)files.length, files.start));
 
-	const char *template = marks_region && spelling->map->linker == LINKER_BFD
+	const char *template = marks_region && !spelling->map->linker->list_options
 				       ? TEMPLATE_MARKERS_INLINE
 				       : "@ENTRIES@";
 	template_print_until_field(&template, file);
-	TRY(order_write_statements(&request, exclusion, file, err));
+	TRY(order_write_entries(&request, ENTRY_STATEMENT, file, err));
 	template_print_until_field(&template, file);
 	return OF_OK;
 }
 
 static enum of_status write_script(const char *path, struct script_survey *survey,
-				   const struct spelling_request *spelling, bool marks_region,
+				   const struct write_request *spelling, bool marks_region,
 				   struct of_error *err)
 {
 	AUTO(output) struct output *output = NULL;
@@ -73,12 +71,12 @@ static enum of_status write_script(const char *path, struct script_survey *surve
 	return output_commit(output, err);
 }
 
-static enum of_status add_list(const struct spelling_request *spelling, struct stage *stage,
+static enum of_status add_list(const struct write_request *spelling, struct stage *stage,
 			       struct directions *directions, struct of_error *err)
 {
-	bool is_lld = spelling->map->linker == LINKER_LLD;
-	struct spelling_request request = *spelling;
-	request.linker = is_lld ? "lld" : "gold";
+	const struct linker *linker = spelling->map->linker;
+	struct write_request request = *spelling;
+	request.linker = linker->formats->name;
 	TRY(stage_file(stage, "order.list", &directions->list_path, err));
 	AUTO(output) struct output *output = NULL;
 	TRY(output_open(directions->list_path, &output, err));
@@ -86,33 +84,31 @@ static enum of_status add_list(const struct spelling_request *spelling, struct s
 	TRY(output_commit(output, err));
 
 	text_array *flags = &directions->changes.flags;
-	/* lld also warns of symbols that it did order, which --fatal-warnings would make errors. */
-	if (is_lld)
-		TRY(ARRAY_PUSH(*flags, "--no-warn-symbol-ordering", err));
-	TRY(ARRAY_PUSH(*flags, is_lld ? "--symbol-ordering-file" : "--section-ordering-file", err));
+	for (const char *const *option = linker->list_options; *option; option++)
+		TRY(ARRAY_PUSH(*flags, *option, err));
 	return ARRAY_PUSH(*flags, directions->list_path, err);
 }
 
 enum of_status directions_make(const struct link_command *command,
-			       const struct spelling_request *spelling, bool marks_region,
+			       const struct write_request *spelling, bool marks_region,
 			       struct stage *stage, struct directions *directions,
 			       struct of_error *err)
 {
 	struct script_survey *survey = &directions->survey;
 	TRY(script_survey_init(survey, command, err));
-	enum linker linker = spelling->map->linker;
-	if (linker == LINKER_BFD && !survey->host && survey->has_regions)
+	const struct linker *linker = spelling->map->linker;
+	if (!linker->list_options && !survey->host && survey->has_regions)
 		return FAIL(err, OF_E_INPUT,
 			    "%s: the script has memory regions, but no `*(.text.*)` to show which "
 			    "of them takes ordered code; add that statement to its .text",
 			    command->scripts.items->path);
-	if (survey->host || linker == LINKER_BFD) {
+	if (survey->host || !linker->list_options) {
 		directions->changes.replaced = survey->host;
 
 		TRY(stage_file(stage, "order.ld", &directions->changes.script, err));
 		TRY(write_script(directions->changes.script, survey, spelling, marks_region, err));
 	}
-	if (linker == LINKER_LLD || !directions->changes.script)
+	if (linker->moves_by_symbol || !directions->changes.script)
 		TRY(add_list(spelling, stage, directions, err));
 	return OF_OK;
 }

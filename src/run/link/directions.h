@@ -2,7 +2,7 @@
 #ifndef RUN_LINK_DIRECTIONS_H
 #define RUN_LINK_DIRECTIONS_H
 
-#include "linker/spelling.h"
+#include "order/write.h"
 #include "run/link/command_line.h"
 #include "run/link/stage.h"
 #include "run/link/user_scripts.h"
@@ -24,7 +24,7 @@ struct marked_region {
  * is told to define the markers; other linkers need directions_add_markers().
  */
 enum of_status directions_make(const struct link_command *command,
-			       const struct spelling_request *spelling, bool marks_region,
+			       const struct write_request *spelling, bool marks_region,
 			       struct stage *stage, struct directions *directions,
 			       struct of_error *err);
 /* Defines the markers by offset. A later call moves them. */

@@ -18,9 +18,6 @@
 #include "run/link/outputs.h"
 #include "run/process.h"
 
-#define WORKING_LINKERS                                                                            \
-	"link with GNU ld (-fuse-ld=bfd), gold (-fuse-ld=gold) or lld (-fuse-ld=lld)"
-
 static const struct marked_region unknown_region = {.section = ".text"};
 
 struct driver {
@@ -123,10 +120,14 @@ static enum of_status open_output(const struct driver *driver, const char *path,
 	return status;
 }
 
-static enum of_status refuse_mold(const struct link_command *command, struct of_error *err)
+/* @linker may be NULL. */
+static enum of_status check_linker(const struct link_command *command, const struct linker *linker,
+				   struct of_error *err)
 {
-	return FAIL(err, OF_E_USAGE, "%s: mold has no way to take an order; " WORKING_LINKERS,
-		    command->output);
+	if (!linker || linker->formats)
+		return OF_OK;
+	return FAIL(err, OF_E_USAGE, "%s: %s has no way to take an order; %s", command->output,
+		    linker->name, linker_advice().text);
 }
 
 static enum of_status read_map(struct driver *driver, struct of_error *err)
@@ -138,17 +139,17 @@ static enum of_status read_map(struct driver *driver, struct of_error *err)
 	if (status == OF_E_INPUT)
 		return FAIL(err, status,
 			    "%s: %s wrote no link map of a known linker; give a compiler's or "
-			    "linker's command, and " WORKING_LINKERS,
-			    driver->stage->output, driver->command->arguments[0]);
+			    "linker's command, and %s",
+			    driver->stage->output, driver->command->arguments[0],
+			    linker_advice().text);
 	TRY(status);
-	return driver->outcome->map->linker == LINKER_MOLD ? refuse_mold(driver->command, err)
-							   : OF_OK;
+	return check_linker(driver->command, driver->outcome->map->linker, err);
 }
 
 /* gcc needs no -flto on the link line to compile LTO objects. */
 static bool has_unsplit_lto_code(const struct link_map *map)
 {
-	ARRAY_EACH (section, map->sections)
+	ARRAY_EACH (section, map->code)
 		if (text_equals(section->name, ".text") &&
 		    text_ends_with(section->object, ".ltrans.o"))
 			return true;
@@ -193,10 +194,10 @@ static enum of_status direct_linker(struct driver *driver, struct directions *di
 {
 	SCOPED(resolved_order) struct resolved_order resolved = {0};
 	TRY(resolve_against(driver, driver->outcome->survey, &resolved, err));
-	struct spelling_request spelling = {.binary = driver->outcome->survey,
-					    .functions = &resolved.functions,
-					    .map = driver->outcome->map,
-					    .warnings = driver->request->warnings};
+	struct write_request spelling = {.binary = driver->outcome->survey,
+					 .functions = &resolved.functions,
+					 .map = driver->outcome->map,
+					 .warnings = driver->request->warnings};
 	return directions_make(driver->command, &spelling, driver->request->marks_region,
 			       driver->stage, directions, err);
 }
@@ -207,6 +208,27 @@ static void forget_check(struct link_outcome *outcome)
 	resolved_order_deinit(&outcome->resolved);
 	binary_free(outcome->binary);
 	*outcome = (struct link_outcome){.survey = outcome->survey, .map = outcome->map};
+}
+
+/* Whatever `link` passes, `check` must pass too, and that has only the order and the binary. */
+static enum of_status confirm_without_map(const struct driver *driver, struct of_error *err)
+{
+	struct link_outcome *outcome = driver->outcome;
+	struct check_options options = {.limits = driver->request->limits,
+					.old_binary = driver->request->old_binary};
+	SCOPED(check_result) struct check_result plain = {0};
+	TRY(check_order(&outcome->resolved, &options, &plain, err));
+	if (plain.verdict == CHECK_PASSED || plain.verdict == CHECK_UNPROVEN)
+		return OF_OK;
+	struct check_result with_map = outcome->check;
+	outcome->check = plain;
+	plain = with_map;
+	check_status_of(&outcome->check, err);
+	return FAIL(
+		err, OF_E_CHECK,
+		"%s. Only the link map excuses them, so `orderfile check` would fail; to accept "
+		"them, give both commands --max-misplaced",
+		err->message);
 }
 
 static enum of_status check_output(struct driver *driver, const char *path, struct of_error *err)
@@ -220,10 +242,11 @@ static enum of_status check_output(struct driver *driver, const char *path, stru
 	struct check_options options = {.limits = driver->request->limits,
 					.map = outcome->map,
 					.map_binary = outcome->survey,
-					.order_was_applied = true};
+					.old_binary = driver->request->old_binary};
 	TRY(check_order(&outcome->resolved, &options, &outcome->check, err));
 	outcome->was_checked = true;
-	return check_status_of(&outcome->check, err);
+	TRY(check_status_of(&outcome->check, err));
+	return confirm_without_map(driver, err);
 }
 
 static enum of_status rehearse(struct driver *driver, const struct directions *directions,
@@ -306,14 +329,13 @@ static enum of_status run_final_link(struct driver *driver, const struct directi
 
 static enum of_status refuse_early(const struct link_command *command, struct of_error *err)
 {
-	/* Its map would give mold away too, but only after a link, and only if it is installed. */
-	const char *choice = NULL;
+	/* Its map would give the linker away too, but only after a link, and only if it is
+	 * installed. */
+	const char *flavor = path_file_name(command->arguments[0]);
 	ARRAY_EACH (word, command->words)
 		if (text_after(word->text, "-fuse-ld="))
-			choice = word->text;
-	if (text_equals(path_file_name(command->arguments[0]), "mold") ||
-	    text_equals(choice, "-fuse-ld=mold"))
-		return refuse_mold(command, err);
+			flavor = text_after(word->text, "-fuse-ld=");
+	TRY(check_linker(command, linker_of_flavor(flavor), err));
 	if (command->ordering_option)
 		return FAIL(err, OF_E_USAGE,
 			    "%s: the command already orders its code, with %s; remove that option",
@@ -349,7 +371,7 @@ enum of_status link_with_order(const struct link_request *request, struct link_o
 
 	SCOPED(directions) struct directions directions = {0};
 	TRY(direct_linker(&driver, &directions, err));
-	if (request->marks_region && outcome->map->linker != LINKER_BFD)
+	if (request->marks_region && outcome->map->linker->list_options)
 		TRY(place_markers(&driver, &directions, err));
 	if (command->strips)
 		TRY(rehearse(&driver, &directions, err));

@@ -5,12 +5,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "analysis/check/runtime.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "binder/binder.h"
-#include "run/record/proc.h"
 #include "run/record/processor.h"
+#include "sections/toolchain.h"
 
 /* The size and time are part of it, because a file can be rewritten between two loads. */
 struct file_key {
@@ -50,7 +49,7 @@ static enum of_status find_sites(struct targets *targets, struct target *target,
 	for (size_t i = 0; i < binary->functions.count; i++) {
 		const struct function *function = &binary->functions.items[i];
 		/* Those of the C runtime are in every program, and no user can mend them. */
-		if (function->kind == CODE_LABEL && runtime_part_of(function) == RUNTIME_NONE)
+		if (function->kind == CODE_LABEL && !toolchain_seems_to_own_label(binary, function))
 			target->unsized++;
 		if (function->kind != CODE_FUNCTION)
 			continue;

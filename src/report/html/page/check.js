@@ -17,11 +17,14 @@
  * What `check --format json` writes.
  * @typedef {object} CheckData
  * @property {boolean} passed
+ * @property {boolean} proven
  * @property {number} listed
  * @property {number} placed
  * @property {number} misplaced
  * @property {number} missing
  * @property {number} immovable
+ * @property {number} [old_bytes]
+ * @property {number} [missing_bytes]
  * @property {Problem[]} problems
  */
 
@@ -60,7 +63,8 @@ function addCheck(check, about, isPredicted)
 {
 	const names = [fileName(about.binary), fileName(about.order ?? "")];
 	const verdict = check.passed
-		? element("strong", "good", `✓ ${names.join(" follows ")}`)
+		? element("strong", "good",
+			  `✓ ${names.join(check.proven ? " follows " : " seems to follow ")}`)
 		: element("strong", "bad", `✗ ${names.join(" does not follow ")}`);
 	/** @type {Map<string, Problem[]>} */
 	const kinds = new Map(check.problems.map(problem => [problem.kind, []]));
@@ -70,6 +74,15 @@ function addCheck(check, about, isPredicted)
 	const section = addSection("check", "Order check", verdict);
 	if (about.check_failure)
 		section.append(element("p", "notice", about.check_failure));
+	if (!check.proven)
+		section.append(element("p", "notice",
+			"This is unproven: it rests on a guess at which code cannot move. " +
+				"To prove it, link with -Wl,-Map,FILE and add --map FILE."));
+	if (check.old_bytes)
+		section.append(element("p", "quiet",
+			`Of the ${formatCount(check.old_bytes)} bytes that the order listed ` +
+				`in the old binary, ${
+					formatCount(check.missing_bytes ?? 0)} are missing.`));
 	if (isPredicted && check.misplaced)
 		section.append(element("p", "quiet",
 			"Misplaced functions are to be expected " +

@@ -1,19 +1,19 @@
-/* Predicts a link more exactly than layout_predict(), from what its map tells. */
-#ifndef LINKER_PREDICTION_H
-#define LINKER_PREDICTION_H
+/* What a link with some order would give, and why it would not gain more. */
+#ifndef ORDER_PREDICTION_H
+#define ORDER_PREDICTION_H
 
-#include "linker/map.h"
 #include "order/layout.h"
 
 struct prediction {
 	struct layout layout;
 	size_t unmoved; /* listed functions that the linker cannot move */
+	bool assumes_function_sections;
 };
 
 /* Fills in a zeroed @prediction. @map, which may be NULL, is that of @binary. */
 enum of_status prediction_init(struct prediction *prediction, const struct binary *binary,
 			       const struct link_map *map, const index_array *order,
-			       struct of_error *err);
+			       const struct warnings *warnings, struct of_error *err);
 void prediction_deinit(struct prediction *prediction);
 
 #endif

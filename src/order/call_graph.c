@@ -1,4 +1,4 @@
-#include "linker/call_graph.h"
+#include "order/call_graph.h"
 
 #include <inttypes.h>
 

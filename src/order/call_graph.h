@@ -1,6 +1,6 @@
 /* lld's --call-graph-ordering-file: a line `CALLER CALLEE COUNT` for each edge. */
-#ifndef LINKER_CALL_GRAPH_H
-#define LINKER_CALL_GRAPH_H
+#ifndef ORDER_CALL_GRAPH_H
+#define ORDER_CALL_GRAPH_H
 
 #include <stdio.h>
 

@@ -1,0 +1,283 @@
+#include "analysis/check/demands.h"
+
+#include <sys/param.h>
+
+#include "base/text.h"
+#include "names/symbol.h"
+
+/* Entries that are missing or excused can lie between a function and its neighbours in the list. */
+#define NEIGHBOURING_RANKS 4
+
+static const struct function *function_at(const struct demands *demands, uint32_t index)
+{
+	return &demands->sections->binary->functions.items[index];
+}
+
+/* A majority vote: one pass finds the only candidate, and another counts its votes. */
+static const struct section *find_main_output(const struct demands *demands)
+{
+	const index_array *listed = &demands->resolved->functions;
+	const struct section *leader = NULL;
+	size_t lead = 0, votes = 0;
+	ARRAY_EACH (index, *listed) {
+		const struct function *function = function_at(demands, *index);
+		if (!lead)
+			leader = binary_section_of(demands->sections->binary, function);
+		lead = !lead || section_holds(leader, function) ? lead + 1 : lead - 1;
+	}
+	ARRAY_EACH (index, *listed)
+		votes += section_holds(leader, function_at(demands, *index));
+	return 2 * votes > listed->count ? leader : NULL;
+}
+
+static bool is_in_other_output(const struct demands *demands, const struct function *function)
+{
+	if (!demands->output || section_holds(demands->output, function))
+		return false;
+	const struct section *output = binary_section_of(demands->sections->binary, function);
+	return output && !text_equals(output->name, ".text") &&
+	       !text_equals(output->name, ".text.ordered");
+}
+
+static struct excuse find_any_excuse(const struct demands *demands, uint32_t index)
+{
+	const struct sections *sections = demands->sections;
+	const struct input_section *section = section_of(sections, index);
+	const struct function *function = function_at(demands, index);
+	bool is_guess = !section->is_known;
+	if (section->kind == SECTION_GO || section->kind == SECTION_LARGE_MODEL)
+		return (struct excuse){.kind = NO_EXCUSE};
+	if (index == sections->entry_point)
+		return (struct excuse){PROBLEM_TOOLCHAIN, .is_guess = !sections->binary->elf};
+	bool is_toolchain = section->kind == SECTION_STUBS ||
+			    (section->is_toolchain && section->kind != SECTION_OWN);
+	if (is_toolchain && !is_guess)
+		return (struct excuse){.kind = PROBLEM_TOOLCHAIN};
+	if (section->kind == SECTION_PINNED || is_in_other_output(demands, function))
+		return (struct excuse){.kind = PROBLEM_OTHER_SECTION};
+	if (is_toolchain)
+		return (struct excuse){PROBLEM_TOOLCHAIN, .is_guess = true};
+	if (section->kind != SECTION_INITIALISERS)
+		return (struct excuse){.kind = NO_EXCUSE};
+	/* No flag gives the compiler's own a section each. A user's code could have had one. */
+	bool is_the_compilers = name_parse(function->name).initialiser;
+	if (is_the_compilers && (!is_guess || demands->trusts_guesses))
+		return (struct excuse){PROBLEM_INITIALISER, .is_guess = is_guess};
+	return (struct excuse){PROBLEM_INITIALISER, is_guess && !sections->is_constructor[index],
+			       .only_in_region = true};
+}
+
+struct excuse demands_find_excuse(const struct demands *demands, uint32_t function)
+{
+	struct excuse excuse = find_any_excuse(demands, function);
+	return excuse.is_guess && !demands->trusts_guesses ? (struct excuse){.kind = NO_EXCUSE}
+							   : excuse;
+}
+
+/* Says that the entry of @rank may have moved this function, listed or not. */
+static void allow_rank(struct place *place, uint32_t rank)
+{
+	if (place->demand == MUST_STAY_OUT)
+		place->demand = MAY_COME_ALONG;
+	place->earliest = MIN(place->earliest, rank);
+	place->latest = MAX(place->latest, rank);
+}
+
+/* A name moves every function that has it, whether or not the entry meant them all. */
+static void allow_namesakes(const struct binary *binary, struct place *places, const char *name,
+			    uint32_t rank)
+{
+	for (const struct name_use *use = binary_find_name(binary, name); use;
+	     use = binary_next_use(binary, use))
+		allow_rank(&places[use->function], rank);
+}
+
+/* An entry that only repeats a function under another name shares the rank of the one before. */
+static void rank_entries(const struct demands *demands, struct place *places)
+{
+	const struct resolved_order *resolved = demands->resolved;
+	uint32_t rank = 0;
+	ARRAY_EACH (entry, resolved->entries) {
+		rank += entry->count > 0;
+		/* A name of two functions is mentioned twice. */
+		bool may_be_later = demands->sections->linker->takes_last_mention &&
+				    entry->count > 1 && entry->mentions > 1;
+		/* With the old binary at hand, the link may have told these instances apart. */
+		may_be_later |= entry->outcome == MATCH_AMBIGUOUS;
+		for (uint32_t i = entry->first; i < entry->first + entry->count; i++) {
+			uint32_t function = resolved->functions.items[i];
+			bool is_excused = demands_find_excuse(demands, function).kind != NO_EXCUSE;
+			places[function] = (struct place){
+				rank, rank, may_be_later ? UINT32_MAX : rank,
+				.demand = is_excused ? MAY_BE_OUT_OF_PLACE : MUST_BE_IN_PLACE};
+		}
+		if (!entry->count)
+			allow_namesakes(resolved->binary, places, entry->name, rank);
+	}
+}
+
+static enum of_status allow_namesakes_of_aliases(const struct demands *demands,
+						 struct place *places, struct of_error *err)
+{
+	SCOPED(id_table) struct id_table seen = {.borrows_keys = true};
+	ARRAY_EACH (index, demands->resolved->functions) {
+		const struct function *function = function_at(demands, *index);
+		for (uint32_t i = 0; function->alias_count > 1 && i < function->alias_count; i++) {
+			const char *name = function->aliases[i];
+			uint32_t before = seen.count, id;
+			TRY(id_table_add_text(&seen, name, &id, err));
+			if (id == before)
+				allow_namesakes(demands->sections->binary, places, name,
+						places[*index].rank);
+		}
+	}
+	return OF_OK;
+}
+
+/* Functions that move as one may do so at the entry of any. */
+static void allow_together(struct place *places, uint32_t first, uint32_t end)
+{
+	uint32_t earliest = UINT32_MAX, latest = 0;
+	for (const struct place *place = &places[first]; place < &places[end]; place++) {
+		if (!place_is_listed(place))
+			continue;
+		earliest = MIN(earliest, place->rank);
+		latest = MAX(latest, place->rank);
+	}
+	for (uint32_t i = first; earliest <= latest && i < end; i++) {
+		allow_rank(&places[i], earliest);
+		allow_rank(&places[i], latest);
+	}
+}
+
+static void allow_unlisted(struct place *places, uint32_t first, uint32_t end)
+{
+	for (uint32_t i = first; i < end; i++)
+		if (places[i].demand == MUST_STAY_OUT)
+			places[i].demand = MAY_COME_ALONG;
+}
+
+static bool is_thunk_of(const struct function *thunk, const struct function *function)
+{
+	const char *target = name_parse(thunk->name).thunk_target;
+	for (uint32_t i = 0; target && i < function->alias_count; i++)
+		if (text_equals(text_after(function->aliases[i], "_Z"), target))
+			return true;
+	return false;
+}
+
+/* gcc keeps the thunks of an inline function in its section, right behind it. */
+static void allow_thunks(const struct demands *demands, struct place *places, uint32_t index)
+{
+	const uint32_t most_thunks = 16;
+	uint32_t first = index;
+	while (first && index - first < most_thunks &&
+	       name_parse(function_at(demands, first)->name).thunk_target)
+		first--;
+	uint32_t end = first + 1;
+	while (end < demands->sections->binary->functions.count && end - first <= most_thunks &&
+	       is_thunk_of(function_at(demands, end), function_at(demands, first)))
+		end++;
+	allow_together(places, first, end);
+}
+
+static bool are_one_family(const struct function *a, const struct function *b)
+{
+	size_t length = name_parse_in(a->name, a->file).family_length;
+	return strncmp(a->name, b->name, length) == 0 &&
+	       name_parse_in(b->name, b->file).family_length == length;
+}
+
+/* `patch` puts a function's clones beside it. */
+static void allow_clones(const struct demands *demands, struct place *places, uint32_t index,
+			 int step)
+{
+	for (uint32_t i = index + step;
+	     i < demands->sections->binary->functions.count && places[i].demand == MUST_STAY_OUT &&
+	     are_one_family(function_at(demands, index), function_at(demands, i));
+	     i += step)
+		places[i].demand = MAY_COME_ALONG;
+}
+
+/* Whether the linker, to move another function of this name, had to move this one's section too. */
+static bool is_moved_for_namesake(const struct demands *demands, const struct place *places,
+				  uint32_t index)
+{
+	const struct sections *sections = demands->sections;
+	if (!sections->linker->moves_by_symbol || !place_is_listed(&places[index]))
+		return false;
+	const int most_tries = 100;
+	uint32_t other = sections->first_namesake[index];
+	for (int tried = 0; other != NO_INDEX && tried < most_tries;
+	     tried++, other = sections->next_namesake[other])
+		if (other != index && sections_can_move(sections, other, true))
+			return true;
+	return false;
+}
+
+/* Its section ends at the statics of another source file, or at its neighbours in the list. */
+static void guess_section_of_namesake(const struct demands *demands, struct place *places,
+				      uint32_t index, int step)
+{
+	const char *file = function_at(demands, index)->file;
+	for (uint32_t i = index + step; i < demands->sections->binary->functions.count; i += step) {
+		const char *other_file = function_at(demands, i)->file;
+		uint32_t ranks_away = (places[i].rank - places[index].rank) * step;
+		file = file ? file : other_file;
+		if ((other_file && other_file != file) ||
+		    section_of(demands->sections, i)->is_known || places[i].may_share_section ||
+		    (place_is_listed(&places[i]) && ranks_away <= NEIGHBOURING_RANKS))
+			return;
+		places[i].may_share_section = true;
+		allow_unlisted(places, i, i + 1);
+	}
+}
+
+static void allow_rest_of_section(const struct demands *demands, struct place *places,
+				  const struct input_section *section)
+{
+	const struct sections *sections = demands->sections;
+	uint32_t first = section->first, end = first + section->count;
+	bool is_trusted = section->is_known || demands->trusts_guesses;
+	if (section->kind == SECTION_INITIALISERS) {
+		/* Listing one brings them all, and constructors run in any case. */
+		if (is_trusted || sections->is_constructor[first])
+			allow_unlisted(places, first, end);
+	} else if (section->is_toolchain && is_trusted) {
+		if (sections->entry_point - first < section->count ||
+		    (!section->is_known && sections->linker->moves_by_symbol))
+			allow_unlisted(places, first, end);
+		allow_together(places, first, end);
+	} else if (section->is_known && section->kind == SECTION_OWN && section->count > 1) {
+		allow_together(places, first, end);
+	} else if (section->is_known && section->kind == SECTION_SHARED) {
+		uint32_t i = first;
+		while (i < end && !is_moved_for_namesake(demands, places, i))
+			i++;
+		if (i < end)
+			allow_unlisted(places, first, end);
+	}
+}
+
+enum of_status demands_assign(struct demands *demands, struct place *places, struct of_error *err)
+{
+	const struct sections *sections = demands->sections;
+	demands->output = find_main_output(demands);
+	rank_entries(demands, places);
+	ARRAY_EACH (index, demands->resolved->functions) {
+		allow_thunks(demands, places, *index);
+		bool may_bring_more = demands->trusts_guesses &&
+				      !section_of(sections, *index)->is_known &&
+				      is_moved_for_namesake(demands, places, *index);
+		for (int step = -1; step <= 1; step += 2) {
+			allow_clones(demands, places, *index, step);
+			if (may_bring_more)
+				guess_section_of_namesake(demands, places, *index, step);
+		}
+	}
+	for (size_t i = 0; i < sections->code_count; i++)
+		allow_rest_of_section(demands, places, &sections->list.items[i]);
+	if (sections->entry_point != NO_INDEX)
+		allow_unlisted(places, sections->entry_point, sections->entry_point + 1);
+	return allow_namesakes_of_aliases(demands, places, err);
+}

@@ -1,0 +1,26 @@
+/* What a linker must be given to move a list of functions: section names, or symbols. */
+#ifndef ORDER_ENTRIES_H
+#define ORDER_ENTRIES_H
+
+#include "sections/sections.h"
+
+/* Distinct names, in order. */
+struct entries {
+	text_array names;
+	/* The program's functions that no entry can move, and the section of the first. */
+	size_t left_out;
+	struct input_section first_left_out;
+
+	struct id_table seen;
+	struct arena arena;
+};
+
+/* Stands among section names for the `.text` of crt1.o, which holds `_start`. */
+extern const char entry_point_section[];
+
+/* Fills in a zeroed @entries. If @sections have a map, what cannot move alone is left out. */
+enum of_status entries_init(struct entries *entries, const struct sections *sections,
+			    const index_array *functions, bool by_symbol, struct of_error *err);
+void entries_deinit(struct entries *entries);
+
+#endif

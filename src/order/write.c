@@ -1,0 +1,132 @@
+#include "order/write.h"
+
+#include "base/text.h"
+#include "linker/template.h"
+#include "order/entries.h"
+#include "sections/map_evidence.h"
+
+/* The bytes of the control character at @text, or 0 if it is something else. */
+static size_t control_length(const char *text)
+{
+	const unsigned char *bytes = (const unsigned char *)text;
+	if (bytes[0] == 0xc2 && bytes[1] >= 0x80 && bytes[1] < 0xa0)
+		return 2;
+	return bytes[0] < ' ' || bytes[0] == 0x7f;
+}
+
+/* Prints a line that has no quoting, unless the name would end it or be read as another name. */
+static void print_plain_line(const struct write_request *request, FILE *file, const char *prefix,
+			     const char *name)
+{
+	bool fits = !text_ends_with(name, " ") && (*prefix || (*name != '#' && *name != ' '));
+	for (const char *at = name; fits && *at; at++)
+		fits = !control_length(at);
+	if (fits)
+		fprintf(file, "%s%s\n", prefix, name);
+	else
+		warnings_add(request->warnings,
+			     "%s: left out '%s', a name that this kind of file cannot hold; rename "
+			     "the function",
+			     request->binary->path, name);
+}
+
+/*
+ * Prints a pattern that matches @section. Wildcards count even in quotes, and what no quoting can
+ * make safe is matched by `?`.
+ */
+static void print_pattern(FILE *file, const char *section)
+{
+	for (const char *at = section; *at; at++) {
+		size_t unsafe = *at == '"' || *at == '\\' ? 1 : control_length(at);
+		if (unsafe) {
+			fwrite("??", 1, unsafe, file);
+			at += unsafe - 1;
+		} else if (*at == '*' || *at == '?' || *at == '[') {
+			fprintf(file, "[%c]", *at);
+		} else {
+			fputc_unlocked(*at, file);
+		}
+	}
+}
+
+/* A caller that has read the map itself goes on to a check, which says more. */
+static void warn_of_left_out(const struct write_request *request, const struct entries *entries)
+{
+	if (!entries->left_out || !request->map_path)
+		return;
+	const struct input_section *section = &entries->first_left_out;
+	const struct obstacle *obstacle = section_obstacle(section->kind);
+	warnings_add(request->warnings,
+		     "%s: left out %zu function%s that cannot move alone, as in %s; %s",
+		     request->map_path, entries->left_out, plural(entries->left_out),
+		     section->kind == SECTION_GO ? "Go code" : section->origin->object,
+		     (obstacle ? obstacle : section_obstacle(SECTION_SHARED))->way_out);
+}
+
+static void write_portable(const struct write_request *request, FILE *file)
+{
+	ARRAY_EACH (index, *request->functions) {
+		const struct function *function = &request->binary->functions.items[*index];
+		for (uint32_t i = 0; i < function->alias_count; i++)
+			print_plain_line(request, file, ".text.", function->aliases[i]);
+		fputc('\n', file);
+	}
+}
+
+/* One name a statement: `*(a b)` would not order a and b, and costs old linkers far more. */
+static void print_statement(const struct write_request *request, FILE *file, const char *section)
+{
+	if (section == entry_point_section) {
+		fputs("    *crt1.o(.text)\n", file);
+		return;
+	}
+	fprintf(file, "    *(%s\"", request->exclusion ? request->exclusion : "");
+	print_pattern(file, section);
+	fputs("\")\n", file);
+}
+
+enum of_status order_write_entries(const struct write_request *request, enum entry_form form,
+				   FILE *file, struct of_error *err)
+{
+	AUTO(link_map) struct link_map *map = NULL;
+	if (request->map_path)
+		TRY(link_map_read_for(request->map_path, request->binary, &map, err));
+	SCOPED(sections) struct sections sections = {0};
+	TRY(sections_init(&sections, request->binary,
+			  &(struct section_evidence){.map = map ? map : request->map}, err));
+	SCOPED(entries) struct entries entries = {0};
+	TRY(entries_init(&entries, &sections, request->functions, form == ENTRY_SYMBOL, err));
+	warn_of_left_out(request, &entries);
+	ARRAY_EACH (name, entries.names) {
+		if (form == ENTRY_SYMBOL) {
+			print_plain_line(request, file, "", *name);
+		} else if (form == ENTRY_STATEMENT) {
+			print_statement(request, file, *name);
+		} else if (*name != entry_point_section) {
+			print_pattern(file, *name);
+			fputc('\n', file);
+		}
+	}
+	return OF_OK;
+}
+
+enum of_status order_write(const struct write_request *request, FILE *file, struct of_error *err)
+{
+	if (!request->linker || text_equals(request->linker, order_format_names[0])) {
+		AUTO(link_map) struct link_map *map = NULL;
+		if (request->map_path)
+			TRY(link_map_read_for(request->map_path, request->binary, &map, err));
+		write_portable(request, file);
+		return OF_OK;
+	}
+	const struct order_format *format = order_format_find(request->linker);
+	if (!format)
+		return FAIL(err, OF_E_USAGE,
+			    "there is no spelling '%s'; use portable, or a linker such as lld",
+			    request->linker);
+	const char *template = format->template;
+	template_print_until_field(&template, file);
+	TRY(order_write_entries(request, format->form, file, err));
+	template_print_until_field(&template, file);
+	return OF_OK;
+}

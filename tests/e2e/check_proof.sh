@@ -1,0 +1,254 @@
+#!/bin/sh
+# A pass is a proof: no name, linker or kind of link gets unordered code through `check`, and
+# whatever `link` passes, `check` passes with only the order and the binary.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../support/link.sh
+. "$ROOT/tests/support/link.sh"
+
+# shuffled SEED: the lines of standard input, in an order that only the seed decides.
+shuffled() {
+	awk -v x="$1" '{ x = (x * 75 + 74) % 65537; print x, $0 }' | sort -n | cut -d ' ' -f 2-
+}
+
+# define [QUALIFIER]: C for a function of each name on standard input, with an idle one after it.
+define() {
+	awk -v qualifier="${1:-}" '{
+		printf "%s int g%d(int n) __asm__(\"%s\");\n", qualifier, NR, $0
+		printf "__attribute__((used)) %s int g%d(int n) { return n * %d; }\n", qualifier, NR, NR + 2
+		printf "__attribute__((used)) static int idle%d(int n) { return n - %d; }\n", NR, NR
+	}'
+}
+
+# Names that the C library defines, and that a program which only returns does not link in.
+names_of_the_c_library() {
+	nm "$SUITE/empty" | awk '{ print $3 }' | sort -u >taken
+	nm "$(gcc -print-file-name=libc.a)" 2>/dev/null | awk '$2 == "T" { print $3 }' | sort -u |
+		comm -23 - taken | shuffled 5 | head -n 40
+}
+
+setup_suite() {
+	echo 'int main(void) { return 0; }' >main.c
+	seq -f own%g 60 | define >own.c
+	gcc -O1 -ffunction-sections -c main.c own.c
+	gcc -static main.o -o empty
+	seq -f own%g 60 | shuffled 1 | sed '1i main' >own.order
+}
+
+# expect_unordered_to_fail OBJECT: `names` are its functions, and no link below orders them.
+expect_unordered_to_fail() {
+	shuffled 2 <names | cat "$SUITE/own.order" - >whole.order
+	for linker in $LINKERS; do
+		for kind in -pie -static; do
+			set -- "$1" gcc $kind -fuse-ld="$linker" "$SUITE/main.o" "$SUITE/own.o" "$1" -o app
+			echo "$(head -n 1 names): $*"
+			object=$1
+			shift
+			orderfile link -q --order "$SUITE/own.order" -- "$@" -Wl,-Map,app.map
+			expect_status 1 orderfile check --format json whole.order app
+			expect_json stdout '.misplaced >= 38 and .immovable == 0 and .missing == 0'
+			expect_status 1 orderfile check --map app.map whole.order app
+			set -- "$object"
+		done
+	done
+}
+
+test_no_name_excuses_unordered_functions() {
+	for format in _App_%g _GLOBAL__sub_I_%g.cc __cxx_global_var_init%g __aarch64_%g __x%gdi3 \
+		__x%g_veneer; do
+		seq -f "$format" 40 >names
+		define <names | gcc -O1 -ffunction-sections -c -x c - -o named.o
+		expect_unordered_to_fail named.o
+	done
+}
+
+test_names_of_the_c_library_and_statics_excuse_nothing() {
+	names_of_the_c_library >names
+	define <names | gcc -O1 -ffunction-sections -c -x c - -o named.o
+	expect_unordered_to_fail named.o
+	seq -f last%g 40 >names
+	define static <names | gcc -O1 -ffunction-sections -c -x c - -o statics.o
+	expect_unordered_to_fail statics.o
+}
+
+test_own_archive_with_the_name_of_a_library_is_judged() {
+	seq -f mine%g 40 >names
+	define <names | gcc -O1 -c -x c - -o mine.o
+	ar rcs libm.a mine.o
+	shuffled 3 <names | cat "$SUITE/own.order" - >order
+	expect_status 1 orderfile link --order order -- \
+		gcc "$SUITE/main.o" "$SUITE/own.o" -Wl,-u,mine1 ./libm.a -o app
+	expect_text stderr 'libm.a(mine.o)' -ffunction-sections
+}
+
+test_constructors_outside_the_region_are_misplaced() {
+	seq 40 | sed 's/.*/__attribute__((constructor)) void k&(void) { sink += &; }/
+		1i volatile int sink;' | gcc -O2 -ffunction-sections -c -x c - -o early.o
+	seq -f k%g 40 | shuffled 4 | cat "$SUITE/own.order" - >order
+	for linker in gold lld; do
+		orderfile link -q --order "$SUITE/own.order" -- \
+			gcc -fuse-ld=$linker "$SUITE/main.o" "$SUITE/own.o" early.o -o app
+		expect_status 1 orderfile check order app
+	done
+}
+
+# expect_both_to_pass LINK-COMMAND...: with the file `order`, and the output `app`.
+expect_both_to_pass() {
+	expect_status 0 orderfile link --order order -- "$@" -o app
+	expect_status 0 orderfile check order app
+}
+
+test_recorded_static_link_is_proven_by_the_installed_library() {
+	echo '#include <stdio.h>
+		int own1(int); int main(int count) { return printf("%f", own1(count) / 7.0) < 0; }' >main.c
+	gcc -O2 -ffunction-sections -c main.c
+	for linker in $LINKERS; do
+		for kind in -static -static-pie; do
+			[ "$linker$kind" != gold-static-pie ] || continue
+			set -- gcc $kind -fuse-ld="$linker" main.o "$SUITE/own.o"
+			"$@" -o app
+			orderfile record -o trace -- ./app >/dev/null
+			orderfile generate trace -o order
+			expect_both_to_pass "$@"
+			expect_status 0 orderfile check --max-misplaced 0 --format json order app
+			expect_json stdout '.proven and any(.problems[]; .object // "" | test("libc.a\\(printf"))'
+		done
+	done
+}
+
+test_static_cross_link_is_unproven_without_a_map() {
+	echo 'int puts(const char *); int main(void) { return puts("hello") < 0; }' >main.c
+	aarch64-linux-gnu-gcc -O1 -ffunction-sections -c main.c "$SUITE/own.c"
+	printf '%s\n' _start __libc_start_main __libc_setup_tls puts malloc _int_malloc exit _exit |
+		cat - "$SUITE/own.order" >order
+	for linker in $LINKERS; do
+		set -- clang --target=aarch64-linux-gnu -static -fuse-ld="$linker" main.o own.o
+		expect_both_to_pass "$@" -Wl,-Map,app.map
+		expect_text stdout unproven '--map FILE'
+		expect_status 0 orderfile check --format json order app
+		expect_json stdout '.passed and .proven == false and any(.problems[]; .guessed)'
+		expect_status 1 orderfile check --max-misplaced 0 --format json order app
+		expect_json stdout '.passed == false and .proven == false'
+		expect_text stderr unproven -Wl,-Map
+		expect_status 0 orderfile check --max-misplaced 0 --map app.map --format json order app
+		expect_json stdout '.proven'
+
+		head -n 30 order >stale
+		orderfile link -q --order stale -- "$@" -o app
+		expect_status 1 orderfile check order app
+	done
+}
+
+test_dynamic_cross_link_is_proven() {
+	aarch64-linux-gnu-gcc -O1 -ffunction-sections -c "$SUITE/main.c" "$SUITE/own.c"
+	printf '%s\n' _start call_weak_fn frame_dummy | cat - "$SUITE/own.order" >order
+	for linker in $LINKERS; do
+		expect_both_to_pass clang --target=aarch64-linux-gnu -fuse-ld="$linker" main.o own.o
+		expect_status 0 orderfile check --max-misplaced 0 order app
+	done
+}
+
+test_script_that_pins_code_ahead_with_a_function_that_cannot_move() {
+	echo 'int stuck(int n) { return n; } int beside(int n) { return -n; }' >stuck.c
+	echo '__attribute__((section(".text.boot"))) void vectors(void) {}' >boot.c
+	gcc -O1 -c stuck.c boot.c
+	sed '30a stuck' "$SUITE/own.order" >order
+	echo 'SECTIONS { .text 0x10000 : { KEEP(*(.text.boot)) *(.text .text.*) } }' >script.ld
+	for linker in $LINKERS; do
+		set -- -T script.ld "$SUITE/main.o" "$SUITE/own.o" stuck.o boot.o
+		expect_both_to_pass "ld.$linker" -e main "$@"
+		expect_run app vectors main
+		expect_both_to_pass gcc -fuse-ld="$linker" -shared "$@"
+	done
+}
+
+test_object_that_lld_moves_for_a_namesake() {
+	seq -f old%g 30 | sed 's/^old15$/own20/' | define static >old.c
+	cp "$SUITE/own.order" order
+	gcc -O1 -fno-toplevel-reorder -c old.c
+	expect_both_to_pass gcc -fuse-ld=lld "$SUITE/main.o" "$SUITE/own.o" old.o
+	expect_text stdout unproven
+	gcc -O1 -fno-toplevel-reorder -g -c old.c
+	expect_both_to_pass gcc -fuse-ld=lld "$SUITE/main.o" "$SUITE/own.o" old.o
+	expect_status 0 orderfile check --max-misplaced 0 order app
+}
+
+test_initialisers_and_a_main_that_shares_their_section() {
+	cat >main.cc <<-'EOF'
+		extern "C" int own1(int), own2(int), own3(int), own4(int);
+		static int first = own2(1), second = own3(2);
+		int main() { return own1(first) + own4(second) == 0; }
+	EOF
+	for compiler in 'g++ -O2' 'clang++ -O0 -ffunction-sections' 'clang++ -O2 -ffunction-sections'; do
+		$compiler -c main.cc
+		g++ main.o "$SUITE/own.o" -o app
+		orderfile record -o trace -- ./app
+		orderfile generate trace -o order
+		for linker in $LINKERS; do
+			expect_both_to_pass g++ -fuse-ld="$linker" main.o "$SUITE/own.o"
+			[ "$compiler" = 'g++ -O2' ] || expect_status 0 orderfile check --max-misplaced 0 order app
+		done
+	done
+}
+
+test_mixtures_that_link_passes_check_passes() {
+	passes=0
+	for seed in 1 2 3 4 5 6; do
+		seq -f own%g 70 | shuffled $seed | head -n $((2 * seed)) | define static >shared.c
+		gcc -O1 -c shared.c
+		seq -f own%g 70 | shuffled $((seed + 9)) | head -n 50 >order
+		for linker in $LINKERS; do
+			orderfile link --order order -- gcc -fuse-ld="$linker" "$SUITE/main.o" shared.o \
+				"$SUITE/own.o" -o app || continue
+			expect_status 0 orderfile check order app
+			passes=$((passes + 1))
+		done
+	done
+	test "$passes" -ge 12
+}
+
+test_debug_information_names_the_source_without_function_sections() {
+	gcc -O1 -g -c "$SUITE/own.c"
+	gcc "$SUITE/main.o" own.o -o app
+	expect_status 1 orderfile check "$SUITE/own.order" app
+	expect_text stdout 'without a section of its own' own.c
+	expect_status 0 orderfile pages --format json -b app --order "$SUITE/own.order" "$SUITE/own.order"
+	expect_json stdout '.immovable == 60'
+	expect_text stderr -ffunction-sections
+}
+
+test_large_code_model_is_named_and_gains_nothing() {
+	clang-19 -O1 -ffunction-sections -mcmodel=large -c "$SUITE/own.c" "$SUITE/main.c"
+	for linker in $LINKERS; do
+		set -- clang-19 -fuse-ld="$linker" main.o own.o -o app
+		expect_status 1 orderfile link --order "$SUITE/own.order" -- "$@"
+		expect_text stderr .ltext -mcmodel
+		"$@"
+		expect_status 1 orderfile check "$SUITE/own.order" app
+		expect_text stderr .ltext -mcmodel
+		head -n 20 "$SUITE/own.order" >ran
+		expect_status 0 orderfile pages --format json --page-size 64 -b app --order ran ran
+		expect_json stdout '.traces[0] | .pages == .linked_pages and .pages > .floor'
+		expect_text stderr -mcmodel
+	done
+}
+
+test_check_and_link_weigh_decay_in_bytes() {
+	for name in parser reader; do
+		echo "void $name(void) { __asm__(\".skip ${#name}000 + $(printf %d "'$name"), 0x90\"); }" |
+			gcc -ffunction-sections -c -x c - -o $name.o
+	done
+	gcc "$SUITE/main.o" "$SUITE/own.o" parser.o -o old
+	echo parser | cat "$SUITE/own.order" - >order
+	set -- gcc "$SUITE/main.o" "$SUITE/own.o" reader.o -o app
+	expect_status 1 orderfile link --old-binary old --max-missing-bytes 25 --order order -- "$@"
+	expect_text stderr --max-missing-bytes
+	test ! -e app
+	expect_status 0 orderfile link --old-binary old --order order -- "$@"
+	expect_text stderr '1.6% of the names' 'of the bytes'
+	expect_status 0 orderfile check --old-binary old --format json order app
+	expect_json stdout '.missing == 1 and .missing_bytes > 0.9 * .old_bytes'
+	expect_status 1 orderfile check --old-binary old --max-missing-bytes 25 order app
+}
+
+run_tests "$@"
