@@ -1,5 +1,7 @@
 #include "names/short_forms.h"
 
+#include <stdlib.h>
+
 #include "names/demangle.h"
 
 /* The bracket that opens a function's parameters, or NULL. */
@@ -41,7 +43,7 @@ static void drop_abi_tags(char *name)
 }
 
 /* Only the name of a template has a return type before it. */
-void spelling_drop_return_type(char *name)
+static void drop_return_type(char *name)
 {
 	const char *end = find_parameters(name), *start = name;
 	if (!end || end[-1] != '>')
@@ -62,7 +64,7 @@ static void drop_qualifiers(char *name)
 		strrchr(name, ')')[1] = '\0';
 }
 
-void spelling_drop_parameters(char *name)
+void short_form_drop_parameters(char *name)
 {
 	char *parameters = find_parameters(name);
 	if (parameters)
@@ -70,7 +72,7 @@ void spelling_drop_parameters(char *name)
 }
 
 /* The angle brackets of `operator<<` and `operator->` are not a template's, so they stay. */
-void spelling_drop_template_arguments(char *name)
+static void drop_template_arguments(char *name)
 {
 	char *to = name;
 	size_t depth = 0;
@@ -93,56 +95,94 @@ void spelling_drop_template_arguments(char *name)
 	cut_out(name, text_trim(name));
 }
 
+/* Each variant of the demangled name is shortened by these steps in turn. */
+static void (*const steps[])(char *name) = {drop_clone_marks, drop_qualifiers,
+					    short_form_drop_parameters, drop_template_arguments};
+
 enum {
 	WITHOUT_RETURN_TYPE = 1 << 0,
 	WITHOUT_ABI_TAGS = 1 << 1,
-	FORM_COUNT = 1 << 2,
+	VARIANT_COUNT = 1 << 2,
 };
 
-static bool shortens(void (*drop)(char *name), char *name)
+static bool shortens(void (*drop)(char *name), text_buffer *form)
 {
-	size_t length = strlen(name);
-	drop(name);
-	return strlen(name) < length;
+	size_t length = form->count;
+	drop(form->items);
+	form->count = strlen(form->items);
+	return form->count < length;
 }
 
-/* False if the name has nothing to drop for this @form, which then is like an earlier one. */
-static bool begin_form(struct spelling_walk *walk, unsigned form)
+static bool set_form(struct short_forms *forms, const char *text, size_t length)
 {
-	if (demangle(walk->symbol, walk->buffer) == walk->symbol)
+	forms->form.count = 0;
+	if (forms->status == OF_OK)
+		forms->status = text_append(&forms->form, text, length, NULL);
+	return forms->status == OF_OK;
+}
+
+void short_forms_begin(struct short_forms *forms, const char *symbol, bool skips_return_type)
+{
+	*forms = (struct short_forms){.form = forms->form,
+				      .demangled = forms->demangled,
+				      .name = name_parse(symbol),
+				      .next_step = COUNT_OF(steps),
+				      .skips_return_type = skips_return_type};
+	bool expanded = false;
+	if (forms->name.language != LANGUAGE_PLAIN)
+		forms->status =
+			demangle_as(symbol, DEMANGLE_USUAL, &forms->demangled, &expanded, NULL);
+	/* The demangler knows no versions, and not every suffix. */
+	if (!expanded && forms->name.language != LANGUAGE_PLAIN && !forms->name.owner_length &&
+	    set_form(forms, symbol, forms->name.stem_length))
+		forms->status = demangle_as(forms->form.items, DEMANGLE_USUAL, &forms->demangled,
+					    &expanded, NULL);
+	if (!expanded)
+		forms->next_variant = VARIANT_COUNT;
+}
+
+/* False if the name has nothing to drop for this @variant, which then is like an earlier one. */
+static bool begin_variant(struct short_forms *forms, unsigned variant)
+{
+	if (!set_form(forms, forms->demangled.items, forms->demangled.count))
 		return false;
-	char *name = walk->spelling = walk->buffer->items;
-	if (walk->skips_return_type)
-		spelling_drop_return_type(name);
-	walk->step = 0;
-	return (!(form & WITHOUT_RETURN_TYPE) || shortens(spelling_drop_return_type, name)) &&
-	       (!(form & WITHOUT_ABI_TAGS) || shortens(drop_abi_tags, name));
+	if (forms->skips_return_type)
+		shortens(drop_return_type, &forms->form);
+	return (!(variant & WITHOUT_RETURN_TYPE) || shortens(drop_return_type, &forms->form)) &&
+	       (!(variant & WITHOUT_ABI_TAGS) || shortens(drop_abi_tags, &forms->form));
 }
 
-static bool advance(struct spelling_walk *walk)
+bool short_forms_next(struct short_forms *forms)
 {
-	static void (*const steps[])(char *name) = {drop_clone_marks, drop_qualifiers,
-						    spelling_drop_parameters,
-						    spelling_drop_template_arguments};
-	while (walk->spelling && walk->step < COUNT_OF(steps))
-		if (shortens(steps[walk->step++], walk->spelling))
+	forms->is_whole = forms->next_variant == 0;
+	while (forms->next_step < COUNT_OF(steps))
+		if (shortens(steps[forms->next_step++], &forms->form))
 			return true;
-	while (walk->next_form < FORM_COUNT) {
-		unsigned form = walk->next_form++;
-		/* Demangling is slow, and most names have neither part. */
-		if ((form & WITHOUT_ABI_TAGS && !strchr(walk->symbol, 'B')) ||
-		    (form & WITHOUT_RETURN_TYPE &&
-		     (walk->skips_return_type || !strchr(walk->symbol, 'I'))))
-			continue;
-		if (begin_form(walk, form))
+	while (forms->next_variant < VARIANT_COUNT) {
+		if (begin_variant(forms, forms->next_variant++)) {
+			forms->next_step = 0;
 			return true;
+		}
 	}
-	return false;
+	const struct parsed_name *name = &forms->name;
+	if (forms->has_given_stem || !name->text[name->stem_length])
+		return false;
+	forms->has_given_stem = true;
+	return set_form(forms, name->text, name->stem_length);
 }
 
-bool spelling_next(struct spelling_walk *walk)
+void short_forms_deinit(struct short_forms *forms)
 {
-	bool has_next = advance(walk);
-	walk->count += has_next;
-	return has_next;
+	free(forms->form.items);
+	free(forms->demangled.items);
+}
+
+bool short_forms_are_equal(const char *a, const char *b)
+{
+	for (;; a++, b++) {
+		a += strspn(a, " ");
+		b += strspn(b, " ");
+		if (*a != *b || !*a)
+			return *a == *b;
+	}
 }

@@ -226,10 +226,13 @@ bool name_is_objective_c(const char *name)
 
 bool name_looks_demangled(const char *name)
 {
-	if (name_is_objective_c(name) || !strpbrk(name, ":(< "))
+	const char *operator_name = text_after(name, "operator");
+	if (operator_name && *operator_name && strchr(" +-*/%^&|~!=<>,[", *operator_name))
+		return true;
+	if (name_is_objective_c(name) || !strpbrk(name, ":(<"))
 		return false;
 	return strstr(name, "::") || text_ends_with(name, ")") || text_ends_with(name, ">") ||
-	       strstr(name, ") [clone ") || text_after(name, "operator ");
+	       strstr(name, ") [clone ");
 }
 
 size_t name_demangled_parent_length(const char *name)

@@ -35,9 +35,10 @@ static enum of_status refuse_demangled(const struct reading *reading, struct of_
 	const struct order_entry *first = NULL;
 	size_t demangled = 0, mangled = 0;
 	ARRAY_EACH (entry, order->entries) {
-		if (name_is_mangled(entry->name)) {
+		if (name_is_mangled(entry->written.name)) {
 			mangled++;
-		} else if (name_looks_demangled(entry->name) && !is_known(reading, entry->name)) {
+		} else if (name_looks_demangled(entry->written.name) &&
+			   !is_known(reading, entry->written.name)) {
 			first = first ? first : entry;
 			demangled++;
 		}
@@ -50,7 +51,7 @@ static enum of_status refuse_demangled(const struct reading *reading, struct of_
 		"%s:%" PRIu64 ": the names are demangled, such as '%.200s', and linkers know only "
 		"mangled ones; write the file with `orderfile generate`, or with the demangling "
 		"of your tool switched off",
-		order->path, first->line, first->name);
+		order->path, first->line, first->written.name);
 }
 
 /* Mach-O puts an underscore before every name but those of Objective-C methods. */
@@ -58,17 +59,17 @@ static bool has_extra_underscores(const struct reading *reading)
 {
 	size_t as_in_mach_o = 0;
 	ARRAY_EACH (entry, reading->order->entries)
-		as_in_mach_o += name_is_objective_c(entry->name) ||
-				(!entry->is_section && entry->name[0] == '_' &&
-				 !name_is_mangled(entry->name));
+		as_in_mach_o += name_is_objective_c(entry->written.name) ||
+				(!entry->written.is_section && entry->written.name[0] == '_' &&
+				 !name_is_mangled(entry->written.name));
 	if (2 * as_in_mach_o <= reading->order->entries.count)
 		return false;
 	size_t known_with = 0, known_without = 0;
 	ARRAY_EACH (entry, reading->order->entries) {
-		if (entry->name[0] != '_')
+		if (entry->written.name[0] != '_')
 			continue;
-		known_with += is_known(reading, entry->name);
-		known_without += is_known(reading, entry->name + 1);
+		known_with += is_known(reading, entry->written.name);
+		known_without += is_known(reading, entry->written.name + 1);
 	}
 	return known_without > known_with;
 }
@@ -77,8 +78,8 @@ static bool is_spelling_of(const struct order_entry *other, const struct order_e
 			   const char *name)
 {
 	return other->statement == entry->statement &&
-	       (text_equals(other->name, name) ||
-		text_equals(section_prefix_skip(other->name), name));
+	       (text_equals(other->written.name, name) ||
+		text_equals(section_prefix_skip(other->written.name), name));
 }
 
 /* Whether @entry is one of a row of sections that try each prefix before @name. */
@@ -100,7 +101,8 @@ static enum of_status prefer_fragment(const struct reading *reading,
 				      const struct order_entry *entry, const char **name,
 				      struct of_error *err)
 {
-	if (!text_after(entry->name, "unlikely.") && !text_after(entry->name, "split."))
+	if (!text_after(entry->written.name, "unlikely.") &&
+	    !text_after(entry->written.name, "split."))
 		return OF_OK;
 	if (is_guess(reading->order, entry, *name))
 		return OF_OK;
@@ -114,26 +116,21 @@ static enum of_status prefer_fragment(const struct reading *reading,
 static enum of_status name_of(const struct reading *reading, const struct order_entry *entry,
 			      const char **name, struct of_error *err)
 {
-	*name = entry->literal && is_known(reading, entry->literal) ? entry->literal : entry->name;
+	*name = list_entry_symbol(&entry->written, reading->known);
+	if (*name == section_prefix_skip(entry->written.name))
+		return prefer_fragment(reading, entry, name, err);
 	if (reading->drops_underscore && (*name)[0] == '_' && (*name)[1])
 		++*name;
-	const char *rest = entry->is_section ? section_prefix_skip(*name) : NULL;
-	if (!rest || is_known(reading, *name))
-		return OF_OK;
-	struct parsed_name parsed = name_parse(*name);
-	bool is_clone_of_prefix = parsed.suffixes && parsed.stem_length < (size_t)(rest - *name);
-	if (is_clone_of_prefix && !is_known(reading, rest))
-		return OF_OK; /* `exit.part.0` */
-	*name = rest;
-	return prefer_fragment(reading, entry, name, err);
+	return OF_OK;
 }
 
 static bool is_section_of_initialisers(const struct reading *reading,
 				       const struct order_entry *entry)
 {
-	return reading->order->has_catch_all && entry->is_section &&
-	       text_equals(entry->name, "startup") &&
-	       !is_guess(reading->order, entry, entry->name) && !is_known(reading, entry->name);
+	return reading->order->has_catch_all && entry->written.is_section &&
+	       text_equals(entry->written.name, "startup") &&
+	       !is_guess(reading->order, entry, entry->written.name) &&
+	       !is_known(reading, entry->written.name);
 }
 
 /* Looks among the sorted items from @start on that have this @digest. */
@@ -188,15 +185,16 @@ static enum of_status drop_repeats(struct listed_names *names, struct of_error *
 }
 
 enum of_status listed_names_init(struct listed_names *names, const struct order *order,
-				 const struct known_names *known, struct of_error *err)
+				 const struct entry_rules *rules, struct of_error *err)
 {
-	struct reading reading = {.order = order, .known = known, .arena = &names->arena};
-	TRY(refuse_demangled(&reading, err));
+	struct reading reading = {.order = order, .known = &rules->known, .arena = &names->arena};
+	if (!rules->allows_demangled)
+		TRY(refuse_demangled(&reading, err));
 	reading.drops_underscore = has_extra_underscores(&reading);
 	TRY(ARRAY_RESERVE(names->list, order->entries.count, err));
 	TRY(ARRAY_RESERVE(names->sorted, order->entries.count, err));
 	ARRAY_EACH (entry, order->entries) {
-		if (known->skips_initialisers && is_section_of_initialisers(&reading, entry))
+		if (rules->skips_initialisers && is_section_of_initialisers(&reading, entry))
 			continue;
 		struct listed_name listed = {.entry = entry, .mentions = 1};
 		TRY(name_of(&reading, entry, &listed.name, err));

@@ -5,11 +5,10 @@
 #include "base/key_sort.h"
 #include "order/order.h"
 
-/* The names that exist, which settle what an entry means where its spelling does not. */
-struct known_names {
-	bool (*has)(void *context, const char *name);
-	void *context;
+struct entry_rules {
+	struct known_names known;
 	bool skips_initialisers; /* `.text.startup` alone, in a linker's own file, is no name */
+	bool allows_demangled;	 /* the file is not for a linker */
 };
 
 struct listed_name {
@@ -25,9 +24,9 @@ struct listed_names {
 	struct arena arena;
 };
 
-/* Fills in a zeroed @names, which borrows from @order. It refuses a file of demangled names. */
+/* Fills in a zeroed @names, which borrows from @order. */
 enum of_status listed_names_init(struct listed_names *names, const struct order *order,
-				 const struct known_names *known, struct of_error *err);
+				 const struct entry_rules *rules, struct of_error *err);
 void listed_names_deinit(struct listed_names *names);
 
 /* The index of @name in the list, or NO_INDEX. */

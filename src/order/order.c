@@ -1,106 +1,63 @@
 #include "order/order.h"
 
 #include <elf.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/text.h"
-#include "names/section_prefix.h"
-#include "order/syntax.h"
+#include "order/script_syntax.h"
 #include "trace/native/format.h"
 
-/* The length of an escape such as `[*]` at @text, whose second character is the one meant; or 0. */
-static size_t escape_length(const char *text)
+struct order_parser {
+	struct order *order;
+	struct list_reader reader;
+	struct script_scanner script;
+	uint32_t catch_all_statement; /* the latest statement that catches all remaining code */
+};
+
+static void order_parser_deinit(struct order_parser *parser)
 {
-	if (text[0] == '[' && text[1] && strchr("*?[]", text[1]) && text[2] == ']')
-		return 3;
-	if (text_after(text, "[\\\\]"))
-		return 4;
-	return text[0] == '\\' && text[1] && strchr("*?[]\\", text[1]) ? 2 : 0;
+	list_reader_deinit(&parser->reader);
+	free(parser->script.word.items);
 }
 
-static bool has_wildcards(const char *name)
-{
-	/* The names of Go and Objective-C have brackets and stars of their own. */
-	if (strpbrk(name, "( "))
-		return false;
-	while ((name = strpbrk(name, "*?[\\"))) {
-		size_t escape = escape_length(name);
-		if (!escape && *name != '\\')
-			return true;
-		name += escape ? escape : 1;
-	}
-	return false;
-}
-
-static enum of_status read_wildcards(struct order *order, struct order_entry *entry,
-				     struct of_error *err)
-{
-	entry->is_pattern = has_wildcards(entry->name);
-	if (entry->is_pattern)
-		return OF_OK;
-	char *plain;
-	TRY(ARENA_ALLOCATE(&order->arena, plain, strlen(entry->name) + 1, err));
-	const char *from = entry->name;
-	for (char *to = plain; *from; to++) {
-		size_t escape = escape_length(from);
-		*to = from[escape > 0];
-		from += escape ? escape : 1;
-	}
-	entry->literal = entry->literal ? entry->literal : entry->name;
-	entry->name = plain;
-	return OF_OK;
-}
-
-static size_t section_prefix_length(const char *text)
-{
-	const char *name = text_after(text, ".text.");
-	/* `.text*.f` is f under any prefix. */
-	name = name ? name : text_after(text, ".text*.");
-	return name ? (size_t)(name - text) : 0;
-}
-
-enum of_status parser_add(struct order_parser *parser, const char *text, const char *written,
-			  struct of_error *err)
+static enum of_status add(struct order_parser *parser, struct list_entry written,
+			  uint32_t statement, struct of_error *err)
 {
 	struct order *order = parser->order;
-	if (section_is_catch_all(text)) {
-		order->has_catch_all = parser->catches_all = true;
-		return OF_OK;
+	order->has_catch_all |= written.is_catch_all;
+	/* `*(.text.hot .text.hot.*)` is part of the default script, and names no function. */
+	if (statement && written.is_catch_all) {
+		parser->catch_all_statement = statement;
+		while (order->entries.count &&
+		       order->entries.items[order->entries.count - 1].statement == statement)
+			order->entries.count--;
 	}
-	size_t prefix = section_prefix_length(text);
-	if (!text[prefix] || text_equals(text, ".text") || (parser->depth && !prefix))
+	if (!written.name ||
+	    (statement && (!written.is_section || statement == parser->catch_all_statement)))
 		return OF_OK;
 	if (order->entries.count == ORDER_ENTRY_LIMIT)
 		return FAIL(
 			err, OF_E_LIMIT,
 			"%s: more than the limit of %d entries; check that this is the right file",
 			order->path, ORDER_ENTRY_LIMIT);
-	struct order_entry entry = {.line = parser->input->line_number,
-				    .statement = parser->depth ? parser->statement : 0,
-				    .is_section = prefix > 0};
-	TRY(arena_string(&order->arena, text + prefix, &entry.name, err));
-	TRY(arena_string(&order->arena, written ? written + prefix : NULL, &entry.literal, err));
-	if (entry.is_section && strpbrk(entry.name, "*?[\\"))
-		TRY(read_wildcards(order, &entry, err));
+	TRY(arena_string(&order->arena, written.name, &written.name, err));
+	TRY(arena_string(&order->arena, written.literal, &written.literal, err));
+	struct order_entry entry = {written, parser->reader.input->line_number, statement};
 	return ARRAY_PUSH(order->entries, entry, err);
 }
 
-char *parser_skip_comments(struct order_parser *parser, char *text)
+static enum of_status take_line(struct order_parser *parser, char *line, struct of_error *err)
 {
-	for (;;) {
-		if (parser->comment_line) {
-			char *end = strstr(text, "*/");
-			if (!end)
-				return text + strlen(text);
-			parser->comment_line = 0;
-			text = end + 2;
-		}
-		text += strspn(text, " \t\r\f\v");
-		if (!text_after(text, "/*"))
-			return text;
-		parser->comment_line = parser->input->line_number;
-		text += 2;
+	struct list_entry entry;
+	if (!script_has_line(&parser->script, parser->order->syntax == ORDER_LIST, line)) {
+		TRY(list_read_line(&parser->reader, line, &entry, err));
+		return add(parser, entry, 0, err);
+	}
+	for (char *section;;) {
+		TRY(script_next_section(&parser->script, &line, &section, err));
+		if (!section)
+			return OF_OK;
+		TRY(list_read_word(&parser->reader, section, &entry, err));
+		TRY(add(parser, entry, parser->script.statement, err));
 	}
 }
 
@@ -125,25 +82,16 @@ static enum of_status refuse_other_files(struct input *input, struct of_error *e
 
 static enum of_status read_lines(struct order_parser *parser, struct of_error *err)
 {
-	bool is_first = true;
-	for (char *line;;) {
-		TRY(input_line(parser->input, &line, err));
-		if (!line)
-			return OF_OK;
-		line = parser_skip_comments(parser, text_trim(line));
-		if (!*line || *line == '#' || text_after(line, "//"))
-			continue;
-		if (text_after(line, "<<<<<<< "))
-			return FAIL_AT_LINE(
-				parser->input, err,
-				"a merge conflict; keep one side, or generate the file again");
-		if (is_first)
-			parser->order->syntax =
-				script_starts_with(line) ? ORDER_SCRIPT : ORDER_LIST;
-		is_first = false;
-		TRY(script_has_line(parser, line) ? script_take_line(parser, line, err)
-						  : list_take_line(parser, line, err));
+	char *line;
+	TRY(list_next_line(&parser->reader, &line, err));
+	if (!line)
+		return OF_OK;
+	parser->order->syntax = script_starts_with(line) ? ORDER_SCRIPT : ORDER_LIST;
+	while (line) {
+		TRY(take_line(parser, line, err));
+		TRY(list_next_line(&parser->reader, &line, err));
 	}
+	return script_finish(&parser->script, err);
 }
 
 enum of_status order_parse(struct input *input, struct order **out, struct of_error *err)
@@ -152,13 +100,10 @@ enum of_status order_parse(struct input *input, struct order **out, struct of_er
 	TRY(refuse_other_files(input, err));
 	TRY(ALLOCATE(order, 1, err));
 	TRY(arena_string(&order->arena, input->name, &order->path, err));
-	struct order_parser parser = {.order = order, .input = input};
+	SCOPED(order_parser)
+	struct order_parser parser = {
+		.order = order, .reader.input = input, .script.reader = &parser.reader};
 	TRY(read_lines(&parser, err));
-	if (parser.comment_line)
-		return FAIL(err, OF_E_INPUT,
-			    "%s:%" PRIu64 ": this comment never ends; close it with */",
-			    order->path, parser.comment_line);
-	TRY(script_finish(&parser, err));
 	*out = TAKE(order);
 	return OF_OK;
 }

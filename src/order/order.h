@@ -3,8 +3,7 @@
 #define ORDER_ORDER_H
 
 #include "base/arena.h"
-#include "base/array.h"
-#include "base/input.h"
+#include "names/list.h"
 
 #define ORDER_ENTRY_LIMIT 100000000
 
@@ -14,17 +13,9 @@ enum order_syntax {
 };
 
 struct order_entry {
-	/*
-	 * Without quotes, escapes, a comment, an object file or a leading `.text.`. It may still
-	 * start with `hot.`.
-	 */
-	const char *name;
-	const char
-		*literal; /* the name if what looks like an escape or a comment is none; or NULL */
+	struct list_entry written;
 	uint64_t line;
 	uint32_t statement; /* shared by the sections of one script statement; 0 in a list */
-	bool is_section;    /* it was written with `.text.` */
-	bool is_pattern;    /* it has wildcards, and so keeps its escapes */
 };
 
 struct order {

@@ -9,7 +9,7 @@
 #include "order/patterns.h"
 #include "order/relatives.h"
 
-struct resolver {
+struct resolution {
 	struct resolved_order *resolved;
 	const struct listed_names *names;
 	struct matcher *matcher;
@@ -20,58 +20,58 @@ struct resolver {
 	bool has_other_names;
 };
 
-static void resolver_deinit(struct resolver *resolver)
+static void resolution_deinit(struct resolution *resolution)
 {
-	matcher_free(resolver->matcher);
-	pattern_search_deinit(&resolver->patterns);
-	relatives_deinit(&resolver->relatives);
-	id_table_deinit(&resolver->answers_taken);
-	id_table_deinit(&resolver->other_names);
+	matcher_free(resolution->matcher);
+	pattern_search_deinit(&resolution->patterns);
+	relatives_deinit(&resolution->relatives);
+	id_table_deinit(&resolution->answers_taken);
+	id_table_deinit(&resolution->other_names);
 }
 
-static enum of_status index_other_names(struct resolver *resolver, struct of_error *err)
+static enum of_status index_other_names(struct resolution *resolution, struct of_error *err)
 {
-	const struct binary *binary = resolver->resolved->binary;
-	struct id_table *names = &resolver->other_names;
+	const struct binary *binary = resolution->resolved->binary;
+	struct id_table *names = &resolution->other_names;
 	uint32_t id;
 	ARRAY_EACH (marker, binary->markers)
 		TRY(id_table_add_text(names, marker->name, &id, err));
 	ARRAY_EACH (section, binary->sections)
 		TRY(id_table_add_text(names, section->name, &id, err));
-	resolver->has_other_names = true;
+	resolution->has_other_names = true;
 	return OF_OK;
 }
 
 /* Beside `.text.f`, the pattern `.text.f.*` stands for its clones if it has any. */
-static enum of_status find_stem(const struct resolver *resolver, const char *pattern,
+static enum of_status find_stem(const struct resolution *resolution, const char *pattern,
 				bool *is_listed, struct of_error *err)
 {
 	size_t length =
 		strlen(pattern) - text_ends_with(pattern, "*") - text_ends_with(pattern, ".*");
 	const char *stem;
-	TRY(arena_copy(&resolver->resolved->arena, pattern, length, &stem, err));
-	*is_listed = pattern[length] && listed_names_find(resolver->names, stem) != NO_INDEX;
+	TRY(arena_copy(&resolution->resolved->arena, pattern, length, &stem, err));
+	*is_listed = pattern[length] && listed_names_find(resolution->names, stem) != NO_INDEX;
 	return OF_OK;
 }
 
 /* Sets *@aside if the name is neither a function's nor missing. */
-static enum of_status set_aside(struct resolver *resolver, const struct listed_name *listed,
+static enum of_status set_aside(struct resolution *resolution, const struct listed_name *listed,
 				bool *aside, struct of_error *err)
 {
-	struct resolved_order *resolved = resolver->resolved;
+	struct resolved_order *resolved = resolution->resolved;
 	/* Under several prefixes, `startup` can only be a function. */
-	if (listed->entry->is_section && listed->mentions == 1 &&
+	if (listed->entry->written.is_section && listed->mentions == 1 &&
 	    section_prefix_is_all(listed->name)) {
 		*aside = true;
 		const char *section;
 		TRY(arena_format(&resolved->arena, &section, err, ".text.%s", listed->name));
 		return ARRAY_PUSH(resolved->shared_sections, section, err);
 	}
-	if (listed->entry->is_pattern)
-		return find_stem(resolver, listed->name, aside, err);
-	if (!resolver->has_other_names)
-		TRY(index_other_names(resolver, err));
-	*aside = id_table_find_text(&resolver->other_names, listed->name) != NO_INDEX;
+	if (listed->entry->written.is_pattern)
+		return find_stem(resolution, listed->name, aside, err);
+	if (!resolution->has_other_names)
+		TRY(index_other_names(resolution, err));
+	*aside = id_table_find_text(&resolution->other_names, listed->name) != NO_INDEX;
 	return OF_OK;
 }
 
@@ -79,26 +79,26 @@ static enum of_status set_aside(struct resolver *resolver, const struct listed_n
  * How a function is split is the compiler's choice. A part that this build lacks is no decay as
  * long as its function is there.
  */
-static enum of_status is_part_of_known_function(struct resolver *resolver, const char *name,
+static enum of_status is_part_of_known_function(struct resolution *resolution, const char *name,
 						bool *out, struct of_error *err)
 {
 	const char *owner;
-	TRY(arena_copy(&resolver->resolved->arena, name, name_parse(name).owner_length, &owner,
+	TRY(arena_copy(&resolution->resolved->arena, name, name_parse(name).owner_length, &owner,
 		       err));
 	struct match match;
-	TRY(matcher_find_name(resolver->matcher, owner, &match, err));
+	TRY(matcher_find_name(resolution->matcher, owner, &match, err));
 	*out = match.count > 0;
 	return OF_OK;
 }
 
-static enum of_status find(struct resolver *resolver, const struct listed_name *listed,
+static enum of_status find(struct resolution *resolution, const struct listed_name *listed,
 			   struct match *match, struct of_error *err)
 {
-	const struct resolved_order *resolved = resolver->resolved;
-	if (!listed->entry->is_pattern || binary_find_name(resolved->binary, listed->name))
-		return matcher_find_name(resolver->matcher, listed->name, match, err);
-	TRY(pattern_search_find(&resolver->patterns, listed->name, resolved->order->path, err));
-	const index_array *found = &resolver->patterns.found;
+	const struct resolved_order *resolved = resolution->resolved;
+	if (!listed->entry->written.is_pattern || binary_find_name(resolved->binary, listed->name))
+		return matcher_find_name(resolution->matcher, listed->name, match, err);
+	TRY(pattern_search_find(&resolution->patterns, listed->name, resolved->order->path, err));
+	const index_array *found = &resolution->patterns.found;
 	*match = (struct match){.outcome = found->count ? MATCH_EXACT : MATCH_GONE,
 				.functions = found->items,
 				.count = found->count};
@@ -106,33 +106,33 @@ static enum of_status find(struct resolver *resolver, const struct listed_name *
 }
 
 /* Thousands of names can have one answer of thousands of functions, so each is walked once. */
-static enum of_status take_answer(struct resolver *resolver, const struct match *match,
+static enum of_status take_answer(struct resolution *resolution, const struct match *match,
 				  struct of_error *err)
 {
 	if (match->identity) {
-		uint32_t id, taken = resolver->answers_taken.count;
-		TRY(id_table_add(&resolver->answers_taken, &match->identity, sizeof match->identity,
-				 &id, err));
+		uint32_t id, taken = resolution->answers_taken.count;
+		TRY(id_table_add(&resolution->answers_taken, &match->identity,
+				 sizeof match->identity, &id, err));
 		if (id < taken)
 			return OF_OK;
 	}
 	for (size_t i = 0; i < match->count; i++)
-		TRY(relatives_add(&resolver->relatives, match->functions[i],
-				  &resolver->resolved->functions, err));
+		TRY(relatives_add(&resolution->relatives, match->functions[i],
+				  &resolution->resolved->functions, err));
 	return OF_OK;
 }
 
-static enum of_status resolve_name(struct resolver *resolver, const struct listed_name *listed,
+static enum of_status resolve_name(struct resolution *resolution, const struct listed_name *listed,
 				   struct of_error *err)
 {
-	struct resolved_order *resolved = resolver->resolved;
+	struct resolved_order *resolved = resolution->resolved;
 	struct match match;
-	TRY(find(resolver, listed, &match, err));
+	TRY(find(resolution, listed, &match, err));
 	bool aside = false;
 	if (match.outcome != MATCH_EXACT)
-		TRY(set_aside(resolver, listed, &aside, err));
+		TRY(set_aside(resolution, listed, &aside, err));
 	if (!aside && !match.count && name_parse(listed->name).owner_length)
-		TRY(is_part_of_known_function(resolver, listed->name, &aside, err));
+		TRY(is_part_of_known_function(resolution, listed->name, &aside, err));
 	if (aside)
 		return OF_OK;
 	struct resolved_entry entry = {.name = listed->name,
@@ -143,7 +143,7 @@ static enum of_status resolve_name(struct resolver *resolver, const struct liste
 				       .function = match.count ? match.functions[0] : NO_INDEX,
 				       .matches = match.count,
 				       .mentions = listed->mentions};
-	TRY(take_answer(resolver, &match, err));
+	TRY(take_answer(resolution, &match, err));
 	entry.count = resolved->functions.count - entry.first;
 	resolved->missing += match.count == 0;
 	return ARRAY_PUSH(resolved->entries, entry, err);
@@ -165,23 +165,26 @@ enum of_status order_resolve(const struct order *order, const struct binary *bin
 	const struct binary *builds[] = {binary, options->matching.old_binary};
 	SCOPED(listed_names) struct listed_names names = {0};
 	enum of_status status = listed_names_init(
-		&names, order, &(struct known_names){either_build_has, builds, false}, err);
+		&names, order,
+		&(struct entry_rules){{either_build_has, builds},
+				      .allows_demangled = options->matching.as_typed},
+		err);
 	/* Some of the names are made up there, and the entries keep them. */
 	resolved->arena = names.arena;
 	names.arena = (struct arena){0};
 	TRY(status);
 
-	SCOPED(resolver)
-	struct resolver resolver = {.resolved = resolved,
-				    .names = &names,
-				    .patterns.binary = binary,
-				    .other_names.borrows_keys = true};
-	TRY(matcher_create(binary, &options->matching, &resolver.matcher, err));
-	TRY(relatives_init(&resolver.relatives, binary, options, err));
+	SCOPED(resolution)
+	struct resolution resolution = {.resolved = resolved,
+					.names = &names,
+					.patterns.binary = binary,
+					.other_names.borrows_keys = true};
+	TRY(matcher_create(binary, &options->matching, &resolution.matcher, err));
+	TRY(relatives_init(&resolution.relatives, binary, options, err));
 	ARRAY_EACH (listed, names.list)
-		TRY(matcher_add_old_name(resolver.matcher, listed->name, err));
+		TRY(matcher_add_old_name(resolution.matcher, listed->name, err));
 	ARRAY_EACH (listed, names.list)
-		TRY(resolve_name(&resolver, listed, err));
+		TRY(resolve_name(&resolution, listed, err));
 	return OF_OK;
 }
 

@@ -4,7 +4,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-#include "names/short_forms.h"
+#include "names/list.h"
 
 /* Linux gives no thread a higher id. */
 #define HIGHEST_THREAD_ID (1 << 22)
@@ -41,6 +41,19 @@ static enum of_status make_pattern(struct filter_rules *rules, const char *word,
 	return OF_OK;
 }
 
+static enum of_status read_symbol(struct filter_rules *rules, struct filter_rule *rule,
+				  struct of_error *err)
+{
+	SCOPED(list_reader) struct list_reader reader = {0};
+	AUTO_FREE text_buffer word = {0};
+	struct list_entry entry;
+	TRY(text_append_string(&word, rule->word, err));
+	TRY(list_read_word(&reader, word.items, &entry, err));
+	return arena_string(&rules->arena,
+			    entry.name ? list_entry_symbol(&entry, NULL) : rule->word,
+			    &rule->symbol, err);
+}
+
 static enum of_status parse_word(struct filter_rules *rules, struct filter_rule *rule,
 				 struct of_error *err)
 {
@@ -51,6 +64,7 @@ static enum of_status parse_word(struct filter_rules *rules, struct filter_rule 
 	}
 	if (*word != ':') {
 		rule->selects = SELECTS_NAME;
+		TRY(read_symbol(rules, rule, err));
 		return make_pattern(rules, word, &rule->pattern, err);
 	}
 	if (!text_equals(word, ":kernel") && !text_equals(word, ":libs"))
@@ -96,7 +110,7 @@ enum of_status filter_rules_init(struct filter_rules *rules, const struct filter
 void filter_rules_deinit(struct filter_rules *rules)
 {
 	free(rules->list.items);
-	free(rules->scratch.items);
+	short_forms_deinit(&rules->forms);
 	arena_deinit(&rules->arena);
 }
 
@@ -117,15 +131,20 @@ static bool matches_path(const struct filter_rule *rule, const char *path)
 	return false;
 }
 
-static bool matches_demangled(struct filter_rules *rules, const struct filter_rule *rule,
-			      const char *name)
+static bool matches_form(const struct filter_rule *rule, const char *form)
 {
-	/* With it, `std::*` would select every template that returns a string. */
-	struct spelling_walk walk = {.symbol = name,
-				     .buffer = &rules->scratch,
-				     .skips_return_type = !strchr(rule->word, ' ')};
-	while (spelling_next(&walk))
-		if (matches_text(rule, walk.spelling))
+	return matches_text(rule, form) || short_forms_are_equal(rule->symbol, form);
+}
+
+static bool matches_symbol(struct filter_rules *rules, const struct filter_rule *rule,
+			   const char *symbol)
+{
+	if (matches_form(rule, symbol))
+		return true;
+	/* With the return type, `std::*` would select every template that returns a string. */
+	short_forms_begin(&rules->forms, symbol, !strchr(rule->word, ' '));
+	while (short_forms_next(&rules->forms))
+		if (matches_form(rule, rules->forms.form.items))
 			return true;
 	return false;
 }
@@ -135,7 +154,7 @@ static bool matches_function(struct filter_rules *rules, const struct filter_rul
 {
 	for (uint32_t i = 0; i < subject->function->alias_count; i++) {
 		const char *name = subject->function->aliases[i];
-		if (matches_text(rule, name) || matches_demangled(rules, rule, name))
+		if (matches_symbol(rules, rule, name))
 			return true;
 	}
 	/* Otherwise `parse*` would select all of a program called parser. */

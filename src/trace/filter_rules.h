@@ -2,6 +2,7 @@
 #ifndef TRACE_FILTER_RULES_H
 #define TRACE_FILTER_RULES_H
 
+#include "names/short_forms.h"
 #include "trace/catalog.h"
 
 /* What becomes of something that is both included and excluded. */
@@ -36,6 +37,7 @@ struct filter_rule {
 	} selects;
 	uint64_t number;     /* the id, or the flag */
 	const char *pattern; /* the word, with the punctuation of C++ and Java types escaped */
+	const char *symbol;  /* the word as an entry of a list: `f` for `.text.hot.f` */
 	bool was_matched;
 };
 
@@ -45,7 +47,7 @@ struct filter_rules {
 	bool includes_threads, includes_functions;
 	bool selects_functions; /* some rule is not about threads */
 	struct arena arena;
-	text_buffer scratch;
+	struct short_forms forms;
 };
 
 /* Fills in zeroed @rules. The options' words must outlive them. */

@@ -1,33 +1,28 @@
-/* Finds the functions of a binary by the demangled names that profilers print. */
+/* What the catalog keeps for each binary, so that its names are demangled once for all traces. */
 #ifndef TRACE_READABLE_NAMES_H
 #define TRACE_READABLE_NAMES_H
 
-#include "binary/binary.h"
+#include <stdlib.h>
 
-struct readable_use {
-	const char *symbol; /* the mangled name */
-	uint32_t function;
-	uint32_t next;
-};
+#include "names/lookup/key_index.h"
 
 struct readable_names {
-	struct id_table spellings;
-	index_array first_use; /* by spelling */
-	ARRAY(struct readable_use) uses;
+	struct key_index *index;
 };
 
-/*
- * Fills in a zeroed @names. Each C++ symbol gets three spellings: `int mix<long>(long)` as
- * callgrind has it, `mix<long>` as perf does, and `mix` as uftrace does.
- */
-enum of_status readable_names_init(struct readable_names *names, const struct binary *binary,
-				   struct of_error *err);
-void readable_names_deinit(struct readable_names *names);
+static inline enum of_status readable_names_init(struct readable_names *names,
+						 const struct binary *binary, struct of_error *err)
+{
+	TRY(ALLOCATE(names->index, 1, err));
+	names->index->binary = binary;
+	return OF_OK;
+}
 
-/* The functions with that spelling, each once, as binary_find_name() gives them. */
-const struct readable_use *readable_names_find(const struct readable_names *names,
-					       const char *spelling);
-const struct readable_use *readable_names_next(const struct readable_names *names,
-					       const struct readable_use *use);
+static inline void readable_names_deinit(struct readable_names *names)
+{
+	if (names->index)
+		key_index_deinit(names->index);
+	free(names->index);
+}
 
 #endif

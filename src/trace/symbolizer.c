@@ -60,11 +60,6 @@ enum of_status symbolizer_use_object(struct symbolizer *symbolizer, const char *
 	return add_object(symbolizer, module, err);
 }
 
-static bool looks_demangled(const char *name)
-{
-	return strstr(name, "::") || strchr(name, '<') || text_ends_with(name, ")");
-}
-
 static enum of_status add_candidate(struct symbolizer *symbolizer, const char *name,
 				    uint32_t function, struct of_error *err)
 {
@@ -79,13 +74,15 @@ static enum of_status gather_candidates(struct symbolizer *symbolizer, const str
 	bool is_exact = use != NULL;
 	for (; use; use = binary_next_use(build->binary, use))
 		TRY(add_candidate(symbolizer, NULL, use->function, err));
-	if (is_exact || text_after(name, "_Z") || !(build->is_chosen || looks_demangled(name)))
+	if (is_exact || text_after(name, "_Z") || !(build->is_chosen || name_looks_demangled(name)))
 		return OF_OK;
 	const struct readable_names *names;
 	TRY(catalog_readable_names(symbolizer->reading->catalog, build->binary, &names, err));
-	for (const struct readable_use *readable = readable_names_find(names, name); readable;
-	     readable = readable_names_next(names, readable))
-		TRY(add_candidate(symbolizer, readable->symbol, readable->function, err));
+	AUTO_FREE use_array uses = {0};
+	TRY(key_index_collect(names->index, RULE_DEMANGLED, name, &uses, err));
+	ARRAY_EACH (found, uses)
+		if (found == uses.items || found[-1]->function != found[0]->function)
+			TRY(add_candidate(symbolizer, (*found)->name, (*found)->function, err));
 	return OF_OK;
 }
 
@@ -162,7 +159,7 @@ static enum of_status add_bare_name(struct symbolizer *symbolizer, uint32_t obje
 				    const char *name, const char *file, uint32_t *symbol,
 				    struct of_error *err)
 {
-	size_t parent_length = name_parent_length(name);
+	size_t parent_length = name_parse(name).owner_length;
 	symbolizer->key.count = 0;
 	TRY(text_append(&symbolizer->key, name, parent_length ? parent_length : strlen(name), err));
 	return catalog_add_name(symbolizer->reading->catalog,
@@ -187,8 +184,8 @@ static enum of_status add_overloads(struct symbolizer *symbolizer, struct symbol
 	/* A cold part sorts after its function, which stands for it. */
 	size_t kept = 0;
 	ARRAY_EACH (alias, aliases)
-		if (!kept ||
-		    (!name_parent_length(*alias) && !text_equals(aliases.items[kept - 1], *alias)))
+		if (!kept || (!name_parse(*alias).owner_length &&
+			      !text_equals(aliases.items[kept - 1], *alias)))
 			aliases.items[kept++] = *alias;
 	if (kept == 1)
 		return add_bare_name(symbolizer, code->object, aliases.items[0], NULL,
@@ -214,14 +211,15 @@ static enum of_status add_without_address(struct symbolizer *symbolizer,
 	 * This joins aliases, and keeps a cold part that has no parent. The number of a clone may
 	 * mean another clone in another build.
 	 */
-	bool is_clone = strchr(code->name, '.') && !name_parent_length(code->name);
+	bool is_clone = strchr(code->name, '.') && !name_parse(code->name).owner_length;
 	if (name->is_in_chosen_build && name->candidate_count == 1 && !is_clone)
 		return add_function(symbolizer, code->object, name->binary,
 				    candidate_function(symbolizer, name, 0), &name->symbol, err);
 	if (name->candidate_count && symbolizer->candidates.items[name->first_candidate].name)
 		return add_overloads(symbolizer, name, code, err);
 	TRY(add_bare_name(symbolizer, code->object, code->name, NULL, &name->symbol, err));
-	if (!name->candidate_count && !symbolizer->demangled_example && looks_demangled(code->name))
+	if (!name->candidate_count && !symbolizer->demangled_example &&
+	    name_looks_demangled(code->name))
 		symbolizer->demangled_example = name_of_symbol(symbolizer, name->symbol);
 	return OF_OK;
 }

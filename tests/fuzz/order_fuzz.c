@@ -23,7 +23,7 @@ static enum of_status binary_of(const struct order *order, struct binary **out)
 	TRY(binary_create("app", out, NULL));
 	AUTO_FREE code_symbol_array symbols = {0};
 	ARRAY_EACH (entry, order->entries) {
-		struct code_symbol symbol = {.name = entry->name,
+		struct code_symbol symbol = {.name = entry->written.name,
 					     .address = 64 * entry->line,
 					     .size = 1 + entry->line % 3};
 		TRY(ARRAY_PUSH(symbols, symbol, NULL));

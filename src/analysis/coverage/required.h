@@ -3,8 +3,8 @@
 #define ANALYSIS_COVERAGE_REQUIRED_H
 
 #include "analysis/coverage/coverage.h"
+#include "order/listed_names.h"
 
-/* A later outcome replaces an earlier one. */
 enum requirement_outcome {
 	REQUIRED_IS_MISSING,
 	REQUIRED_NEVER_RAN,
@@ -12,7 +12,7 @@ enum requirement_outcome {
 };
 
 struct requirement {
-	const char *name; /* as written */
+	const char *name; /* without its section prefix */
 	uint64_t line;
 	enum requirement_outcome outcome;
 };
@@ -21,14 +21,14 @@ struct requirements {
 	const char *path;
 	ARRAY(struct requirement) list; /* each name once */
 	size_t unmet;
-	struct id_table names;
-	struct arena arena;
+	struct order *file;
+	struct listed_names names;
 };
 
 /* Fills in zeroed @requirements from a file with a name on each line. */
 enum of_status requirements_read(struct requirements *requirements, const char *path,
 				 struct of_error *err);
-/* Sets the outcomes, from all functions of the modules, whatever the filters left out. */
+/* Makes the list and its outcomes, from all functions of the modules, filtered or not. */
 enum of_status requirements_check(struct requirements *requirements,
 				  const struct coverage *coverage, struct of_error *err);
 void requirements_deinit(struct requirements *requirements);

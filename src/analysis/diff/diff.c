@@ -8,7 +8,7 @@
 #include "names/symbol.h"
 
 /* The names that can settle how one file is read: the binaries', and the other file's. */
-struct witnesses {
+struct evidence {
 	const struct diff_options *options;
 	const struct order *other;
 	struct id_table other_names; /* filled on the first question, which few files raise */
@@ -16,36 +16,38 @@ struct witnesses {
 	enum of_status status;
 };
 
-static void witnesses_deinit(struct witnesses *witnesses)
+static void evidence_deinit(struct evidence *evidence)
 {
-	id_table_deinit(&witnesses->other_names);
+	id_table_deinit(&evidence->other_names);
 }
 
-static enum of_status index_other_names(struct witnesses *witnesses)
+static enum of_status index_other_names(struct evidence *evidence)
 {
-	ARRAY_EACH (entry, witnesses->other->entries) {
+	ARRAY_EACH (entry, evidence->other->entries) {
 		uint32_t id;
 		bool is_in_doubt =
-			name_looks_demangled(entry->name) ||
-			(witnesses->other->has_catch_all && text_equals(entry->name, "startup")) ||
-			(entry->is_section && section_prefix_skip(entry->name));
+			name_looks_demangled(entry->written.name) ||
+			(evidence->other->has_catch_all &&
+			 text_equals(entry->written.name, "startup")) ||
+			(entry->written.is_section && section_prefix_skip(entry->written.name));
 		if (!is_in_doubt)
-			TRY(id_table_add_text(&witnesses->other_names, entry->name, &id, NULL));
+			TRY(id_table_add_text(&evidence->other_names, entry->written.name, &id,
+					      NULL));
 	}
 	return OF_OK;
 }
 
-static bool is_witnessed(void *context, const char *name)
+static bool is_known(void *context, const char *name)
 {
-	struct witnesses *witnesses = context;
-	const struct diff_options *options = witnesses->options;
+	struct evidence *evidence = context;
+	const struct diff_options *options = evidence->options;
 	if ((options->old_binary && binary_find_name(options->old_binary, name)) ||
 	    (options->new_binary && binary_find_name(options->new_binary, name)))
 		return true;
-	if (!witnesses->has_other_names)
-		witnesses->status = index_other_names(witnesses);
-	witnesses->has_other_names = true;
-	return id_table_find_text(&witnesses->other_names, name) != NO_INDEX;
+	if (!evidence->has_other_names)
+		evidence->status = index_other_names(evidence);
+	evidence->has_other_names = true;
+	return id_table_find_text(&evidence->other_names, name) != NO_INDEX;
 }
 
 static enum of_status read_side(struct diff_side *side, const struct order *order,
@@ -53,12 +55,13 @@ static enum of_status read_side(struct diff_side *side, const struct order *orde
 				struct of_error *err)
 {
 	side->path = order->path;
-	SCOPED(witnesses)
-	struct witnesses witnesses = {
+	SCOPED(evidence)
+	struct evidence evidence = {
 		.options = options, .other = other, .other_names.borrows_keys = true};
-	TRY(listed_names_init(&side->names, order,
-			      &(struct known_names){is_witnessed, &witnesses, true}, err));
-	return witnesses.status == OF_OK ? OF_OK : FAIL_NO_MEMORY(err);
+	TRY(listed_names_init(
+		&side->names, order,
+		&(struct entry_rules){{is_known, &evidence}, .skips_initialisers = true}, err));
+	return evidence.status == OF_OK ? OF_OK : FAIL_NO_MEMORY(err);
 }
 
 static void pairing_deinit(struct pairing *pairing)

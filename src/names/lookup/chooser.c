@@ -220,7 +220,10 @@ static enum of_status sort_set(struct chooser *chooser, const struct question *q
 	ARRAY_EACH (use, siblings) {
 		bool taken;
 		TRY(is_taken(chooser, question->rule, (*use)->name, &taken, err));
-		if (taken)
+		/* `f` is short for `f(int) [clone .cold]` too, but means the function. */
+		bool is_part =
+			question->rule == RULE_DEMANGLED && name_parse((*use)->name).owner_length;
+		if (taken || (is_part && !strstr(question->name, " [clone ")))
 			continue;
 		struct traits traits;
 		TRY(traits_of_use(chooser, &chooser->prints, set, question->rule, *use, &traits,

@@ -10,30 +10,37 @@ enum {
 	PREFETCH_DISTANCE = 16
 };
 
-static enum of_status file_key(struct key_index *index, enum match_rule rule, uint32_t use,
-			       struct of_error *err)
+static enum of_status add_key(struct key_index *index, enum match_rule rule, uint32_t use,
+			      struct of_error *err)
 {
 	const text_buffer *key = &index->keys.key;
 	return key->count ? groups_add(&index->by_rule[rule], key->items, key->count, use, err)
 			  : OF_OK;
 }
 
-static enum of_status file_name(struct key_index *index, enum match_rule rule, uint32_t use,
-				struct of_error *err)
+static enum of_status add_forms(struct key_index *index, uint32_t use, struct of_error *err)
 {
-	TRY(key_make(&index->keys, rule, index->binary->uses[use].name, err));
-	return file_key(index, rule, use, err);
+	struct short_forms *forms = &index->forms;
+	short_forms_begin(forms, index->binary->uses[use].name, false);
+	while (short_forms_next(forms)) {
+		/* Only the key of a Rust name is sure to be rid of its hash. */
+		bool is_rust_path = forms->is_whole && forms->name.language == LANGUAGE_RUST;
+		TRY(is_rust_path ? key_make(&index->keys, RULE_RUST_HASH, forms->name.text, err)
+				 : key_make(&index->keys, RULE_DEMANGLED, forms->form.items, err));
+		TRY(groups_add(forms->is_whole ? &index->by_rule[RULE_DEMANGLED]
+					       : &index->by_short_form,
+			       index->keys.key.items, index->keys.key.count, use, err));
+	}
+	return forms->status == OF_OK ? OF_OK : FAIL_NO_MEMORY(err);
 }
 
-static enum of_status file_demangled(struct key_index *index, uint32_t use, struct of_error *err)
+static enum of_status add_name(struct key_index *index, enum match_rule rule, uint32_t use,
+			       struct of_error *err)
 {
-	const char *name = index->binary->uses[use].name;
-	TRY(key_make_demangled(&index->keys, name, DEMANGLE_USUAL, err));
-	TRY(file_key(index, RULE_DEMANGLED, use, err));
-	if (name_parse(name).language == LANGUAGE_RUST)
-		return OF_OK;
-	TRY(key_make_demangled(&index->keys, name, DEMANGLE_BARE, err));
-	return file_key(index, RULE_DEMANGLED, use, err);
+	if (rule == RULE_DEMANGLED)
+		return add_forms(index, use, err);
+	TRY(key_make(&index->keys, rule, index->binary->uses[use].name, err));
+	return add_key(index, rule, use, err);
 }
 
 static uint32_t digest_of_scope(const char *name)
@@ -44,32 +51,29 @@ static uint32_t digest_of_scope(const char *name)
 }
 
 /* A name without a suffix is its own key, and the binary's index finds that. */
-static enum of_status file_suffixed(struct key_index *index, uint32_t use, struct of_error *err)
+static enum of_status add_suffixed(struct key_index *index, uint32_t use, struct of_error *err)
 {
 	const char *name = index->binary->uses[use].name;
 	if (!name_may_claim_role(name))
 		return OF_OK;
 	TRY(key_make_c_static(&index->keys, name, err));
-	TRY(file_key(index, RULE_SUFFIX, use, err));
+	TRY(add_key(index, RULE_SUFFIX, use, err));
 	TRY(key_make(&index->keys, RULE_SUFFIX, name, err));
 	return text_equals(index->keys.key.items, name) ? OF_OK
-							: file_key(index, RULE_SUFFIX, use, err);
+							: add_key(index, RULE_SUFFIX, use, err);
 }
 
-static enum of_status file_use(struct key_index *index, enum match_rule rule, uint32_t use,
-			       struct of_error *err)
+static enum of_status add_use(struct key_index *index, enum match_rule rule, uint32_t use,
+			      struct of_error *err)
 {
 	const char *name = index->binary->uses[use].name;
-	if (rule == RULE_RUST_HASH)
-		return name_parse(name).language == LANGUAGE_RUST ? file_name(index, rule, use, err)
-								  : OF_OK;
-	if (rule == RULE_DEMANGLED)
-		return name_is_mangled(name) ? file_demangled(index, use, err) : OF_OK;
+	if (rule != RULE_SUFFIX)
+		return name_is_mangled(name) ? add_name(index, rule, use, err) : OF_OK;
 	/* Most of the cost is in fetching the names, so one pass serves suffixes and scopes. */
 	if (text_after(name, "_Z"))
 		TRY(ARRAY_PUSH(index->scopes, ((struct keyed_index){digest_of_scope(name), use}),
 			       err));
-	return file_suffixed(index, use, err);
+	return add_suffixed(index, use, err);
 }
 
 /* No function becomes a stub, so a stub is found only by its own name. */
@@ -88,54 +92,86 @@ static enum of_status build(struct key_index *index, enum match_rule rule, struc
 		if (use + PREFETCH_DISTANCE < binary->use_count)
 			name_prefetch(binary->uses[use + PREFETCH_DISTANCE].name);
 		if (!is_stub(binary, use))
-			TRY(file_use(index, rule, use, err));
+			TRY(add_use(index, rule, use, err));
 	}
 	index->is_built[rule] = true;
 	return OF_OK;
 }
 
-static enum of_status expand_scope(struct key_index *index, const char *name, struct of_error *err)
+static enum of_status expand_scope(struct key_index *index, enum match_rule rule, uint32_t digest,
+				   struct of_error *err)
 {
 	TRY(build(index, RULE_SUFFIX, err));
 	size_t count = index->scopes.count;
-	if (!index->scope_is_expanded) {
+	if (!index->expanded_rules) {
 		TRY(key_sort(index->scopes.items, count, err));
-		TRY(ALLOCATE(index->scope_is_expanded, count, err));
+		TRY(ALLOCATE(index->expanded_rules, count, err));
 	}
-	uint32_t digest = digest_of_scope(name);
 	size_t at = key_search(index->scopes.items, count, digest);
-	if (at == count || index->scopes.items[at].key != digest || index->scope_is_expanded[at])
+	if (at == count || index->scopes.items[at].key != digest ||
+	    index->expanded_rules[at] & 1 << rule)
 		return OF_OK;
-	index->scope_is_expanded[at] = true;
+	index->expanded_rules[at] |= 1 << rule;
 	for (; at < count && index->scopes.items[at].key == digest; at++)
-		TRY(file_name(index, RULE_PARAMETERS, index->scopes.items[at].index, err));
+		TRY(add_name(index, rule, index->scopes.items[at].index, err));
 	return OF_OK;
+}
+
+/* Indexes at least the names that can have the key of @name. Demangling all of them is slow. */
+static enum of_status prepare(struct key_index *index, enum match_rule rule, const char *name,
+			      struct of_error *err)
+{
+	if (rule == RULE_PARAMETERS)
+		return expand_scope(index, rule, digest_of_scope(name), err);
+	if (rule != RULE_DEMANGLED || name_looks_demangled(name))
+		return build(index, rule, err);
+	/* Profilers show `parse(int)` as `parse`, whose scope is `5parse`. */
+	char length[32];
+	TRY(key_make(&index->keys, rule, name, err));
+	AUTO_FREE text_buffer scope = {0};
+	TRY(text_append(&scope, length,
+			snprintf(length, sizeof length, "%zu", index->keys.key.count), err));
+	TRY(text_append(&scope, index->keys.key.items, index->keys.key.count, err));
+	return expand_scope(index, rule, digest_for_sorting(scope.items, scope.count), err);
 }
 
 /* Leaves the key in index->keys. */
 static enum of_status find_group(struct key_index *index, enum match_rule rule, const char *name,
 				 uint32_t *group, struct of_error *err)
 {
-	TRY(rule == RULE_PARAMETERS ? expand_scope(index, name, err) : build(index, rule, err));
+	TRY(prepare(index, rule, name, err));
 	TRY(key_make(&index->keys, rule, name, err));
 	*group = groups_find(&index->by_rule[rule], index->keys.key.items, index->keys.key.count);
 	return OF_OK;
+}
+
+static int by_function(const void *left, const void *right)
+{
+	const struct name_use *a = *(const struct name_use *const *)left,
+			      *b = *(const struct name_use *const *)right;
+	return a->function != b->function ? COMPARE(a->function, b->function) : COMPARE(a, b);
 }
 
 enum of_status key_index_collect(struct key_index *index, enum match_rule rule, const char *name,
 				 use_array *uses, struct of_error *err)
 {
 	const struct binary *binary = index->binary;
+	const struct groups *groups = &index->by_rule[rule];
+	const text_buffer *key = &index->keys.key;
 	uint32_t group;
 	TRY(find_group(index, rule, name, &group, err));
-	for (const struct group_link *link = groups_first(&index->by_rule[rule], group); link;
-	     link = groups_next(&index->by_rule[rule], link))
+	if (rule == RULE_DEMANGLED && group == NO_INDEX) {
+		groups = &index->by_short_form;
+		group = groups_find(groups, key->items, key->count);
+	}
+	for (const struct group_link *link = groups_first(groups, group); link;
+	     link = groups_next(groups, link))
 		TRY(ARRAY_PUSH(*uses, &binary->uses[link->value], err));
-	if (rule != RULE_NONE && rule != RULE_SUFFIX)
-		return OF_OK;
-	for (const struct name_use *use = binary_find_name(binary, index->keys.key.items); use;
-	     use = binary_next_use(binary, use))
-		TRY(ARRAY_PUSH(*uses, use, err));
+	if (rule == RULE_NONE || rule == RULE_SUFFIX)
+		for (const struct name_use *use = binary_find_name(binary, key->items); use;
+		     use = binary_next_use(binary, use))
+			TRY(ARRAY_PUSH(*uses, use, err));
+	ARRAY_SORT(*uses, by_function);
 	return OF_OK;
 }
 
@@ -161,6 +197,8 @@ void key_index_deinit(struct key_index *index)
 	for (size_t i = 0; i < COUNT_OF(index->by_rule); i++)
 		groups_deinit(&index->by_rule[i]);
 	free(index->scopes.items);
-	free(index->scope_is_expanded);
+	free(index->expanded_rules);
+	groups_deinit(&index->by_short_form);
+	short_forms_deinit(&index->forms);
 	key_maker_deinit(&index->keys);
 }

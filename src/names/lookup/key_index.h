@@ -5,21 +5,27 @@
 #include "base/groups.h"
 #include "base/key_sort.h"
 #include "names/lookup/keys.h"
+#include "names/short_forms.h"
 
 typedef ARRAY(const struct name_use *) use_array;
 
 struct key_index {
 	const struct binary *binary;		   /* the only member to set */
 	struct groups by_rule[RULE_DEMANGLED + 1]; /* of indexes into binary->uses */
+	struct groups by_short_form;		   /* for RULE_DEMANGLED, if no whole form fits */
 	bool is_built[RULE_DEMANGLED + 1];
 	/* The C++ names, by a digest of key_of_scope(). A scope is demangled when it is asked for.
 	 */
 	ARRAY(struct keyed_index) scopes;
-	bool *scope_is_expanded; /* by its first item */
+	uint8_t *expanded_rules; /* by a scope's first item: a bit for each rule */
+	struct short_forms forms;
 	struct key_maker keys;
 };
 
-/* Appends the names that have the same key as @name. */
+/*
+ * Fills in an empty @uses with the names that have the key of @name, by rising address.
+ * One may be there twice.
+ */
 enum of_status key_index_collect(struct key_index *index, enum match_rule rule, const char *name,
 				 use_array *uses, struct of_error *err);
 

@@ -79,7 +79,7 @@ static enum of_status append_cpp_name(struct key_maker *maker, const char *stem,
 	TRY(append_expanded(maker, stem, style, err));
 	/* The demangler leaves a thunk the parameters of its function. */
 	if (maker->key.count && style == DEMANGLE_BARE && maker->name.thunk_target) {
-		spelling_drop_parameters(maker->key.items);
+		short_form_drop_parameters(maker->key.items);
 		maker->key.count = strlen(maker->key.items);
 	}
 	return maker->key.count && text_ends_with(stem, "D0Ev") ? append(maker, " deleting", err)
@@ -150,19 +150,6 @@ enum of_status key_make_c_static(struct key_maker *maker, const char *name, stru
 	return end(maker, err);
 }
 
-enum of_status key_make_demangled(struct key_maker *maker, const char *name,
-				  enum demangle_style style, struct of_error *err)
-{
-	TRY(begin(maker, name, err));
-	if (maker->name.language == LANGUAGE_RUST)
-		return key_make(maker, RULE_RUST_HASH, name, err);
-	/* The usual form tells clones apart, as `f(int) [clone .part.0]`. */
-	if (style == DEMANGLE_USUAL && !strchr(name, '@'))
-		return append_expanded(maker, name, style, err);
-	TRY(append_expanded(maker, maker->stem.items, style, err));
-	return end(maker, err);
-}
-
 enum of_status key_make_signature(struct key_maker *maker, const char *name, struct of_error *err)
 {
 	TRY(begin(maker, name, err));
@@ -174,10 +161,15 @@ enum of_status key_make_signature(struct key_maker *maker, const char *name, str
 const char *key_of_scope(const char *name, size_t *length)
 {
 	const char *start = name + strlen("_Z");
-	start += strspn(start, "ZNKVrROL");
+	size_t marks = strspn(start, "ZNKVrROL");
+	bool is_nested = memchr(start, 'N', marks);
+	start += marks;
 	const char *at = start[0] == 'S' && islower((unsigned char)start[1]) ? start + 2 : start;
-	for (uint64_t size; scan_decimal(&at, &size) && strnlen(at, size) == size;)
+	for (uint64_t size; scan_decimal(&at, &size) && strnlen(at, size) == size;) {
 		at += size;
+		if (!is_nested)
+			break; /* parameters follow */
+	}
 	*length = at - start;
 	return start;
 }

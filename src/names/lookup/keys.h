@@ -23,10 +23,6 @@ enum of_status key_make(struct key_maker *maker, enum match_rule rule, const cha
 /* The second key for RULE_SUFFIX of a name that may be a mangled C static. */
 enum of_status key_make_c_static(struct key_maker *maker, const char *name, struct of_error *err);
 
-/* The key under which RULE_DEMANGLED finds the mangled @name, were it shown in this @style. */
-enum of_status key_make_demangled(struct key_maker *maker, const char *name,
-				  enum demangle_style style, struct of_error *err);
-
 /* A key that the clones of a function share, and its overloads do not. */
 enum of_status key_make_signature(struct key_maker *maker, const char *name, struct of_error *err);
 

@@ -1,6 +1,5 @@
 #include "names/lookup/match.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "names/lookup/findings.h"
@@ -73,7 +72,8 @@ static enum of_status ask(struct matcher *matcher, struct question question, enu
 		finding->rule = RULE_VERSION;
 	if (rule == RULE_PARAMETERS)
 		finding->outcome = choice->has_overloads ? MATCH_AMBIGUOUS : MATCH_REPAIRED;
-	if (choice->has_overloads || (strchr(question.name, '@') && choice->count > 1))
+	if ((choice->has_overloads && !matcher->options.as_typed) ||
+	    (strchr(question.name, '@') && choice->count > 1))
 		*finding = (struct finding){.outcome = MATCH_AMBIGUOUS, .rule = finding->rule};
 	return OF_OK;
 }
@@ -194,35 +194,15 @@ static enum of_status find_version(struct matcher *matcher, const char *name,
 	return OF_OK;
 }
 
-static bool is_identifier(const char *name)
-{
-	while (isalnum((unsigned char)*name) || *name == '_')
-		name++;
-	return !*name;
-}
-
-static enum of_status find_demangled(struct matcher *matcher, struct question question,
+static enum of_status find_demangled(struct matcher *matcher, const struct question *question,
 				     struct finding *finding, struct of_error *err)
 {
-	if (question.old_index != NO_INDEX)
-		return OF_OK; /* it was a symbol's real name */
-	if (name_looks_demangled(question.name))
-		return ask(matcher, question, RULE_DEMANGLED, finding, err);
-	if (!is_identifier(question.name) || question.old->file)
-		return OF_OK;
-	/* Profilers show `parse(int)` as `parse`. Mangling that spares demangling every name. */
-	char start[32];
-	text_buffer *mangled = &matcher->respelled;
-	mangled->count = 0;
-	TRY(text_append(mangled, start,
-			snprintf(start, sizeof start, "_Z%zu", strlen(question.name)), err));
-	TRY(text_append_string(mangled, question.name, err));
-	TRY(text_append_string(mangled, "v", err));
-	question.name = mangled->items;
-	TRY(ask(matcher, question, RULE_PARAMETERS, finding, err));
-	if (finding->rule)
-		finding->rule = RULE_DEMANGLED;
-	return OF_OK;
+	/* Only a real symbol is in the old binary, has a source file, or has a compiler's suffix.
+	 */
+	bool is_symbol = question->old_index != NO_INDEX ||
+			 (!name_looks_demangled(question->name) &&
+			  (question->old->file || strpbrk(question->name, ".@")));
+	return is_symbol ? OF_OK : ask(matcher, *question, RULE_DEMANGLED, finding, err);
 }
 
 /* Without the old binary, an overload of a very different size is more likely another function. */
@@ -270,10 +250,16 @@ static enum of_status repair(struct matcher *matcher, const struct question *que
 		TRY(find_c_static(matcher, *question, finding, err));
 	if (finding->outcome != MATCH_GONE)
 		return OF_OK;
-	if (name_parse(name).language == LANGUAGE_RUST)
+	switch (name_parse(name).language) {
+	case LANGUAGE_RUST:
 		return ask(matcher, *question, RULE_RUST_HASH, finding, err);
-	return name_is_mangled(name) ? find_overload(matcher, question, finding, err)
-				     : find_demangled(matcher, *question, finding, err);
+	case LANGUAGE_CPP:
+		return matcher->options.as_typed ? OF_OK
+						 : find_overload(matcher, question, finding, err);
+	case LANGUAGE_PLAIN:
+		break;
+	}
+	return find_demangled(matcher, question, finding, err);
 }
 
 static enum of_status answer(struct matcher *matcher, const struct question *question,

@@ -34,7 +34,12 @@ struct match {
 
 struct match_options {
 	const struct binary *old_binary; /* the build that the names come from, or NULL */
-	bool exact_only;
+	bool exact_only;		 /* names mean what they mean to a linker */
+	/*
+	 * A person chose the names. So a short one means all its overloads, and a function with
+	 * other parameters never stands in for the one that is named.
+	 */
+	bool as_typed;
 	bool same_kind_only; /* a clone is not repaired into its original, nor the reverse */
 };
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "names/list.h"
 #include "names/section_prefix.h"
 #include "trace/plausible_name.h"
 #include "trace/scan.h"
@@ -9,7 +10,7 @@
 
 struct name_list {
 	struct symbolizer symbolizer;
-	struct input *input;
+	struct list_reader reader;
 	bool names_files; /* `llvm-profdata order` puts `# FILE` before each static */
 	text_buffer file;
 	bool is_unmistakable;
@@ -18,42 +19,25 @@ struct name_list {
 static void name_list_deinit(struct name_list *list)
 {
 	symbolizer_deinit(&list->symbolizer);
-	input_free(list->input);
+	input_free(list->reader.input);
+	list_reader_deinit(&list->reader);
 	free(list->file.items);
-}
-
-/* The catch-all lines of an order file. */
-static bool is_pattern(const char *line)
-{
-	return text_equals(line, ".text") || (text_after(line, ".text") && strpbrk(line, "*?"));
 }
 
 static bool is_list_line(char *line)
 {
-	return is_pattern(line) || name_is_plausible(line);
+	char *comment = list_find_comment(line);
+	if (comment)
+		*comment = '\0';
+	line = text_trim(line);
+	return !*line || (text_after(line, ".text") && strpbrk(line, "*?")) ||
+	       name_is_plausible(line);
 }
 
-static const char *without_section_prefix(const char *line, const struct binary *binary)
+static bool binary_has(void *context, const char *name)
 {
-
-	const char *name = text_after(line, ".text.");
-	if (!name || (binary && binary_find_name(binary, line)))
-		return line;
-	if (binary && binary_find_name(binary, name))
-		return name;
-	if (section_prefix_is_all(name) && text_ends_with(name, "."))
-		return "";
-	const char *rest = section_prefix_skip(name);
-	return rest ? rest : name;
-}
-
-/* BOLT numbers local symbols: `name/1`. */
-static void cut_local_number(char *name)
-{
-	char *slash = strrchr(name, '/');
-	uint64_t number;
-	if (slash && slash > name && parse_decimal(slash + 1, &number))
-		*slash = '\0';
+	const struct trace_reading *reading = context;
+	return reading->binary && binary_find_name(reading->binary, name);
 }
 
 static enum of_status read_comment(struct name_list *list, const char *comment,
@@ -90,16 +74,19 @@ static enum of_status find_symbol(struct name_list *list, const char *name, uint
 static enum of_status read_name(struct name_list *list, char *line, struct of_error *err)
 {
 	struct trace_reading *reading = list->symbolizer.reading;
-	if (!reading->format_is_given && !is_list_line(line))
-		return FAIL_AT_LINE(list->input, err,
-				    "this does not look like the name of a function; if it is one, "
-				    "add --input-format names");
 	list->is_unmistakable |=
 		strpbrk(line, "_:(") || text_after(line, ".text.") || text_equals(line, "main");
-	cut_local_number(line);
-	const char *name = without_section_prefix(line, reading->binary);
-	if (is_pattern(line) || !*name)
+	struct list_entry entry;
+	TRY(list_read_line(&list->reader, line, &entry, err));
+	if (!entry.name || entry.is_pattern ||
+	    (entry.is_section && section_prefix_is_all(entry.name) &&
+	     text_ends_with(entry.name, ".")))
 		return OF_OK;
+	const char *name = list_entry_symbol(&entry, &(struct known_names){binary_has, reading});
+	if (!reading->format_is_given && !name_is_plausible(line) && !binary_has(reading, name))
+		return FAIL_AT_LINE(list->reader.input, err,
+				    "this does not look like the name of a function; if it is one, "
+				    "add --input-format names");
 	struct event event = {.kind = EVENT_FIRST_CALL};
 	TRY(find_symbol(list, name, &event.symbol, err));
 	return sink_accept(reading->sink, &event, err);
@@ -107,18 +94,18 @@ static enum of_status read_name(struct name_list *list, char *line, struct of_er
 
 static enum of_status read_names(struct trace_reading *reading, struct of_error *err)
 {
-	SCOPED(name_list) struct name_list list = {.symbolizer.reading = reading};
-	TRY(reading_open(reading, 0, &list.input, err));
+	SCOPED(name_list)
+	struct name_list list = {.symbolizer.reading = reading, .reader.gives_remarks = true};
+	TRY(reading_open(reading, 0, &list.reader.input, err));
 	TRY(reading_begin_run(reading, (struct run_header){.content = RUN_HAS_ORDER}, err));
 	for (;;) {
 		char *line;
-		TRY(input_line(list.input, &line, err));
+		TRY(list_next_line(&list.reader, &line, err));
 		if (!line)
 			break;
-		line = text_trim(line);
 		if (*line == '#')
 			TRY(read_comment(&list, skip_blanks(line + 1), err));
-		else if (*line)
+		else
 			TRY(read_name(&list, line, err));
 	}
 	symbolizer_report(&list.symbolizer);
@@ -127,7 +114,7 @@ static enum of_status read_names(struct trace_reading *reading, struct of_error 
 		warnings_add(reading->warnings,
 			     "%s: taken for a plain list of function names; if it is one, say so "
 			     "with --input-format names",
-			     list.input->name);
+			     list.reader.input->name);
 	return OF_OK;
 }
 

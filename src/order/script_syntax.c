@@ -1,11 +1,6 @@
-/*
- * GNU ld's scripts and ordering files, whole or as a fragment to include. The entries are the
- * `.text.` sections between parentheses. Everything else in a script is passed over.
- */
-#include <inttypes.h>
+#include "order/script_syntax.h"
 
-#include "base/text.h"
-#include "order/syntax.h"
+#include <inttypes.h>
 
 #define BLANKS " \t\r\f\v"
 
@@ -49,92 +44,97 @@ bool script_starts_with(const char *line)
 	return starts_with_keyword(line) || (equals && strchr(equals, ';'));
 }
 
-bool script_has_line(const struct order_parser *parser, const char *line)
+bool script_has_line(const struct script_scanner *scanner, bool is_in_list, const char *line)
 {
-	if (parser->depth || parser->has_braces)
+	if (scanner->depth || scanner->has_braces)
 		return true;
-	if (parser->order->syntax == ORDER_LIST)
+	if (is_in_list)
 		return *line == '*' && line[1 + strspn(line + 1, BLANKS)] == '(';
 	const char *rest = line + strcspn(line, BLANKS "(){};=");
 	rest += strspn(rest, BLANKS);
 	return !(is_at_end(rest) || text_after(rest, "/*")) || script_starts_with(line);
 }
 
-static void open_parenthesis(struct order_parser *parser)
+static void open_parenthesis(struct script_scanner *scanner)
 {
-	if (parser->depth++)
+	if (scanner->depth++)
 		return;
-	parser->statement++;
-	parser->statement_line = parser->input->line_number;
-	parser->first_entry = parser->order->entries.count;
-	parser->catches_all = false;
+	scanner->statement++;
+	scanner->statement_line = scanner->reader->input->line_number;
 }
 
-static enum of_status close_parenthesis(struct order_parser *parser, struct of_error *err)
+static enum of_status close_parenthesis(struct script_scanner *scanner, struct of_error *err)
 {
-	if (!parser->depth)
-		return FAIL_AT_LINE(parser->input, err,
+	if (!scanner->depth)
+		return FAIL_AT_LINE(scanner->reader->input, err,
 				    "a ) that closes nothing; put a name that has one in quotes");
-	parser->is_expression = false;
-	/* `*(.text.hot .text.hot.*)` is part of the default script, and names no function. */
-	if (--parser->depth == 0 && parser->catches_all)
-		parser->order->entries.count = parser->first_entry;
+	scanner->is_expression = false;
+	scanner->depth--;
 	return OF_OK;
 }
 
-static enum of_status take_word(struct order_parser *parser, const char *word, struct of_error *err)
+/* The section that @word stands for, or NULL. */
+static const char *take_word(struct script_scanner *scanner, const char *word)
 {
 	static const char *const about_output_sections[] = {"ADDR", "ALIGNOF", "LOADADDR",
 							    "SIZEOF"};
 	for (size_t i = 0; i < COUNT_OF(about_output_sections); i++)
-		parser->is_expression |= text_equals(word, about_output_sections[i]);
-	parser->has_braces |= !parser->depth && strchr(word, '{');
-	if (!parser->depth)
-		parser->is_of_start_file = text_ends_with(word, "crt1.o");
+		scanner->is_expression |= text_equals(word, about_output_sections[i]);
+	scanner->has_braces |= !scanner->depth && strchr(word, '{');
+	if (!scanner->depth)
+		scanner->is_of_start_file = text_ends_with(word, "crt1.o");
 	/* The C library's start file has no function sections, and `_start` is all of its code. */
-	else if (parser->is_of_start_file && text_equals(word, ".text"))
+	else if (scanner->is_of_start_file && text_equals(word, ".text"))
 		word = ".text._start";
-	bool is_entry = parser->depth && !parser->is_expression && text_after(word, ".text");
-	return is_entry ? parser_add(parser, word, NULL, err) : OF_OK;
+	bool is_entry = scanner->depth && !scanner->is_expression && text_after(word, ".text");
+	return is_entry ? word : NULL;
 }
 
 /* Takes the word at *@cursor, quoted or not, and moves past it. */
-static enum of_status scan_word(struct order_parser *parser, char **cursor, struct of_error *err)
+static enum of_status scan_word(struct script_scanner *scanner, char **cursor, char **section,
+				struct of_error *err)
 {
 	bool quoted = **cursor == '"';
 	char *word = *cursor + quoted;
 	char *end = word + strcspn(word, quoted ? "\"" : BLANKS "(),;\"");
 	if (quoted && !*end)
-		return FAIL_AT_LINE(parser->input, err, "a quote that is never closed; add the \"");
+		return FAIL_AT_LINE(scanner->reader->input, err,
+				    "a quote that is never closed; add the \"");
 	char delimiter = *end;
 	*end = '\0';
-	TRY(take_word(parser, word, err));
+	const char *found = take_word(scanner, word);
+	scanner->word.count = 0;
+	if (found)
+		TRY(text_append_string(&scanner->word, found, err));
+	*section = found ? scanner->word.items : NULL;
 	*end = delimiter;
 	*cursor = end + quoted;
 	return OF_OK;
 }
 
-enum of_status script_take_line(struct order_parser *parser, char *line, struct of_error *err)
+enum of_status script_next_section(struct script_scanner *scanner, char **line, char **section,
+				   struct of_error *err)
 {
-	while (!is_at_end(line = parser_skip_comments(parser, line))) {
-		if (*line == '(')
-			open_parenthesis(parser);
-		else if (*line == ')')
-			TRY(close_parenthesis(parser, err));
-		if (strchr("(),;", *line))
-			line++;
+	*section = NULL;
+	while (!*section && !is_at_end(*line = list_skip_comments(scanner->reader, *line))) {
+		if (**line == '(')
+			open_parenthesis(scanner);
+		else if (**line == ')')
+			TRY(close_parenthesis(scanner, err));
+		if (strchr("(),;", **line))
+			++*line;
 		else
-			TRY(scan_word(parser, &line, err));
+			TRY(scan_word(scanner, line, section, err));
 	}
 	return OF_OK;
 }
 
-enum of_status script_finish(const struct order_parser *parser, struct of_error *err)
+enum of_status script_finish(const struct script_scanner *scanner, struct of_error *err)
 {
-	if (parser->depth)
+	if (scanner->depth)
 		return FAIL(err, OF_E_INPUT,
 			    "%s:%" PRIu64 ": a ( that is never closed, so the script is cut short "
 			    "or damaged; generate it again",
-			    parser->order->path, parser->statement_line);
+			    scanner->reader->input->name, scanner->statement_line);
 	return OF_OK;
 }
