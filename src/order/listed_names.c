@@ -10,7 +10,7 @@
 #include "names/symbol.h"
 
 enum {
-	/* A function has one section and its cold part another, so more are a writer's guesses. */
+	/* A function and its cold part have two sections. A writer that lists more is guessing. */
 	MOST_REAL_SECTIONS = 2,
 	/* A few demangled names are a slip, and are looked up one by one. */
 	ENTRIES_PER_DEMANGLED_NAME = 20,
@@ -143,7 +143,7 @@ static uint32_t find_from(const struct listed_names *names, size_t start, uint64
 	return NO_INDEX;
 }
 
-/* Leaves only first mentions among the sorted items, and counts the others with them. */
+/* Leaves only the first of each name among the sorted items, and counts the others with them. */
 static void fold_repeats(struct listed_names *names)
 {
 	size_t all = names->sorted.count, run = 0;
@@ -158,8 +158,8 @@ static void fold_repeats(struct listed_names *names)
 		if (first == NO_INDEX) {
 			names->sorted.items[names->sorted.count++] = item;
 		} else {
-			names->list.items[first].mentions++;
-			names->list.items[item.index].mentions = 0;
+			names->list.items[first].occurrences++;
+			names->list.items[item.index].occurrences = 0;
 		}
 	}
 }
@@ -175,7 +175,7 @@ static enum of_status drop_repeats(struct listed_names *names, struct of_error *
 	uint32_t kept = 0;
 	for (size_t i = 0; i < names->list.count; i++) {
 		moved_to[i] = kept;
-		if (names->list.items[i].mentions)
+		if (names->list.items[i].occurrences)
 			names->list.items[kept++] = names->list.items[i];
 	}
 	names->list.count = kept;
@@ -196,7 +196,7 @@ enum of_status listed_names_init(struct listed_names *names, const struct order 
 	ARRAY_EACH (entry, order->entries) {
 		if (rules->skips_initialisers && is_section_of_initialisers(&reading, entry))
 			continue;
-		struct listed_name listed = {.entry = entry, .mentions = 1};
+		struct listed_name listed = {.entry = entry, .occurrences = 1};
 		TRY(name_of(&reading, entry, &listed.name, err));
 		struct keyed_index item = {digest_for_sorting(listed.name, strlen(listed.name)),
 					   names->list.count};

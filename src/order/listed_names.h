@@ -13,12 +13,12 @@ struct entry_rules {
 
 struct listed_name {
 	const char *name;
-	const struct order_entry *entry; /* its first mention */
-	uint32_t mentions;
+	const struct order_entry *entry; /* the first that has it */
+	uint32_t occurrences;
 };
 
 struct listed_names {
-	ARRAY(struct listed_name) list; /* in order of first mention */
+	ARRAY(struct listed_name) list; /* in the order of the file */
 	/* Indexes into the list, by a digest of the name. A hash table took four times as long. */
 	ARRAY(struct keyed_index) sorted;
 	struct arena arena;

@@ -60,7 +60,7 @@ static enum of_status set_aside(struct resolution *resolution, const struct list
 {
 	struct resolved_order *resolved = resolution->resolved;
 	/* Under several prefixes, `startup` can only be a function. */
-	if (listed->entry->written.is_section && listed->mentions == 1 &&
+	if (listed->entry->written.is_section && listed->occurrences == 1 &&
 	    section_prefix_is_all(listed->name)) {
 		*aside = true;
 		const char *section;
@@ -142,7 +142,7 @@ static enum of_status resolve_name(struct resolution *resolution, const struct l
 				       .first = resolved->functions.count,
 				       .function = match.count ? match.functions[0] : NO_INDEX,
 				       .matches = match.count,
-				       .mentions = listed->mentions};
+				       .mentions = listed->occurrences};
 	TRY(take_answer(resolution, &match, err));
 	entry.count = resolved->functions.count - entry.first;
 	resolved->missing += match.count == 0;

@@ -16,15 +16,11 @@ struct symbolizer_object {
 	struct binding binding;
 };
 
-struct symbolizer_candidate {
-	const char *name;
-	uint32_t function;
-};
-
 /* A name as the tool spells it, and the functions that it may stand for. */
 struct symbolizer_name {
 	const struct binary *binary;
 	uint32_t first_candidate, candidate_count;
+	bool is_demangled;
 	bool addresses_hold;
 	bool is_in_chosen_build;
 	uint32_t symbol; /* where the address does not decide; NO_INDEX until needed */
@@ -60,29 +56,22 @@ enum of_status symbolizer_use_object(struct symbolizer *symbolizer, const char *
 	return add_object(symbolizer, module, err);
 }
 
-static enum of_status add_candidate(struct symbolizer *symbolizer, const char *name,
-				    uint32_t function, struct of_error *err)
+static enum of_status find_candidates(struct symbolizer *symbolizer, const struct build *build,
+				      const char *name, struct symbolizer_name *found,
+				      struct of_error *err)
 {
-	return ARRAY_PUSH(symbolizer->candidates, ((struct symbolizer_candidate){name, function}),
-			  err);
-}
-
-static enum of_status gather_candidates(struct symbolizer *symbolizer, const struct build *build,
-					const char *name, struct of_error *err)
-{
-	const struct name_use *use = binary_find_name(build->binary, name);
-	bool is_exact = use != NULL;
-	for (; use; use = binary_next_use(build->binary, use))
-		TRY(add_candidate(symbolizer, NULL, use->function, err));
-	if (is_exact || text_after(name, "_Z") || !(build->is_chosen || name_looks_demangled(name)))
-		return OF_OK;
 	const struct readable_names *names;
 	TRY(catalog_readable_names(symbolizer->reading->catalog, build->binary, &names, err));
+	found->is_demangled = !binary_find_name(build->binary, name);
+	if (found->is_demangled &&
+	    (name_is_mangled(name) || !(build->is_chosen || name_looks_demangled(name))))
+		return OF_OK;
 	AUTO_FREE use_array uses = {0};
-	TRY(key_index_collect(names->index, RULE_DEMANGLED, name, &uses, err));
-	ARRAY_EACH (found, uses)
-		if (found == uses.items || found[-1]->function != found[0]->function)
-			TRY(add_candidate(symbolizer, (*found)->name, (*found)->function, err));
+	TRY(key_index_collect(names->index, found->is_demangled ? RULE_DEMANGLED : RULE_NONE, name,
+			      &uses, err));
+	ARRAY_EACH (use, uses)
+		if (use == uses.items || use[-1]->function != use[0]->function)
+			TRY(ARRAY_PUSH(symbolizer->candidates, **use, err));
 	return OF_OK;
 }
 
@@ -128,7 +117,7 @@ static enum of_status look_up(struct symbolizer *symbolizer, const struct report
 			continue;
 		struct symbolizer_name found = {build->binary, symbolizer->candidates.count,
 						.symbol = NO_INDEX};
-		TRY(gather_candidates(symbolizer, build, code->name, err));
+		TRY(find_candidates(symbolizer, build, code->name, &found, err));
 		found.candidate_count = symbolizer->candidates.count - found.first_candidate;
 		found.is_in_chosen_build = build->is_chosen && !build->has_other_id;
 		found.addresses_hold =
@@ -215,7 +204,7 @@ static enum of_status add_without_address(struct symbolizer *symbolizer,
 	if (name->is_in_chosen_build && name->candidate_count == 1 && !is_clone)
 		return add_function(symbolizer, code->object, name->binary,
 				    candidate_function(symbolizer, name, 0), &name->symbol, err);
-	if (name->candidate_count && symbolizer->candidates.items[name->first_candidate].name)
+	if (name->candidate_count && name->is_demangled)
 		return add_overloads(symbolizer, name, code, err);
 	TRY(add_bare_name(symbolizer, code->object, code->name, NULL, &name->symbol, err));
 	if (!name->candidate_count && !symbolizer->demangled_example &&

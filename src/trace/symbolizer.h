@@ -33,7 +33,7 @@ struct symbolizer {
 	struct id_table object_ids, name_ids;
 	ARRAY(struct symbolizer_object) objects;
 	ARRAY(struct symbolizer_name) names;
-	ARRAY(struct symbolizer_candidate) candidates;
+	ARRAY(struct name_use) candidates;
 	text_buffer key;
 	const char *demangled_example, *overloaded_example;
 	const struct binary *unproven_binary;

@@ -38,7 +38,7 @@ static const unsigned levels[] = {
 	BY(KIND),
 };
 
-/* These two also select functions that are known to be others: where a lost clone's work went. */
+/* Last resorts, for a clone that is gone. Another old function may have taken over its work. */
 #define OTHER_KIND_IN_SOURCE (BY(IS_CLONE) | BY(SOURCE))
 #define OTHER_KIND BY(IS_CLONE)
 #define WHOLE_SET 0U
@@ -153,8 +153,9 @@ static enum of_status note_old_sibling(struct chooser *chooser, const struct tra
 }
 
 /* Sets *@is_claimed, unless that is NULL, if an old sibling has the same evidence. */
-static enum of_status file_at(struct chooser *chooser, const struct traits *traits, unsigned level,
-			      const struct name_use *use, bool *is_claimed, struct of_error *err)
+static enum of_status index_by_evidence(struct chooser *chooser, const struct traits *traits,
+					unsigned level, const struct name_use *use,
+					bool *is_claimed, struct of_error *err)
 {
 	struct evidence evidence;
 	if (!evidence_at(traits, level, &evidence))
@@ -167,18 +168,18 @@ static enum of_status file_at(struct chooser *chooser, const struct traits *trai
 }
 
 /* Once a function is known to be some old one, weaker evidence cannot make it another. */
-static enum of_status file_sibling(struct chooser *chooser, const struct traits *traits,
-				   const struct name_use *use, struct of_error *err)
+static enum of_status index_sibling(struct chooser *chooser, const struct traits *traits,
+				    const struct name_use *use, struct of_error *err)
 {
 	bool is_claimed = false;
 	for (size_t i = 0; i < COUNT_OF(levels) && !is_claimed; i++)
-		TRY(file_at(chooser, traits, levels[i], use, &is_claimed, err));
-	TRY(file_at(chooser, traits, OTHER_KIND_IN_SOURCE, use, NULL, err));
-	TRY(file_at(chooser, traits, OTHER_KIND, use, NULL, err));
-	return file_at(chooser, traits, WHOLE_SET, use, NULL, err);
+		TRY(index_by_evidence(chooser, traits, levels[i], use, &is_claimed, err));
+	TRY(index_by_evidence(chooser, traits, OTHER_KIND_IN_SOURCE, use, NULL, err));
+	TRY(index_by_evidence(chooser, traits, OTHER_KIND, use, NULL, err));
+	return index_by_evidence(chooser, traits, WHOLE_SET, use, NULL, err);
 }
 
-/* An instance or overload that the old build had under the same name is itself, and no other. */
+/* An instance or overload that both builds have under one name is not the repair of another. */
 static enum of_status is_taken(struct chooser *chooser, enum match_rule rule, const char *name,
 			       bool *out, struct of_error *err)
 {
@@ -210,8 +211,8 @@ static enum of_status note_old_siblings(struct chooser *chooser, const struct qu
 	return OF_OK;
 }
 
-static enum of_status sort_set(struct chooser *chooser, const struct question *question,
-			       uint32_t set, struct of_error *err)
+static enum of_status index_set(struct chooser *chooser, const struct question *question,
+				uint32_t set, struct of_error *err)
 {
 	AUTO_FREE use_array siblings = {0};
 	TRY(key_index_collect(&chooser->index, question->rule, question->name, &siblings, err));
@@ -228,7 +229,7 @@ static enum of_status sort_set(struct chooser *chooser, const struct question *q
 		struct traits traits;
 		TRY(traits_of_use(chooser, &chooser->prints, set, question->rule, *use, &traits,
 				  err));
-		TRY(file_sibling(chooser, &traits, *use, err));
+		TRY(index_sibling(chooser, &traits, *use, err));
 	}
 	return OF_OK;
 }
@@ -245,7 +246,7 @@ static enum of_status find_set(struct chooser *chooser, const struct question *q
 	TRY(text_append(key, &question->rule, sizeof question->rule, err));
 	uint32_t known = chooser->sets.count;
 	TRY(id_table_add(&chooser->sets, key->items, key->count, set, err));
-	return *set < known ? OF_OK : sort_set(chooser, question, *set, err);
+	return *set < known ? OF_OK : index_set(chooser, question, *set, err);
 }
 
 static enum of_status find_overloads(struct chooser *chooser, uint32_t selection, bool *out,
@@ -265,8 +266,8 @@ static enum of_status find_overloads(struct chooser *chooser, uint32_t selection
 	return OF_OK;
 }
 
-static enum of_status gather(struct chooser *chooser, uint32_t selection, struct choice *choice,
-			     struct of_error *err)
+static enum of_status fill_choice(struct chooser *chooser, uint32_t selection,
+				  struct choice *choice, struct of_error *err)
 {
 	AUTO_FREE index_array functions = {0};
 	AUTO_FREE index_array originals = {0};
@@ -305,7 +306,7 @@ static enum of_status select_at(struct chooser *chooser, enum match_rule rule,
 		struct choice *choice;
 		TRY(ARENA_ALLOCATE(&chooser->arena, choice, 1, err));
 		*choice = (struct choice){.number = selection + 1, .by_code = level & BY_ANY_CODE};
-		TRY(gather(chooser, selection, choice, err));
+		TRY(fill_choice(chooser, selection, choice, err));
 		if (choice->count > 1 && (rule == RULE_PARAMETERS || rule == RULE_DEMANGLED))
 			TRY(find_overloads(chooser, selection, &choice->has_overloads, err));
 		chooser->choices.items[selection] = choice;

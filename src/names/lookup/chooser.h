@@ -1,7 +1,7 @@
 /*
  * Chooses among siblings, the functions whose names have one key, by code, size and source file.
- * Siblings are sorted once into what each piece of evidence would select, so that a choice among
- * thousands costs a few look-ups.
+ * Each set of siblings is indexed once by every piece of evidence, so that a choice among thousands
+ * costs a few look-ups.
  */
 #ifndef NAMES_LOOKUP_CHOOSER_H
 #define NAMES_LOOKUP_CHOOSER_H

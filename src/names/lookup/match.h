@@ -1,4 +1,5 @@
-/* Finds, in one build, a function that is known from another. doc/order-files.md has the rules. */
+/* Finds the functions that a name means. doc/order-files.md has the rules, and match.c the model.
+ */
 #ifndef NAMES_LOOKUP_MATCH_H
 #define NAMES_LOOKUP_MATCH_H
 
@@ -7,8 +8,7 @@
 enum match_outcome {
 	MATCH_EXACT,
 	MATCH_REPAIRED,
-	MATCH_AMBIGUOUS, /* instances that nothing tells apart are all given; of overloads, none is
-			  */
+	MATCH_AMBIGUOUS, /* instances are all given; of overloads, none is */
 	MATCH_GONE,
 };
 
@@ -24,9 +24,8 @@ enum match_rule {
 
 struct match {
 	enum match_outcome outcome;
-	const uint32_t
-		*functions; /* indexes into the binary, rising; valid until the next search */
-	size_t count;	    /* 0 if there is no answer */
+	const uint32_t *functions; /* rising indexes; valid until the next search */
+	size_t count;		   /* 0 if there is no answer */
 	enum match_rule rule;
 	/* Unless it is 0, the same number in a later answer means the same functions. */
 	uint64_t identity;
