@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "binary/builder.h"
 #include "binary/elf_section.h"
+#include "binary/elf_versions.h"
 #include "names/symbol.h"
 
 #define FAIL_DAMAGED(path, err)                                                                    \
@@ -247,5 +248,6 @@ enum of_status elf_file_read_symbols(struct binary *binary, Elf *elf, struct of_
 								: 0;
 		TRY(take_symbol(&walk, &raw, name, section, err));
 	}
+	TRY(elf_add_versioned_names(binary, &found, err));
 	return binary_build(binary, &found, err);
 }

@@ -113,12 +113,24 @@ static enum of_status prefer_fragment(const struct reading *reading,
 	return OF_OK;
 }
 
+/* With -funique-basic-block-section-names, `f.__part.1` is in `.text.f.f.__part.1`. */
+static const char *block_in_section(const char *name)
+{
+	size_t owner = strstr(name, ".__part.") ? name_parse(name).owner_length : 0,
+	       half = owner / 2;
+	return owner % 2 && name[half] == '.' && memcmp(name, name + half + 1, half) == 0
+		       ? name + half + 1
+		       : name;
+}
+
 static enum of_status name_of(const struct reading *reading, const struct order_entry *entry,
 			      const char **name, struct of_error *err)
 {
 	*name = list_entry_symbol(&entry->written, reading->known);
 	if (*name == section_prefix_skip(entry->written.name))
-		return prefer_fragment(reading, entry, name, err);
+		TRY(prefer_fragment(reading, entry, name, err));
+	if (entry->written.is_section)
+		*name = block_in_section(*name);
 	if (reading->drops_underscore && (*name)[0] == '_' && (*name)[1])
 		++*name;
 	return OF_OK;

@@ -91,7 +91,14 @@ static enum of_status read_lines(struct order_parser *parser, struct of_error *e
 		TRY(take_line(parser, line, err));
 		TRY(list_next_line(&parser->reader, &line, err));
 	}
-	return script_finish(&parser->script, err);
+	TRY(script_finish(&parser->script, err));
+	/* An empty file is an empty order. This one has text, in a spelling that is not known. */
+	if (parser->order->entries.count == 0)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: no name of a function can be read from it; write one symbol or "
+			    "`.text.NAME` on each line, or make the file with `orderfile generate`",
+			    parser->order->path);
+	return OF_OK;
 }
 
 enum of_status order_parse(struct input *input, struct order **out, struct of_error *err)

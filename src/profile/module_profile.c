@@ -28,25 +28,32 @@ static enum of_status find_binary(struct module_profile *view, struct profile *p
 	return status;
 }
 
-static enum of_status add_target(struct module_profile *view, uint32_t index, struct of_error *err)
+typedef ARRAY(struct index_span) span_array;
+
+static enum of_status add_target(struct module_profile *view, uint32_t index,
+				 struct index_span *span, struct of_error *err)
 {
 	const struct function *function = &view->binary->functions.items[index];
 	if (function->kind == CODE_STUB)
 		return OF_OK;
+	span->count++;
 	return ARRAY_PUSH(view->targets, function->kind == CODE_FRAGMENT ? function->parent : index,
 			  err);
 }
 
+/* Same-named statics that nothing tells apart have one span, which @shared has by its identity. */
 static enum of_status place_symbol(struct module_profile *view, const struct module *module,
 				   const struct function *function, struct matcher *matcher,
+				   span_array *shared, struct index_span *span,
 				   struct of_error *err)
 {
+	*span = (struct index_span){view->targets.count, 0};
 	if (function->kind == CODE_STUB || function->kind == CODE_METHOD)
 		return OF_OK;
 	if (function->address != NO_ADDRESS && module_is_build(module, view->binary)) {
 		uint32_t index = binary_find_address(view->binary, function->address);
 		if (index != NO_INDEX)
-			return add_target(view, index, err);
+			return add_target(view, index, span, err);
 	}
 	if (function->kind == CODE_UNKNOWN)
 		return OF_OK;
@@ -54,8 +61,14 @@ static enum of_status place_symbol(struct module_profile *view, const struct mod
 	TRY(matcher_find(matcher, function, &match, err));
 	view->unmatched += match.count == 0;
 	view->has_guesses |= match.rule != RULE_NONE;
+	TRY(ARRAY_EXTEND(*shared, match.identity + 1, err));
+	if (match.identity && shared->items[match.identity].count) {
+		*span = shared->items[match.identity];
+		return OF_OK;
+	}
 	for (size_t i = 0; i < match.count; i++)
-		TRY(add_target(view, match.functions[i], err));
+		TRY(add_target(view, match.functions[i], span, err));
+	shared->items[match.identity] = *span;
 	return OF_OK;
 }
 
@@ -64,15 +77,13 @@ static enum of_status place_symbols(struct module_profile *view, const struct pr
 {
 	const struct catalog *catalog = &profile->catalog;
 	TRY(ALLOCATE(view->symbol_spans, catalog->symbols.count, err));
+	AUTO_FREE span_array shared = {0};
 	ARRAY_EACH (sighting, profile->sightings) {
 		const struct symbol *symbol = &catalog->symbols.items[sighting->symbol];
 		if (!view->module_is_chosen[symbol->module])
 			continue;
-		uint32_t first = view->targets.count;
 		TRY(place_symbol(view, &catalog->modules.items[symbol->module], &symbol->function,
-				 matcher, err));
-		view->symbol_spans[sighting->symbol] =
-			(struct index_span){first, view->targets.count - first};
+				 matcher, &shared, &view->symbol_spans[sighting->symbol], err));
 	}
 	return OF_OK;
 }
@@ -82,9 +93,17 @@ static enum of_status translate_run(const struct module_profile *view,
 				    const struct profile_run *from, first_call_array *calls,
 				    uint32_t *positions, struct of_error *err)
 {
+	SCOPED(id_table) struct id_table spans_done = {0};
 	ARRAY_EACH (call, from->calls) {
 		size_t count;
 		const uint32_t *functions = module_profile_functions(view, call->id, &count);
+		if (count > 1) {
+			uint32_t key[] = {view->symbol_spans[call->id].first, call->phase}, id,
+				 done = spans_done.count;
+			TRY(id_table_add(&spans_done, key, sizeof key, &id, err));
+			if (id < done)
+				continue;
+		}
 		for (size_t i = 0; i < count; i++) {
 			uint32_t *position = &positions[functions[i]];
 			if (*position && calls->count) {

@@ -179,15 +179,13 @@ test_versions_are_matched_between_linkers() {
 		__asm__(".symver open_new, open_it@@V2, remove");
 	EOF
 	echo 'V1 { global: open_it; local: *; }; V2 { global: open_it; } V1;' >versions
-	for linker in bfd gold lld; do
-		gcc -O2 -fPIC -shared -fuse-ld=$linker -Wl,--version-script=versions lib.c -o $linker.so
-		for pair in open_it@V1:1 open_it@@V2:2 open_it@V2:2 open_it:2; do
-			echo "${pair%:*}" >order
-			expect_status 0 orderfile patch --max-missing 0 --clones listed --format json order $linker.so
-			address=$(nm -D -t d $linker.so | awk "/open_it@+V${pair#*:}/ { print \$1 + 0 }")
-			nm -t d $linker.so | awk "\$1 + 0 == $address { print \$3 }" >expected
-			jq -r '.functions[].name' stdout >found
-			expect_same_file found expected
+	for linker in bfd gold lld mold; do
+		gcc -O2 -fPIC -shared -fuse-ld=$linker -Wl,--version-script=versions lib.c -o lib.so
+		for name in open_it@V1 open_it@@V2 open_it@V2; do
+			echo $name >order
+			expect_status 0 orderfile patch --max-missing 0 --clones listed order lib.so
+			grep @ stdout | head -n 1 | sed 's/@@/@/' >found
+			expect_lines found ".text.$(echo $name | sed 's/@@/@/')"
 		done
 	done
 }

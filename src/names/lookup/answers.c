@@ -18,13 +18,51 @@ static int by_merit(const void *left, const void *right)
 	return order ? order : COMPARE((uintptr_t)a->uses, (uintptr_t)b->uses);
 }
 
-static enum of_status add_functions(struct answers *answers, const struct binary *binary,
+static enum of_status add_functions(index_array *functions, const struct binary *binary,
 				    const struct answer *answer, struct of_error *err)
 {
 	for (const struct name_use *use = answer->uses; use; use = binary_next_use(binary, use))
-		TRY(ARRAY_PUSH(answers->functions, use->function, err));
+		TRY(ARRAY_PUSH(*functions, use->function, err));
 	for (size_t i = 0; answer->choice && i < answer->choice->count; i++)
-		TRY(ARRAY_PUSH(answers->functions, answer->choice->functions[i], err));
+		TRY(ARRAY_PUSH(*functions, answer->choice->functions[i], err));
+	return OF_OK;
+}
+
+/* Drops repeats, and with @is_one_function the ambiguous answers beside a sure one. */
+static void keep_useful(struct answers *answers, bool is_one_function)
+{
+	ARRAY_SORT(answers->list, by_merit);
+	struct answer *list = answers->list.items;
+	size_t kept = 1;
+	for (size_t i = 1; i < answers->list.count; i++)
+		if (by_merit(&list[kept - 1], &list[i]) != 0 &&
+		    !(is_one_function && list[i].outcome == MATCH_AMBIGUOUS &&
+		      list->outcome != MATCH_AMBIGUOUS))
+			list[kept++] = list[i];
+	answers->list.count = kept;
+}
+
+/* Thousands of questions can have the same answers, of thousands of functions. They are joined
+ * once. */
+static enum of_status join(struct answers *answers, const struct binary *binary, struct match *out,
+			   struct of_error *err)
+{
+	answers->key.count = 0;
+	ARRAY_EACH (answer, answers->list) {
+		uint64_t sources[] = {source_of(answer), (uintptr_t)answer->uses};
+		TRY(text_append(&answers->key, sources, sizeof sources, err));
+	}
+	uint32_t id;
+	TRY(id_table_add(&answers->joined_ids, answers->key.items, answers->key.count, &id, err));
+	if (id == answers->joined.count) {
+		TRY(ARRAY_EXTEND(answers->joined, (size_t)id + 1, err));
+		ARRAY_EACH (answer, answers->list)
+			TRY(add_functions(&answers->joined.items[id], binary, answer, err));
+		indexes_sort_distinct(&answers->joined.items[id]);
+	}
+	out->functions = answers->joined.items[id].items;
+	out->count = answers->joined.items[id].count;
+	out->identity = (uint64_t)id + 1;
 	return OF_OK;
 }
 
@@ -34,31 +72,32 @@ enum of_status answers_combine(struct answers *answers, const struct binary *bin
 	*out = (struct match){.outcome = MATCH_GONE};
 	if (!answers->list.count)
 		return OF_OK;
-	ARRAY_SORT(answers->list, by_merit);
+	keep_useful(answers, is_one_function);
 	const struct answer *best = answers->list.items;
 	*out = (struct match){.outcome = best->outcome, .rule = best->rule};
-	if (answers->list.count == 1 && best->choice) {
-		out->functions = best->choice->functions;
-		out->count = best->choice->count;
-		out->identity = best->choice->number;
-		return OF_OK;
-	}
-	answers->functions.count = 0;
+	/* The usual answer is one function, which needs no table. */
 	ARRAY_EACH (answer, answers->list) {
-		bool is_repeat = answer > best && by_merit(answer - 1, answer) == 0;
-		bool is_needless = is_one_function && answer->outcome == MATCH_AMBIGUOUS &&
-				   best->outcome != MATCH_AMBIGUOUS;
-		if (!is_repeat && !is_needless)
-			TRY(add_functions(answers, binary, answer, err));
+		const uint32_t *function = answer->choice ? answer->choice->functions
+					   : answer->uses ? &answer->uses->function
+							  : NULL;
+		if (!function)
+			continue;
+		bool has_several = answer->choice ? answer->choice->count > 1
+						  : binary_next_use(binary, answer->uses) != NULL;
+		if (has_several || (out->functions && *out->functions != *function))
+			return join(answers, binary, out, err);
+		out->functions = function;
+		out->count = 1;
 	}
-	indexes_sort_distinct(&answers->functions);
-	out->functions = answers->functions.items;
-	out->count = answers->functions.count;
 	return OF_OK;
 }
 
 void answers_deinit(struct answers *answers)
 {
+	ARRAY_EACH (functions, answers->joined)
+		free(functions->items);
+	free(answers->joined.items);
+	id_table_deinit(&answers->joined_ids);
 	free(answers->list.items);
-	free(answers->functions.items);
+	free(answers->key.items);
 }

@@ -14,7 +14,9 @@ struct answer {
 
 struct answers {
 	ARRAY(struct answer) list;
-	index_array functions;
+	struct id_table joined_ids; /* by the choices and names that were joined */
+	ARRAY(index_array) joined;
+	text_buffer key;
 };
 
 /* With @is_one_function, a sure answer makes the ambiguous ones of its other aliases needless. */

@@ -27,7 +27,8 @@ struct match {
 	const uint32_t *functions; /* rising indexes; valid until the next search */
 	size_t count;		   /* 0 if there is no answer */
 	enum match_rule rule;
-	/* Unless it is 0, the same number in a later answer means the same functions. */
+	/* For several functions: the same number in a later answer means the same ones. Otherwise
+	 * 0. */
 	uint64_t identity;
 };
 
