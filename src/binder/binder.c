@@ -7,16 +7,10 @@
 #include "base/text.h"
 #include "binary/elf_file.h"
 
-struct opened_file {
-	struct binary *binary;
-	enum of_status status;
-	const char *problem;
-};
-
 void binder_deinit(struct binder *binder)
 {
 	ARRAY_EACH (file, binder->files)
-		binary_free(file->binary);
+		binary_free((struct binary *)file->binary);
 	free(binder->files.items);
 	id_table_deinit(&binder->paths);
 	arena_deinit(&binder->arena);
@@ -29,9 +23,9 @@ enum of_status binder_open_one_of_several(const char *path, struct binary_option
 	struct binary_options without = {NULL, options.root, options.warnings};
 	if (!options.debug_file || !elf_file_is_at(path))
 		return binary_open(path, &without, out, err);
-	if (only_if_stripped && binary_open(path, &without, out, NULL) == OF_OK)
-		return OF_OK;
-	enum of_status status = binary_open(path, &options, out, err);
+	enum of_status status = binary_open(path, only_if_stripped ? &without : &options, out, err);
+	if (only_if_stripped && status == OF_E_NO_SYMBOLS)
+		status = binary_open(path, &options, out, err);
 	if (status == OF_OK || status == OF_E_NO_MEMORY)
 		return status;
 	enum of_status alone = binary_open(path, &without, out, NULL);
@@ -74,44 +68,39 @@ static enum of_status read_file(struct binder *binder, const char *path, struct 
 	return binder_open_one_of_several(path, options, false, out, err);
 }
 
-/* It fails only for lack of memory, and leaves any other failure in @binding. */
+/* It fails only for lack of memory, and leaves any other failure in @out. */
 static enum of_status find_file(struct binder *binder, const struct module *module,
-				struct binding *binding, struct of_error *err)
+				struct module_file *out, struct of_error *err)
 {
-	TRY(locate(binder, module, &binding->path, err));
-	binding->file = binder->binary;
-	if (binder->binary && paths_are_one_file(binding->path, binder->binary->path))
+	*out = (struct module_file){.binary = binder->binary};
+	TRY(locate(binder, module, &out->path, err));
+	if (binder->binary && paths_are_one_file(out->path, binder->binary->path))
 		return OF_OK;
 	uint32_t id;
-	TRY(id_table_add_text(&binder->paths, binding->path, &id, err));
+	TRY(id_table_add_text(&binder->paths, out->path, &id, err));
 	TRY(ARRAY_EXTEND(binder->files, (size_t)id + 1, err));
-	struct opened_file *file = &binder->files.items[id];
+	struct module_file *file = &binder->files.items[id];
 	if (!file->binary && !file->problem) {
 		struct of_error cause;
-		file->status = read_file(binder, binding->path, &file->binary, &cause);
-		if (file->status == OF_E_NO_MEMORY)
+		struct binary *binary = NULL;
+		enum of_status status = read_file(binder, out->path, &binary, &cause);
+		if (status == OF_E_NO_MEMORY)
 			return FAIL_NO_MEMORY(err);
-		if (file->status != OF_OK)
-			TRY(arena_string(&binder->arena, cause.message, &file->problem, err));
+		*file = (struct module_file){out->path, binary, status, NULL};
+		TRY(arena_string(&binder->arena, binary ? NULL : cause.message, &file->problem,
+				 err));
 	}
-	binding->file = file->binary;
-	binding->problem = file->problem;
-	binding->status = file->status;
+	*out = *file;
 	return OF_OK;
 }
 
 enum of_status binder_open(struct binder *binder, const struct module *module,
 			   const struct binary **out, struct of_error *err)
 {
-	struct binding binding = {0};
-	TRY(find_file(binder, module, &binding, err));
-	*out = binding.file;
-	return binding.file ? OF_OK : FAIL(err, binding.status, "%s", binding.problem);
-}
-
-bool module_matches(const struct module *module, const char *pattern)
-{
-	return !pattern || module->flags & MODULE_UNNAMED || path_matches(pattern, module->path);
+	struct module_file file;
+	TRY(find_file(binder, module, &file, err));
+	*out = file.binary;
+	return file.binary ? OF_OK : FAIL(err, file.status, "%s", file.problem);
 }
 
 /* Whether the user gives the binary for this module. A listing may have a suffix, as app.nm has. */
@@ -143,17 +132,16 @@ enum of_status binder_bind(struct binder *binder, const struct module *module,
 	*binding = (struct binding){0};
 	struct build given = describe(binder->binary, module, evidence);
 	if (!given.has_same_id && !(module->flags & (MODULE_UNNAMED | MODULE_NO_FILE)))
-		TRY(find_file(binder, module, binding, err));
-	bool is_one_file = binding->file == given.binary;
+		TRY(find_file(binder, module, &binding->file, err));
+	bool is_one_file = binding->file.binary == given.binary;
 	given.is_named = given.is_chosen =
 		given.binary && (is_one_file || given.has_same_id || is_given_for(binder, module));
-	/* With nothing to go by, the file is the build that ran, and the user's may be a later one.
-	 */
+	/* With nothing to go by, the user's binary may be a later build than the file. */
 	bool file_is_first =
 		evidence == EVIDENCE_PATH || (evidence == EVIDENCE_NAMES && !given.is_named);
 	binding->builds[file_is_first] = given;
 	binding->builds[!file_is_first] =
-		describe(is_one_file ? NULL : binding->file, module, evidence);
+		describe(is_one_file ? NULL : binding->file.binary, module, evidence);
 	return OF_OK;
 }
 

@@ -19,6 +19,14 @@ struct module_search {
 	const char *pattern; /* the modules that the user means */
 };
 
+/* What is at a module's path on this machine. */
+struct module_file {
+	const char *path;
+	const struct binary *binary;
+	enum of_status status; /* if there is no binary, this and the problem say why */
+	const char *problem;
+};
+
 /* Set the first three members of a zeroed one. It opens each file once, and owns what it opens. */
 struct binder {
 	const struct binary *binary; /* the user's, or NULL */
@@ -26,7 +34,7 @@ struct binder {
 	const struct warnings *warnings;
 
 	struct id_table paths;
-	ARRAY(struct opened_file) files;
+	ARRAY(struct module_file) files;
 	struct arena arena;
 };
 
@@ -51,10 +59,7 @@ struct build {
 
 struct binding {
 	struct build builds[BUILDS_PER_MODULE]; /* the first wins a tie */
-	const char *path;			/* of the module on this machine, or NULL */
-	const struct binary *file;		/* what is there, or NULL */
-	const char *problem;			/* why that cannot be opened, or NULL */
-	enum of_status status;			/* of opening it */
+	struct module_file file; /* zeroed if it was not needed, or there can be none */
 };
 
 void binder_deinit(struct binder *binder);
@@ -71,9 +76,6 @@ const struct build *binding_trusted(const struct binding *binding);
 /* Opens the file at the module's path, whichever build it is now. */
 enum of_status binder_open(struct binder *binder, const struct module *module,
 			   const struct binary **out, struct of_error *err);
-
-/* Whether the user means this module: it matches the pattern, or there is nothing to compare. */
-bool module_matches(const struct module *module, const char *pattern);
 
 /* Fails if the user's debug file belongs to none of the modules. */
 enum of_status binder_check_debug_file(struct binder *binder, const struct module *modules,

@@ -29,6 +29,11 @@ unsigned module_flags_of_profiled_path(const char *path)
 	return module_flags_of_path(path);
 }
 
+bool module_matches(const struct module *module, const char *pattern)
+{
+	return !pattern || module->flags & MODULE_UNNAMED || path_matches(pattern, module->path);
+}
+
 bool module_is_build(const struct module *module, const struct binary *binary)
 {
 	return module->binary == binary ||

@@ -30,6 +30,9 @@ unsigned module_flags_of_path(const char *path);
 /* The same for a profiler, whose paths also stand for the kernel and for code with no file. */
 unsigned module_flags_of_profiled_path(const char *path);
 
+/* Whether the user means this module: it matches the pattern, or there is nothing to compare. */
+bool module_matches(const struct module *module, const char *pattern);
+
 /* Whether the module's addresses hold in @binary. */
 bool module_is_build(const struct module *module, const struct binary *binary);
 

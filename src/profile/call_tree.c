@@ -106,7 +106,7 @@ static enum of_status accept(struct event_sink *sink, const struct event *event,
 		TRY(call_stacks_select(&tree->stacks, event, err));
 		TRY(charge(tree, event->symbol, event->amount, event->calls, err));
 	}
-	return tree->also ? sink_accept(tree->also, event, err) : OF_OK;
+	return sink_accept(tree->also, event, err);
 }
 
 enum of_status call_tree_init(struct call_tree *tree, const struct catalog *catalog,

@@ -18,8 +18,7 @@ struct module_groups {
 	bool ran;	  /* whether any code of that group did */
 
 	const struct profile *profile;
-	uint32_t *
-		leader; /* by module: an earlier one of its group, itself, or NO_INDEX if in none */
+	uint32_t *leader; /* by module: an earlier one of its group, itself, or NO_INDEX */
 	uint32_t next;
 };
 

@@ -97,7 +97,7 @@ static enum of_status accept(struct event_sink *sink, const struct event *event,
 	default:
 		TRY(note_symbol(fold, event->symbol, event, err));
 	}
-	return fold->also ? sink_accept(fold->also, event, err) : OF_OK;
+	return sink_accept(fold->also, event, err);
 }
 
 void first_calls_drop_replaced(first_call_array *calls)

@@ -28,22 +28,15 @@ static enum of_status append_to_key(struct catalog *catalog, const char *text, s
 	return text_append(&catalog->key, text ? text : "", text ? strlen(text) + 1 : 1, err);
 }
 
-/* *@module is a new one, and stays if its build is new too. */
-static enum of_status find_first_copy(struct catalog *catalog, const char *build_id,
-				      uint32_t *module, struct of_error *err)
+enum of_status catalog_join_copies(struct catalog *catalog, uint32_t module, const char *build_id,
+				   struct of_error *err)
 {
 	uint32_t build;
 	TRY(id_table_add_text(&catalog->build_ids, build_id, &build, err));
 	if (build == catalog->module_by_build.count)
-		return ARRAY_PUSH(catalog->module_by_build, *module, err);
-	*module = catalog->module_by_build.items[build];
+		TRY(ARRAY_PUSH(catalog->module_by_build, module, err));
+	catalog->modules.items[module].first_copy = catalog->module_by_build.items[build];
 	return OF_OK;
-}
-
-enum of_status catalog_join_copies(struct catalog *catalog, uint32_t module, const char *build_id,
-				   struct of_error *err)
-{
-	return find_first_copy(catalog, build_id, &catalog->modules.items[module].first_copy, err);
 }
 
 enum of_status catalog_add_module(struct catalog *catalog, const char *path, const char *build_id,
@@ -57,12 +50,11 @@ enum of_status catalog_add_module(struct catalog *catalog, const char *path, con
 	if (*module != NO_INDEX)
 		return OF_OK;
 	struct module added = {.flags = flags, .first_copy = catalog->modules.count};
-	if (build_id)
-		TRY(find_first_copy(catalog, build_id, &added.first_copy, err));
 	TRY(arena_string(&catalog->arena, path, &added.path, err));
 	TRY(arena_string(&catalog->arena, build_id, &added.build_id, err));
 	TRY(ARRAY_PUSH(catalog->modules, added, err));
-	return id_table_add(&catalog->module_ids, key->items, key->count, module, err);
+	TRY(id_table_add(&catalog->module_ids, key->items, key->count, module, err));
+	return build_id ? catalog_join_copies(catalog, *module, build_id, err) : OF_OK;
 }
 
 static enum of_status copy_function(struct arena *arena, const struct function *from,
@@ -149,28 +141,22 @@ enum of_status catalog_add_name(struct catalog *catalog, uint32_t module, const 
 	return catalog_add_symbol(catalog, module, &function, symbol, err);
 }
 
-enum of_status catalog_add_function(struct catalog *catalog, uint32_t module, uint32_t function,
-				    uint32_t *symbol, struct of_error *err)
-{
-	const struct module *owner = &catalog->modules.items[module];
-	uint32_t *cached = &owner->symbol_by_function[function];
-	if (*cached == NO_INDEX) {
-		const struct function *functions = owner->binary->functions.items;
-		if (functions[function].kind == CODE_FRAGMENT)
-			function = functions[function].parent;
-		TRY(catalog_add_symbol(catalog, module, &functions[function], cached, err));
-	}
-	*symbol = *cached;
-	return OF_OK;
-}
-
 enum of_status catalog_add_address(struct catalog *catalog, uint32_t module, uint64_t address,
 				   uint32_t *symbol, struct of_error *err)
 {
-	const struct binary *binary = catalog->modules.items[module].binary;
-	uint32_t index = binary ? binary_find_address(binary, address) : NO_INDEX;
-	if (index != NO_INDEX)
-		return catalog_add_function(catalog, module, index, symbol, err);
+	const struct module *owner = &catalog->modules.items[module];
+	uint32_t index = owner->binary ? binary_find_address(owner->binary, address) : NO_INDEX;
+	if (index != NO_INDEX) {
+		const struct function *functions = owner->binary->functions.items;
+		uint32_t *cached = &owner->symbol_by_function[index];
+		if (*cached == NO_INDEX) {
+			index = functions[index].kind == CODE_FRAGMENT ? functions[index].parent
+								       : index;
+			TRY(catalog_add_symbol(catalog, module, &functions[index], cached, err));
+		}
+		*symbol = *cached;
+		return OF_OK;
+	}
 	char digits[sizeof "0x" + 16];
 	snprintf(digits, sizeof digits, "0x%" PRIx64, address);
 	const char *name = digits;

@@ -41,9 +41,6 @@ enum of_status catalog_add_symbol(struct catalog *catalog, uint32_t module,
 /* For formats that give a name and no address. @file may be NULL. */
 enum of_status catalog_add_name(struct catalog *catalog, uint32_t module, const char *name,
 				const char *file, uint32_t *symbol, struct of_error *err);
-/* A function of the module's binary, by index. A fragment gives its parent. */
-enum of_status catalog_add_function(struct catalog *catalog, uint32_t module, uint32_t function,
-				    uint32_t *symbol, struct of_error *err);
 /* The function that holds a link address; failing that, a CODE_UNKNOWN named after the address. */
 enum of_status catalog_add_address(struct catalog *catalog, uint32_t module, uint64_t address,
 				   uint32_t *symbol, struct of_error *err);

@@ -71,10 +71,11 @@ struct event_sink {
 				 struct of_error *err);
 };
 
+/* A NULL @sink drops the event. */
 static inline enum of_status sink_accept(struct event_sink *sink, const struct event *event,
 					 struct of_error *err)
 {
-	return sink->accept(sink, event, err);
+	return sink ? sink->accept(sink, event, err) : OF_OK;
 }
 
 /* "nanoseconds", "cycles" and so on. */

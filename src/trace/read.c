@@ -8,7 +8,7 @@
 
 #include "base/path.h"
 #include "trace/filter.h"
-#include "trace/reader.h"
+#include "trace/symbolizer.h"
 
 struct planned_reading {
 	const struct trace_reader *reader;
@@ -247,6 +247,27 @@ static void warn_of_idle_option(const struct plan *plan, const struct trace_read
 			     option, reader->name);
 }
 
+static enum of_status read_planned(struct planned_reading *planned, struct trace_reading reading,
+				   struct of_error *err)
+{
+	struct trace_file *first = reading.files = planned->files.items;
+	reading.file_count = planned->files.count;
+	bool is_named = reading.file_count == 1 && planned->only_named_file;
+	reading.source = is_named ? planned->only_named_file : planned->source;
+	reading.operand = planned->operand;
+	if (planned->reader->recognizes && !planned->reader->joins_files && !first->kept_open)
+		TRY(input_open(first->path, &first->kept_open, err));
+	reading.input = first->kept_open;
+	SCOPED(symbolizer)
+	struct symbolizer symbolizer = {
+		.reading = &reading, .copies_stored_names = reading.options->copies_native_names};
+	reading.symbolizer = &symbolizer;
+	TRY(planned->reader->read(&reading, err));
+	input_free(TAKE(first->kept_open));
+	symbolizer_report(&symbolizer);
+	return OF_OK;
+}
+
 enum of_status traces_read(const struct trace_request *request, struct catalog *catalog,
 			   struct event_sink *sink, struct of_error *err)
 {
@@ -262,16 +283,8 @@ enum of_status traces_read(const struct trace_request *request, struct catalog *
 		else
 			TRY(plan_file(&plan, path, i, false, err));
 	}
-	ARRAY_EACH (planned, plan.readings) {
-		struct trace_reading reading = reading_for(request, catalog, sink);
-		reading.files = planned->files.items;
-		reading.file_count = planned->files.count;
-		reading.source = planned->files.count == 1 && planned->only_named_file
-					 ? planned->only_named_file
-					 : planned->source;
-		reading.operand = planned->operand;
-		TRY(planned->reader->read(&reading, err));
-	}
+	ARRAY_EACH (planned, plan.readings)
+		TRY(read_planned(planned, reading_for(request, catalog, sink), err));
 	for (const struct trace_reader *const *reader = trace_readers; *reader; reader++)
 		warn_of_idle_option(&plan, *reader);
 	filter_warn_of_unused_words(filter, request->warnings);

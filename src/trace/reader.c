@@ -44,12 +44,6 @@ enum of_status reading_use_module(struct trace_reading *reading, const char *pat
 	return sink_accept(reading->sink, &event, err);
 }
 
-enum of_status reading_use_unnamed_module(struct trace_reading *reading, uint32_t *module,
-					  struct of_error *err)
-{
-	return reading_use_module(reading, UNNAMED_OBJECT, NULL, MODULE_UNNAMED, module, err);
-}
-
 enum of_status reading_use_binary(struct trace_reading *reading, const char *path,
 				  const struct binary *binary, uint32_t *module,
 				  struct of_error *err)
@@ -58,8 +52,7 @@ enum of_status reading_use_binary(struct trace_reading *reading, const char *pat
 	path = path ? path : binary->path;
 	TRY(catalog_add_module(catalog, path, binary->build_id, module_flags_of_path(path), module,
 			       err));
-	/* Two builds without a build id must not become one module, or they would share addresses.
-	 */
+	/* Two builds without a build id must not be one module, and share addresses. */
 	const struct binary *attached = catalog->modules.items[*module].binary;
 	if (attached && attached != binary && !binary->build_id)
 		path = binary->path;
@@ -74,9 +67,10 @@ enum of_status reading_bind_module(struct trace_reading *reading, uint32_t modul
 	struct catalog *catalog = reading->catalog;
 	TRY(binder_bind(&catalog->binder, &catalog->modules.items[module], EVIDENCE_NAMES, binding,
 			err));
-	if (!binding->file || !binding->file->build_id || catalog->modules.items[module].build_id)
+	const struct binary *file = binding->file.binary;
+	if (!file || !file->build_id || catalog->modules.items[module].build_id)
 		return OF_OK;
-	return catalog_join_copies(catalog, module, binding->file->build_id, err);
+	return catalog_join_copies(catalog, module, file->build_id, err);
 }
 
 void reading_warn_of_cut_line(const struct trace_reading *reading, const struct input *input)

@@ -28,7 +28,9 @@ struct trace_reading {
 	struct event_sink *sink;
 	struct trace_file *files; /* one, unless the reader joins files; a directory is one */
 	size_t file_count;
-	const char *source; /* the file, or the directory of joined files */
+	struct input *input;	       /* the open file, if there can be only one */
+	struct symbolizer *symbolizer; /* for a format that gives names */
+	const char *source;	       /* the file, or the directory of joined files */
 	size_t operand;
 };
 
@@ -51,7 +53,7 @@ extern const struct trace_reader *const trace_readers[];
 struct trace_reading reading_for(const struct trace_request *request, struct catalog *catalog,
 				 struct event_sink *sink);
 
-/* Opens one of the reading's files, once. */
+/* Opens one of the joined files, once. */
 enum of_status reading_open(struct trace_reading *reading, size_t file, struct input **out,
 			    struct of_error *err);
 
@@ -63,10 +65,6 @@ enum of_status reading_begin_run(struct trace_reading *reading, struct run_heade
 enum of_status reading_use_module(struct trace_reading *reading, const char *path,
 				  const char *build_id, unsigned flags, uint32_t *module,
 				  struct of_error *err);
-
-/* The same, for formats that do not say which file a function is in. */
-enum of_status reading_use_unnamed_module(struct trace_reading *reading, uint32_t *module,
-					  struct of_error *err);
 
 /* The same, for a module whose addresses are looked up in @binary. @path may be NULL. */
 enum of_status reading_use_binary(struct trace_reading *reading, const char *path,

@@ -45,6 +45,10 @@ char *cut_last_word(char *line);
 /* The next line that is not blank and not a `#` comment, trimmed; NULL at the end. */
 enum of_status input_content_line(struct input *input, char **line, struct of_error *err);
 
+/* Declares @line, each one that @next gives in turn. As TRY() does, it returns on a failure. */
+#define TRY_EACH_LINE(line, next, input, err)                                                      \
+	for (char *(line); ({ TRY(next(input, &(line), err)); }), (line);)
+
 /* A copy of a file's head, for a recogniser to take apart. */
 struct head_lines {
 	char *next;

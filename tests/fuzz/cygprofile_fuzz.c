@@ -28,7 +28,7 @@ static void read_as(const char *format, const char *path, bool group_by_thread)
 					.path_count = 1,
 					.format = format,
 					.binary = listed_binary(),
-					.group_by_thread = group_by_thread};
+					.readers.group_by_thread = group_by_thread};
 	SCOPED(profile) struct profile profile = {0};
 	SCOPED(native_writer) struct native_writer writer;
 	native_writer_init(&writer, fuzz_discard(), &profile.catalog, false);

@@ -93,11 +93,7 @@ static bool may_be_cut(const struct dump_reader *reader, uint64_t offset)
 
 static enum of_status read_offsets(struct dump_reader *reader, struct of_error *err)
 {
-	for (;;) {
-		char *line;
-		TRY(input_content_line(reader->input, &line, err));
-		if (!line)
-			return OF_OK;
+	TRY_EACH_LINE (line, input_content_line, reader->input, err) {
 		uint64_t offset;
 		if (!parse_decimal(line, &offset))
 			return FAIL_AT_LINE(
@@ -108,6 +104,7 @@ static enum of_status read_offsets(struct dump_reader *reader, struct of_error *
 		else
 			TRY(send_first_call(reader, offset, false, err));
 	}
+	return OF_OK;
 }
 
 static enum of_status get_number(const struct dump_reader *reader, const json_t *object,

@@ -6,15 +6,9 @@
 #include "trace/cygprofile/mapping_fit.h"
 #include "trace/scan.h"
 
-struct placed_mapping {
-	struct mapping_fit fit; /* with no binary if the records cannot be used */
-	uint32_t module;
-};
-
 static enum of_status use_fit(struct trace_reading *reading, const struct log_mapping *mapping,
-			      struct placed_mapping *placed, struct of_error *err)
+			      struct mapping_fit *fit, struct of_error *err)
 {
-	const struct mapping_fit *fit = &placed->fit;
 	if (fit->hits < fit->addresses)
 		warnings_add(reading->warnings,
 			     "%s: no function starts at %zu of the %zu addresses in %s; check that "
@@ -22,12 +16,12 @@ static enum of_status use_fit(struct trace_reading *reading, const struct log_ma
 			     fit->binary->path, fit->addresses - fit->hits, fit->addresses,
 			     reading->source);
 	const char *path = mapping->is_merged || !*mapping->path ? NULL : mapping->path;
-	return reading_use_binary(reading, path, fit->binary, &placed->module, err);
+	return reading_use_binary(reading, path, fit->binary, &fit->module, err);
 }
 
 /* One library that fits is enough: the user's binary can stand for only one. */
-static enum of_status place_mappings(struct trace_reading *reading, const struct log_set *set,
-				     struct placed_mapping *placed, struct of_error *err)
+static enum of_status fit_mappings(struct trace_reading *reading, const struct log_set *set,
+				   struct mapping_fit *fits, struct of_error *err)
 {
 	SCOPED(arena) struct arena arena = {0};
 	AUTO_FREE text_array problems = {0};
@@ -40,15 +34,15 @@ static enum of_status place_mappings(struct trace_reading *reading, const struct
 			end++;
 		const struct log_mapping *mapping = &set->mappings.items[index];
 		enum of_status status = mapping_fit_find(reading, mapping, records + first,
-							 end - first, &placed[index].fit, &problem);
+							 end - first, &fits[index], &problem);
 		if (status == OF_E_NO_MEMORY)
 			return FAIL_NO_MEMORY(err);
 		if (status == OF_OK) {
 			any_fits = true;
-			TRY(use_fit(reading, mapping, &placed[index], err));
+			TRY(use_fit(reading, mapping, &fits[index], err));
 			continue;
 		}
-		placed[index].fit.binary = NULL;
+		fits[index].binary = NULL;
 		const char *message;
 		TRY(arena_string(&arena, problem.message, &message, err));
 		TRY(ARRAY_PUSH(problems, message, err));
@@ -102,19 +96,19 @@ static enum of_status group_by_thread(struct log_set *set, struct of_error *err)
 }
 
 static enum of_status send_records(struct trace_reading *reading, const struct log_set *set,
-				   const struct placed_mapping *placed, struct of_error *err)
+				   const struct mapping_fit *fits, struct of_error *err)
 {
 	ARRAY_EACH (record, set->records) {
-		const struct placed_mapping *owner = &placed[record->mapping];
-		if (!owner->fit.binary)
+		const struct mapping_fit *owner = &fits[record->mapping];
+		if (!owner->binary)
 			continue;
 		struct event event = {.kind = EVENT_FIRST_CALL,
 				      .process = record->process,
 				      .thread = record->thread,
 				      .time = record->time};
 		TRY(catalog_add_address(reading->catalog, owner->module,
-					mapping_fit_address(&owner->fit, record->offset),
-					&event.symbol, err));
+					mapping_fit_address(owner, record->offset), &event.symbol,
+					err));
 		TRY(sink_accept(reading->sink, &event, err));
 	}
 	return OF_OK;
@@ -144,13 +138,13 @@ static enum of_status read_logs(struct trace_reading *reading, struct of_error *
 	struct run_header header = {.content = RUN_HAS_ORDER | RUN_IS_COMPLETE,
 				    .time_unit = UNIT_NANOSECONDS};
 	TRY(reading_begin_run(reading, header, err));
-	AUTO_FREE struct placed_mapping *placed = NULL;
-	TRY(ALLOCATE(placed, set.mappings.count, err));
-	TRY(place_mappings(reading, &set, placed, err));
+	AUTO_FREE struct mapping_fit *fits = NULL;
+	TRY(ALLOCATE(fits, set.mappings.count, err));
+	TRY(fit_mappings(reading, &set, fits, err));
 	TRY(log_set_sort_by_time(&set, err));
 	if (reading->options->group_by_thread)
 		TRY(group_by_thread(&set, err));
-	return send_records(reading, &set, placed, err);
+	return send_records(reading, &set, fits, err);
 }
 
 static bool recognizes(const struct trace_head *head)

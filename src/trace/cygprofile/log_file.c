@@ -251,15 +251,12 @@ enum of_status log_set_read(struct log_set *set, struct trace_reading *reading, 
 	TRY(reading_open(reading, file, &input, err));
 	input->allows_nul = true;
 	struct log_parser parser = {.set = set, .input = input};
-	for (;;) {
-		char *line;
-		TRY(input_line(input, &line, err));
-		if (!line)
-			return keep_pending(&parser, NULL, err);
+	TRY_EACH_LINE (line, input_line, input, err) {
 		/* What is left of a cut address is still an address. */
 		if (!input->line_was_cut)
 			TRY(read_pieces(&parser, line, err));
 		else if (!is_filler(text_trim(line)))
 			reading_warn_of_cut_line(reading, input);
 	}
+	return keep_pending(&parser, NULL, err);
 }

@@ -9,6 +9,7 @@
 
 struct mapping_fit {
 	const struct binary *binary;
+	uint32_t module;	/* left to the caller */
 	uint64_t base;		/* the link address of the mapping's start */
 	size_t addresses, hits; /* distinct ones, and those of them where a function starts */
 };

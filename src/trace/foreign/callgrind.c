@@ -22,7 +22,7 @@ struct callgrind_place {
 };
 
 struct callgrind {
-	struct symbolizer symbolizer;
+	struct trace_reading *reading;
 	struct input *input;
 	struct callgrind_totals totals;
 	struct run_header header;
@@ -45,8 +45,6 @@ struct callgrind {
 
 static void callgrind_deinit(struct callgrind *reader)
 {
-	symbolizer_deinit(&reader->symbolizer);
-	input_free(reader->input);
 	callgrind_totals_deinit(&reader->totals);
 	id_table_deinit(&reader->name_ids);
 	free(reader->names.items);
@@ -98,7 +96,7 @@ static enum of_status begin_run(struct callgrind *reader, struct of_error *err)
 	if (reader->is_from_valgrind && reader->current.function_id != UINT64_MAX)
 		reader->header.content |= RUN_HAS_ORDER;
 	reader->has_begun = true;
-	return reading_begin_run(reader->symbolizer.reading, reader->header, err);
+	return reading_begin_run(reader->reading, reader->header, err);
 }
 
 /* Code without a symbol is named after its link address, and start-up code `(below main)`. */
@@ -108,11 +106,12 @@ static enum of_status find_unnamed(struct callgrind *reader, const struct report
 	const char *digits = code->name;
 	uint64_t address = code->place == PLACE_UNKNOWN ? NO_ADDRESS : code->address;
 	scan_number(&digits, &address);
-	TRY(symbolizer_find_address(&reader->symbolizer, code->object, address, symbol, err));
+	TRY(symbolizer_find_address(reader->reading->symbolizer, code->object, address, symbol,
+				    err));
 	if (*symbol != NO_INDEX)
 		return OF_OK;
-	return symbolizer_add_other(&reader->symbolizer, code->object, code->name, CODE_UNKNOWN,
-				    symbol, err);
+	return symbolizer_add_other(reader->reading->symbolizer, code->object, code->name,
+				    CODE_UNKNOWN, symbol, err);
 }
 
 static enum of_status find_symbol(struct callgrind *reader, const struct callgrind_place *place,
@@ -129,8 +128,9 @@ static enum of_status find_symbol(struct callgrind *reader, const struct callgri
 	if (!reader->has_begun)
 		TRY(begin_run(reader, err));
 	const char *object = place->names[OBJECTS];
-	TRY(symbolizer_use_object(&reader->symbolizer, object && *object ? object : UNNAMED_OBJECT,
-				  NULL, &code.object, err));
+	TRY(symbolizer_use_object(reader->reading->symbolizer,
+				  object && *object ? object : UNNAMED_OBJECT, NULL, &code.object,
+				  err));
 	/* In a program whose C library is a file of its own, only `_start` is below main(). */
 	if (text_equals(code.name, BELOW_MAIN) && reader->has_libraries && object &&
 	    !module_flags_of_path(object))
@@ -139,7 +139,7 @@ static enum of_status find_symbol(struct callgrind *reader, const struct callgri
 	    text_equals(code.name, "???"))
 		TRY(find_unnamed(reader, &code, symbol, err));
 	else
-		TRY(symbolizer_find(&reader->symbolizer, &code, symbol, err));
+		TRY(symbolizer_find(reader->reading->symbolizer, &code, symbol, err));
 	return callgrind_totals_note(&reader->totals, *symbol, place->function_id, err);
 }
 
@@ -164,7 +164,7 @@ static bool scan_positions(const struct callgrind *reader, const char **at, uint
 static bool left_function(const struct callgrind *reader)
 {
 	const struct function *function =
-		&reader->symbolizer.reading->catalog->symbols.items[reader->symbol].function;
+		&reader->reading->catalog->symbols.items[reader->symbol].function;
 	return function->size && reader->address - function->address >= function->size;
 }
 
@@ -296,31 +296,25 @@ static enum of_status read_callgrind(struct trace_reading *reading, struct of_er
 {
 	SCOPED(callgrind)
 	struct callgrind reader = {
-		.symbolizer.reading = reading,
+		.reading = reading,
+		.input = reading->input,
 		.header = {.content = RUN_IS_COMPLETE | RUN_HAS_COSTS, .cost_unit = UNIT_WEIGHT},
 		.position_columns = 1,
 		.symbol = NO_INDEX,
 		.callee = NO_INDEX,
 	};
-	TRY(reading_open(reading, 0, &reader.input, err));
 	const char *head;
 	size_t length;
 	TRY(input_peek(reader.input, &head, &length, err));
 	reader.has_libraries = strstr(head, ".so") != NULL;
 	if (strstr(head, "calls="))
 		reader.header.content |= RUN_HAS_EDGES;
-	for (;;) {
-		char *line;
-		TRY(input_content_line(reader.input, &line, err));
-		if (!line)
-			break;
+	TRY_EACH_LINE (line, input_content_line, reader.input, err)
 		TRY(read_line(&reader, line, err));
-	}
 	if (reader.is_from_valgrind && !reader.has_ended)
 		return damaged(&reader, "the profile is cut short: it has no `totals:` line", err);
 	if (!reader.has_begun)
 		TRY(begin_run(&reader, err));
-	symbolizer_report(&reader.symbolizer);
 	return callgrind_totals_send(&reader.totals, reading->sink, err);
 }
 

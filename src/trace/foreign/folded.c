@@ -52,31 +52,23 @@ static enum of_status add_frame(struct symbolizer *symbolizer, char *name, index
 
 static enum of_status read_folded(struct trace_reading *reading, struct of_error *err)
 {
-	AUTO(input) struct input *input = NULL;
-	TRY(reading_open(reading, 0, &input, err));
 	TRY(reading_begin_run(
 		reading, (struct run_header){.content = RUN_HAS_STACKS, .cost_unit = UNIT_WEIGHT},
 		err));
-	SCOPED(symbolizer) struct symbolizer symbolizer = {.reading = reading};
 	AUTO_FREE index_array frames = {0};
-	for (;;) {
-		char *line;
-		TRY(input_content_line(input, &line, err));
-		if (!line)
-			break;
+	TRY_EACH_LINE (line, input_content_line, reading->input, err) {
 		struct event event = {.kind = EVENT_STACK};
 		if (!cut_weight(line, &event.amount))
-			return FAIL_AT_LINE(input, err,
+			return FAIL_AT_LINE(reading->input, err,
 					    "expected a stack, a space and a weight, such as "
 					    "`main;parse 12`; collapse the stacks again");
 		frames.count = 0;
 		for (char *name; (name = strsep(&line, ";"));)
-			TRY(add_frame(&symbolizer, text_trim(name), &frames, err));
+			TRY(add_frame(reading->symbolizer, text_trim(name), &frames, err));
 		event.frames = frames.items;
 		event.depth = frames.count;
 		TRY(sink_accept(reading->sink, &event, err));
 	}
-	symbolizer_report(&symbolizer);
 	return OF_OK;
 }
 

@@ -31,7 +31,7 @@ struct tree {
 };
 
 struct gem5 {
-	struct symbolizer symbolizer;
+	struct trace_reading *reading;
 	struct input *input;
 	ARRAY(struct row) rows;
 	struct tree tree;
@@ -48,8 +48,6 @@ static void tree_deinit(struct tree *tree)
 
 static void gem5_deinit(struct gem5 *gem5)
 {
-	symbolizer_deinit(&gem5->symbolizer);
-	input_free(gem5->input);
 	free(gem5->rows.items);
 	tree_deinit(&gem5->tree);
 	arena_deinit(&gem5->names);
@@ -150,11 +148,7 @@ static enum section_kind begin_section(struct gem5 *gem5, const char *title)
 static enum of_status read_sections(struct gem5 *gem5, struct of_error *err)
 {
 	enum section_kind section = SECTION_FLAT; /* the older m5prof file has only that */
-	for (;;) {
-		char *line;
-		TRY(input_content_line(gem5->input, &line, err));
-		if (!line)
-			return OF_OK;
+	TRY_EACH_LINE (line, input_content_line, gem5->input, err) {
 		const char *title = text_after(line, ">>>");
 		enum of_status status = OF_OK;
 		if (title)
@@ -166,8 +160,9 @@ static enum of_status read_sections(struct gem5 *gem5, struct of_error *err)
 		if (status != OF_E_INPUT || !gem5->input->line_was_cut)
 			TRY(status);
 		else
-			reading_warn_of_cut_line(gem5->symbolizer.reading, gem5->input);
+			reading_warn_of_cut_line(gem5->reading, gem5->input);
 	}
+	return OF_OK;
 }
 
 /* The node after @index in depth-first order, or NO_INDEX. It keeps *@depth up to date. */
@@ -212,7 +207,7 @@ static enum of_status check_tree(const struct gem5 *gem5, uint32_t root, struct 
 			"this is the right file",
 			path, FRAME_LIMIT);
 	if (undefined)
-		warnings_add(gem5->symbolizer.reading->warnings,
+		warnings_add(gem5->reading->warnings,
 			     "%s: the tree is cut short: the lines of %zu node%s are missing", path,
 			     undefined, plural(undefined));
 	return OF_OK;
@@ -221,7 +216,7 @@ static enum of_status check_tree(const struct gem5 *gem5, uint32_t root, struct 
 static enum of_status find_symbol(struct gem5 *gem5, const char *name, uint32_t *symbol,
 				  struct of_error *err)
 {
-	struct symbolizer *symbolizer = &gem5->symbolizer;
+	struct symbolizer *symbolizer = gem5->reading->symbolizer;
 	bool is_user = text_equals(name, "user");
 	struct reported_code code = {.name = text_equals(name, "0") ? "0x0" : name};
 	TRY(symbolizer_use_object(symbolizer, is_user ? UNNAMED_OBJECT : UNNAMED_KERNEL, NULL,
@@ -249,15 +244,14 @@ static enum of_status send_tree(struct gem5 *gem5, uint32_t root, struct of_erro
 				      .frames = frames.items,
 				      .depth = depth};
 		if (depth ? needs_stack(nodes, i) : event.amount > 0)
-			TRY(sink_accept(gem5->symbolizer.reading->sink, &event, err));
+			TRY(sink_accept(gem5->reading->sink, &event, err));
 	}
 	return OF_OK;
 }
 
 static enum of_status read_gem5(struct trace_reading *reading, struct of_error *err)
 {
-	SCOPED(gem5) struct gem5 gem5 = {.symbolizer.reading = reading};
-	TRY(reading_open(reading, 0, &gem5.input, err));
+	SCOPED(gem5) struct gem5 gem5 = {.reading = reading, .input = reading->input};
 	TRY(read_sections(&gem5, err));
 	uint32_t root = id_table_find(&gem5.tree.ids, &(uint64_t){0}, sizeof(uint64_t));
 	TRY(check_tree(&gem5, root, err));
@@ -282,7 +276,6 @@ static enum of_status read_gem5(struct trace_reading *reading, struct of_error *
 	}
 	if (has_tree)
 		TRY(send_tree(&gem5, root, err));
-	symbolizer_report(&gem5.symbolizer);
 	return OF_OK;
 }
 

@@ -31,7 +31,7 @@ struct inlined_frame {
 };
 
 struct perf {
-	struct symbolizer symbolizer;
+	struct trace_reading *reading;
 	struct input *input;
 	struct id_table file_ids;
 	ARRAY(struct mapped_file) files;
@@ -51,8 +51,6 @@ struct perf {
 
 static void perf_deinit(struct perf *perf)
 {
-	symbolizer_deinit(&perf->symbolizer);
-	input_free(perf->input);
 	id_table_deinit(&perf->file_ids);
 	ARRAY_EACH (file, perf->files)
 		free(file->ranges.items);
@@ -108,19 +106,20 @@ static enum of_status find_unnamed(struct perf *perf, const struct reported_code
 	uint64_t offset = file_offset_of(file, perf->sample.process, code->address);
 	if (offset == NO_ADDRESS && perf->has_chains)
 		offset = code->address;
-	const struct binary *binary = symbolizer_trusted_binary(&perf->symbolizer, code->object);
+	const struct binary *binary =
+		symbolizer_trusted_binary(perf->reading->symbolizer, code->object);
 	if (binary && binary->segments.count) {
 		uint64_t address = binary_address_of_offset(binary, offset);
 		address = address == NO_ADDRESS ? code->address : address;
-		TRY(symbolizer_find_address(&perf->symbolizer, code->object,
+		TRY(symbolizer_find_address(perf->reading->symbolizer, code->object,
 					    address - code->is_return_address, symbol, err));
 		if (*symbol != NO_INDEX)
 			return OF_OK;
 	}
 	char name[sizeof "0x" + 16];
 	snprintf(name, sizeof name, "0x%" PRIx64, offset == NO_ADDRESS ? code->address : offset);
-	return symbolizer_add_other(&perf->symbolizer, code->object, name, CODE_UNKNOWN, symbol,
-				    err);
+	return symbolizer_add_other(perf->reading->symbolizer, code->object, name, CODE_UNKNOWN,
+				    symbol, err);
 }
 
 static enum of_status begin_run(struct perf *perf, bool has_chains, struct of_error *err)
@@ -132,7 +131,7 @@ static enum of_status begin_run(struct perf *perf, bool has_chains, struct of_er
 	struct run_header header = {.content = has_chains ? RUN_HAS_STACKS : RUN_HAS_COSTS,
 				    .time_unit = UNIT_NANOSECONDS,
 				    .cost_unit = UNIT_SAMPLES};
-	return reading_begin_run(perf->symbolizer.reading, header, err);
+	return reading_begin_run(perf->reading, header, err);
 }
 
 /*
@@ -162,7 +161,7 @@ static enum of_status keep_inlined(struct perf *perf, struct reported_code code,
 /* This waits for the end of the sample, whose other frames show which files there are. */
 static enum of_status find_inlined(struct perf *perf, struct of_error *err)
 {
-	struct symbolizer *symbolizer = &perf->symbolizer;
+	struct symbolizer *symbolizer = perf->reading->symbolizer;
 	ARRAY_EACH (frame, perf->inlined) {
 		struct reported_code *code = &frame->code;
 		uint32_t *symbol = &perf->frames.items[frame->position];
@@ -206,15 +205,16 @@ static enum of_status add_frame(struct perf *perf, const struct perf_frame *fram
 		return keep_inlined(perf, code, err);
 	const char *path = frame->path && *frame->path ? frame->path : UNNAMED_OBJECT;
 	const struct mapped_file *file = find_file(perf, path);
-	TRY(symbolizer_use_object(&perf->symbolizer, path, file->build_id, &code.object, err));
+	TRY(symbolizer_use_object(perf->reading->symbolizer, path, file->build_id, &code.object,
+				  err));
 	uint32_t symbol;
 	if (!frame->name)
 		TRY(find_unnamed(perf, &code, file, &symbol, err));
 	else if (text_ends_with(frame->name, "@plt"))
-		TRY(symbolizer_add_other(&perf->symbolizer, code.object, frame->name, CODE_STUB,
-					 &symbol, err));
+		TRY(symbolizer_add_other(perf->reading->symbolizer, code.object, frame->name,
+					 CODE_STUB, &symbol, err));
 	else
-		TRY(symbolizer_find(&perf->symbolizer, &code, &symbol, err));
+		TRY(symbolizer_find(perf->reading->symbolizer, &code, &symbol, err));
 	return ARRAY_PUSH(perf->frames, symbol, err);
 }
 
@@ -226,9 +226,9 @@ static enum of_status add_unknown_frame(struct perf *perf, struct of_error *err)
 		return OF_OK;
 	}
 	uint32_t object, symbol;
-	TRY(symbolizer_use_object(&perf->symbolizer, "[unknown]", NULL, &object, err));
-	TRY(symbolizer_add_other(&perf->symbolizer, object, "[unknown]", CODE_UNKNOWN, &symbol,
-				 err));
+	TRY(symbolizer_use_object(perf->reading->symbolizer, "[unknown]", NULL, &object, err));
+	TRY(symbolizer_add_other(perf->reading->symbolizer, object, "[unknown]", CODE_UNKNOWN,
+				 &symbol, err));
 	return ARRAY_PUSH(perf->frames, symbol, err);
 }
 
@@ -253,7 +253,7 @@ static enum of_status end_sample(struct perf *perf, struct of_error *err)
 	}
 	event.frames = frames;
 	event.depth = depth;
-	return sink_accept(perf->symbolizer.reading->sink, &event, err);
+	return sink_accept(perf->reading->sink, &event, err);
 }
 
 static enum of_status read_heading(struct perf *perf, const struct perf_heading *heading,
@@ -293,7 +293,7 @@ static enum of_status read_line(struct perf *perf, char *line, struct of_error *
 	bool may_be_cut = perf->input->line_was_cut && !text_ends_with(line, ")");
 	struct perf_frame frame;
 	if (may_be_cut)
-		reading_warn_of_cut_line(perf->symbolizer.reading, perf->input);
+		reading_warn_of_cut_line(perf->reading, perf->input);
 	else if (perf->in_sample && perf_parse_frame(line, &frame))
 		return add_frame(perf, &frame, true, err);
 	/* What remains of the indented lines are the source positions of -F +srcline. */
@@ -305,15 +305,9 @@ static enum of_status read_line(struct perf *perf, char *line, struct of_error *
 
 static enum of_status read_perf(struct trace_reading *reading, struct of_error *err)
 {
-	SCOPED(perf) struct perf perf = {.symbolizer.reading = reading};
-	TRY(reading_open(reading, 0, &perf.input, err));
-	for (;;) {
-		char *line;
-		TRY(input_line(perf.input, &line, err));
-		if (!line)
-			break;
+	SCOPED(perf) struct perf perf = {.reading = reading, .input = reading->input};
+	TRY_EACH_LINE (line, input_line, perf.input, err)
 		TRY(read_line(&perf, line, err));
-	}
 	TRY(end_sample(&perf, err));
 	if (!perf.has_begun)
 		return FAIL(
@@ -329,7 +323,6 @@ static enum of_status read_perf(struct trace_reading *reading, struct of_error *
 			     "%s: only samples of %s are counted, and not the %" PRIu64
 			     " of other events",
 			     perf.input->name, perf.counted_event, perf.other_samples);
-	symbolizer_report(&perf.symbolizer);
 	return OF_OK;
 }
 

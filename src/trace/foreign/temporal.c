@@ -86,7 +86,7 @@ static enum of_status read_trace(struct trace_reading *reading, struct input *in
 	TRY(arena_format(&arena, &header.label, err, "%s#%" PRIu64, reading->source, number));
 	TRY(reading_begin_run(reading, header, err));
 	uint32_t module;
-	TRY(reading_use_unnamed_module(reading, &module, err));
+	TRY(reading_use_module(reading, UNNAMED_OBJECT, NULL, MODULE_UNNAMED, &module, err));
 	for (char *name; (name = strsep(&names, ","));)
 		TRY(send_name(reading, module, text_trim(name), err));
 	return OF_OK;
@@ -94,8 +94,7 @@ static enum of_status read_trace(struct trace_reading *reading, struct input *in
 
 static enum of_status read_temporal(struct trace_reading *reading, struct of_error *err)
 {
-	AUTO(input) struct input *input = NULL;
-	TRY(reading_open(reading, 0, &input, err));
+	struct input *input = reading->input;
 	TRY(find_traces(input, err));
 	uint64_t stored, seen;
 	TRY(read_number(input, "the number of traces", &stored, err));

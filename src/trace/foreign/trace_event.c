@@ -19,7 +19,7 @@ struct traced_thread {
 };
 
 struct trace_events {
-	struct symbolizer symbolizer;
+	struct trace_reading *reading;
 	struct input *input;
 	uint32_t object;
 	struct id_table thread_ids, named_ids;
@@ -32,8 +32,6 @@ struct trace_events {
 
 static void trace_events_deinit(struct trace_events *events)
 {
-	symbolizer_deinit(&events->symbolizer);
-	input_free(events->input);
 	id_table_deinit(&events->thread_ids);
 	id_table_deinit(&events->named_ids);
 	ARRAY_EACH (thread, events->threads)
@@ -134,9 +132,9 @@ static enum of_status read_event(void *context, const json_t *event, struct of_e
 		TRY(read_duration(events, event, &slice, err));
 	struct reported_code code = {.object = events->object, .name = name};
 	if (name && *name)
-		TRY(symbolizer_find(&events->symbolizer, &code, &slice.symbol, err));
+		TRY(symbolizer_find(events->reading->symbolizer, &code, &slice.symbol, err));
 	else if (*phase != 'E')
-		TRY(symbolizer_add_other(&events->symbolizer, events->object, "[unknown]",
+		TRY(symbolizer_add_other(events->reading->symbolizer, events->object, "[unknown]",
 					 CODE_UNKNOWN, &slice.symbol, err));
 	if (slice.time < events->earliest)
 		events->earliest = slice.time;
@@ -156,7 +154,7 @@ static struct event event_of(const struct trace_events *events, enum event_kind 
 
 static enum of_status send(struct trace_events *events, struct event event, struct of_error *err)
 {
-	return sink_accept(events->symbolizer.reading->sink, &event, err);
+	return sink_accept(events->reading->sink, &event, err);
 }
 
 /* An exit's sequence is its depth, so of those at one time the innermost is first. */
@@ -223,13 +221,13 @@ static enum of_status send_slice(struct trace_events *events, struct slice slice
 
 static enum of_status read_trace_events(struct trace_reading *reading, struct of_error *err)
 {
-	SCOPED(trace_events) struct trace_events events = {.symbolizer.reading = reading};
-	TRY(reading_open(reading, 0, &events.input, err));
+	SCOPED(trace_events)
+	struct trace_events events = {.reading = reading, .input = reading->input};
 	struct run_header header = {.content = RUN_HAS_ORDER | RUN_IS_COMPLETE | RUN_HAS_CALLS,
 				    .time_unit = UNIT_NANOSECONDS,
 				    .cost_unit = UNIT_NANOSECONDS};
 	TRY(reading_begin_run(reading, header, err));
-	TRY(symbolizer_use_object(&events.symbolizer, UNNAMED_OBJECT, NULL, &events.object, err));
+	TRY(symbolizer_use_object(reading->symbolizer, UNNAMED_OBJECT, NULL, &events.object, err));
 
 	SCOPED(json_stream) struct json_stream stream = {.input = events.input};
 	bool lost_event;
@@ -238,7 +236,6 @@ static enum of_status read_trace_events(struct trace_reading *reading, struct of
 		warnings_add(reading->warnings,
 			     "%s: the file is cut short, and its last event is left out",
 			     events.input->name);
-	symbolizer_report(&events.symbolizer);
 
 	TRY(slice_sorter_finish(&events.sorter, err));
 	for (uint64_t i = 0; i < events.sorter.count; i++) {

@@ -7,7 +7,6 @@
 
 struct parser {
 	struct trace_reading *reading;
-	struct symbolizer symbolizer;
 	struct input *input;
 	char *cursor;
 	bool malformed; /* the take functions set it, so a record is checked once, at its end */
@@ -21,8 +20,6 @@ struct parser {
 
 static void parser_deinit(struct parser *parser)
 {
-	symbolizer_deinit(&parser->symbolizer);
-	input_free(parser->input);
 	free(parser->modules.items);
 	free(parser->symbols.items);
 	free(parser->frames.items);
@@ -214,7 +211,7 @@ static enum of_status read_symbol(struct parser *parser, struct of_error *err)
 	function.aliases = parser->aliases.items;
 	function.alias_count = parser->aliases.count;
 	uint32_t symbol;
-	TRY(symbolizer_add_stored(&parser->symbolizer, module, &function, &symbol, err));
+	TRY(symbolizer_add_stored(parser->reading->symbolizer, module, &function, &symbol, err));
 	return ARRAY_PUSH(parser->symbols, symbol, err);
 }
 
@@ -291,9 +288,7 @@ static enum of_status read_record(struct parser *parser, struct of_error *err)
 static enum of_status read_native(struct trace_reading *reading, struct of_error *err)
 {
 	SCOPED(parser)
-	struct parser parser = {.reading = reading,
-				.symbolizer = {reading, reading->options->copies_native_names}};
-	TRY(reading_open(reading, 0, &parser.input, err));
+	struct parser parser = {.reading = reading, .input = reading->input};
 	for (;;) {
 		TRY(input_line(parser.input, &parser.cursor, err));
 		if (!parser.cursor || (parser.partial && parser.input->line_was_cut))
@@ -312,7 +307,6 @@ static enum of_status read_native(struct trace_reading *reading, struct of_error
 			"%s: a partial trace: the recording did not finish, so later calls are "
 			"missing",
 			parser.input->name);
-	symbolizer_report(&parser.symbolizer);
 	return OF_OK;
 }
 

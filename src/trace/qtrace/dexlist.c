@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "trace/scan.h"
 
 enum {
 	FIELD_OFFSET,
@@ -70,11 +71,9 @@ enum of_status dexlist_read(struct dexlist *list, const struct qtrace_directory 
 	list->path_tails.borrows_keys = true;
 	AUTO(input) struct input *input = NULL;
 	TRY(qtrace_open_file(directory, "qtrace.dexlist", true, &input, err));
-	while (input) {
-		char *line;
-		TRY(input_line(input, &line, err));
-		if (!line)
-			break;
+	if (!input)
+		return OF_OK;
+	TRY_EACH_LINE (line, input_line, input, err) {
 		line = text_trim(line);
 		if (*line == '#')
 			TRY(add_file(list, text_trim(line + 1), err));

@@ -97,19 +97,19 @@ static enum of_status bind_elf(struct guest_files *files, const char *path, stru
 	file->binary = trusted ? trusted->binary : NULL;
 	if (trusted)
 		return OF_OK;
-	if (binding.file)
+	if (binding.file.binary)
 		return arena_format(
 			&files->arena, &file->complaint, err,
 			"%s: not ARM code, so it is not what the emulator ran; name the "
 			"directory of the traced system's files with --root",
-			binding.path);
-	if (!path_is_regular_file(binding.path))
+			binding.file.path);
+	if (!path_is_regular_file(binding.file.path))
 		return arena_format(&files->arena, &file->complaint, err,
 				    "%s: no such file, so its code is shown as addresses; name the "
 				    "directory of the traced system's unstripped files with --root",
-				    binding.path);
+				    binding.file.path);
 	return arena_format(&files->arena, &file->complaint, err,
-			    "%s; until then its code is shown as addresses", binding.problem);
+			    "%s; until then its code is shown as addresses", binding.file.problem);
 }
 
 static enum of_status open_elf(struct guest_files *files, const char *path, struct guest_file *file,

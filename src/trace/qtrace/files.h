@@ -2,7 +2,7 @@
 #ifndef TRACE_QTRACE_FILES_H
 #define TRACE_QTRACE_FILES_H
 
-#include "trace/qtrace/address_space.h"
+#include "trace/address_space.h"
 #include "trace/qtrace/dexlist.h"
 #include "trace/qtrace/listed_code.h"
 #include "trace/reader.h"

@@ -2,13 +2,6 @@
 
 #include "trace/filter_rules.h"
 
-static enum of_status ignore_event(struct event_sink *sink, const struct event *event,
-				   struct of_error *err)
-{
-	(void)sink, (void)event, (void)err;
-	return OF_OK;
-}
-
 static enum of_status read_log(struct trace_reading *reading, struct filter_rules *rules,
 			       struct method_log_sink *sink, struct of_error *err)
 {
@@ -49,9 +42,8 @@ enum of_status method_log_read(const struct trace_request *request, struct catal
 	SCOPED(filter_rules) struct filter_rules rules = {0};
 	if (request->filter)
 		TRY(filter_rules_init(&rules, request->filter, err));
-	struct event_sink nowhere = {ignore_event};
 	for (size_t i = 0; i < request->path_count; i++) {
-		struct trace_reading reading = reading_for(request, catalog, &nowhere);
+		struct trace_reading reading = reading_for(request, catalog, NULL);
 		reading.source = request->paths[i];
 		TRY(read_log(&reading, &rules, sink, err));
 	}

@@ -131,12 +131,13 @@ static enum of_status change_mappings(struct guest_system *system, const uint64_
 				      bool maps_file, struct of_error *err)
 {
 	struct address_space *space = system->current->space;
-	struct mapping mapping = {numbers[0], numbers[1], numbers[0], NO_INDEX};
+	uint32_t start = numbers[0], end = numbers[1];
+	struct mapping mapping = {start, end, start, NO_INDEX};
 	if (maps_file) {
 		TRY(guest_files_add(&system->files, system->text.items, space->mappings.count == 0,
 				    &mapping.file, err));
 		if (!system->files.mapped.items[mapping.file].is_dex)
-			mapping.origin -= numbers[2];
+			mapping.origin = (uint32_t)(start - numbers[2]);
 	}
 	system->mapping_count -= space->mappings.count;
 	TRY(address_space_map(space, mapping, err));

@@ -8,7 +8,7 @@
 void log_symbols_deinit(struct log_symbols *symbols)
 {
 	ARRAY_EACH (space, symbols->spaces)
-		free(space->items);
+		free(space->mappings.items);
 	free(symbols->spaces.items);
 	free(symbols->was_tried.items);
 	id_table_deinit(&symbols->space_ids);
@@ -53,8 +53,8 @@ static enum of_status attach_binary(struct trace_reading *reading, uint32_t modu
 		reading->warnings,
 		"%s%s; its functions in %s stay addresses: give the instrumented file%s%s with -b, "
 		"or find it with --root",
-		binding.problem ? binding.problem : binding.path,
-		binding.problem ? "" : ": not the build that was recorded", reading->source,
+		binding.file.problem ? binding.file.problem : binding.file.path,
+		binding.file.problem ? "" : ": not the build that was recorded", reading->source,
 		logged->build_id[0] ? " of build id " : "", logged->build_id);
 	return OF_OK;
 }
@@ -79,46 +79,27 @@ static enum of_status use_module(struct log_symbols *symbols, const struct log_m
 	return attach_binary(reading, *module, logged, err);
 }
 
-/* The first segment that ends after @address. */
-static size_t search(const address_space *segments, uint64_t address)
-{
-	const struct loaded_segment *items = segments->items;
-	return FIRST_WHERE(i, segments->count, items[i].start + items[i].size > address);
-}
-
 enum of_status log_symbols_load(struct log_symbols *symbols, uint32_t space,
 				const struct log_module *logged, struct of_error *err)
 {
-	struct loaded_segment added = {logged->start, logged->size, logged->link_address, 0};
-	TRY(use_module(symbols, logged, &added.module, err));
-	address_space *segments = &symbols->spaces.items[space];
-	if (segments->count == SEGMENT_LIMIT)
+	struct mapping added = {logged->start, logged->start + logged->size,
+				logged->start - logged->link_address, NO_INDEX};
+	TRY(use_module(symbols, logged, &added.file, err));
+	if (symbols->spaces.items[space].mappings.count >= SEGMENT_LIMIT)
 		return FAIL(err, OF_E_LIMIT,
 			    "%s: a process has more than the limit of %d modules; instrument fewer",
 			    symbols->reading->source, SEGMENT_LIMIT);
-	TRY(ARRAY_RESERVE(*segments, segments->count + 1, err));
-	size_t first = search(segments, added.start), end = first;
-	while (end < segments->count && segments->items[end].start < added.start + added.size)
-		end++;
-	memmove(segments->items + first + 1, segments->items + end,
-		(segments->count - end) * sizeof added);
-	segments->items[first] = added;
-	segments->count = segments->count + 1 - (end - first);
-	return OF_OK;
+	return address_space_map(&symbols->spaces.items[space], added, err);
 }
 
 enum of_status log_symbols_find(struct log_symbols *symbols, uint32_t space, uint64_t address,
 				uint32_t *symbol, struct of_error *err)
 {
 	struct trace_reading *reading = symbols->reading;
-	const address_space *segments = &symbols->spaces.items[space];
-	size_t index = search(segments, address);
-	if (index < segments->count && segments->items[index].start <= address) {
-		const struct loaded_segment *segment = &segments->items[index];
-		return catalog_add_address(reading->catalog, segment->module,
-					   address - segment->start + segment->link_address, symbol,
-					   err);
-	}
+	const struct mapping *mapping = address_space_find(&symbols->spaces.items[space], address);
+	if (mapping)
+		return catalog_add_address(reading->catalog, mapping->file,
+					   address - mapping->origin, symbol, err);
 	/* Only a log that is still being written can have a record without its module. */
 	uint32_t module;
 	TRY(reading_use_module(reading, "[anonymous]", NULL, MODULE_NO_FILE, &module, err));

@@ -2,20 +2,14 @@
 #ifndef TRACE_RUNTIME_LOG_SYMBOLS_H
 #define TRACE_RUNTIME_LOG_SYMBOLS_H
 
+#include "trace/address_space.h"
 #include "trace/runtime_log/log.h"
-
-struct loaded_segment {
-	uint64_t start, size, link_address;
-	uint32_t module;
-};
-
-typedef ARRAY(struct loaded_segment) address_space; /* by rising address, with no overlaps */
 
 struct log_symbols {
 	struct trace_reading *reading; /* the only member to set */
 	struct id_table space_ids;
-	ARRAY(address_space) spaces;
-	ARRAY(bool) was_tried; /* by module: its binary has been looked for */
+	ARRAY(struct address_space) spaces; /* a mapping's file is a module */
+	ARRAY(bool) was_tried;		    /* by module: its binary has been looked for */
 };
 
 void log_symbols_deinit(struct log_symbols *symbols);
@@ -24,7 +18,7 @@ void log_symbols_deinit(struct log_symbols *symbols);
 enum of_status log_symbols_space(struct log_symbols *symbols, const struct runtime_log *log,
 				 uint32_t process, uint32_t *space, struct of_error *err);
 
-/* Puts a module into a space, in place of any that it overlaps. */
+/* Puts a module into a space, in place of what it overlaps. */
 enum of_status log_symbols_load(struct log_symbols *symbols, uint32_t space,
 				const struct log_module *logged, struct of_error *err);
 

@@ -1,4 +1,4 @@
-#include "trace/qtrace/address_space.h"
+#include "trace/address_space.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +25,7 @@ void address_space_free(struct address_space *space)
 	free(space);
 }
 
-static size_t first_ending_after(const struct address_space *space, uint32_t address)
+static size_t first_ending_after(const struct address_space *space, uint64_t address)
 {
 	return FIRST_WHERE(i, space->mappings.count, space->mappings.items[i].end > address);
 }
@@ -60,7 +60,7 @@ enum of_status address_space_map(struct address_space *space, struct mapping map
 	return OF_OK;
 }
 
-const struct mapping *address_space_find(const struct address_space *space, uint32_t address)
+const struct mapping *address_space_find(const struct address_space *space, uint64_t address)
 {
 	size_t index = first_ending_after(space, address);
 	if (index == space->mappings.count || space->mappings.items[index].start > address)

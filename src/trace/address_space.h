@@ -1,12 +1,12 @@
 /* The files that one process has mapped. Its threads share it. */
-#ifndef TRACE_QTRACE_ADDRESS_SPACE_H
-#define TRACE_QTRACE_ADDRESS_SPACE_H
+#ifndef TRACE_ADDRESS_SPACE_H
+#define TRACE_ADDRESS_SPACE_H
 
 #include "base/array.h"
 
 struct mapping {
-	uint32_t start, end;
-	uint32_t origin; /* where the file's first byte would be */
+	uint64_t start, end;
+	uint64_t origin; /* where the file's offset 0, or else its link address 0, would be */
 	uint32_t file;
 };
 
@@ -27,6 +27,6 @@ DEFINE_AUTO(address_space)
 enum of_status address_space_map(struct address_space *space, struct mapping mapping,
 				 struct of_error *err);
 /* NULL if nothing is mapped at @address. */
-const struct mapping *address_space_find(const struct address_space *space, uint32_t address);
+const struct mapping *address_space_find(const struct address_space *space, uint64_t address);
 
 #endif
