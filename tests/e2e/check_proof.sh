@@ -5,20 +5,8 @@
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../support/link.sh
 . "$ROOT/tests/support/link.sh"
-
-# shuffled SEED: the lines of standard input, in an order that only the seed decides.
-shuffled() {
-	awk -v x="$1" '{ x = (x * 75 + 74) % 65537; print x, $0 }' | sort -n | cut -d ' ' -f 2-
-}
-
-# define [QUALIFIER]: C for a function of each name on standard input, with an idle one after it.
-define() {
-	awk -v qualifier="${1:-}" '{
-		printf "%s int g%d(int n) __asm__(\"%s\");\n", qualifier, NR, $0
-		printf "__attribute__((used)) %s int g%d(int n) { return n * %d; }\n", qualifier, NR, NR + 2
-		printf "__attribute__((used)) static int idle%d(int n) { return n - %d; }\n", NR, NR
-	}'
-}
+# shellcheck source=../support/proof.sh
+. "$ROOT/tests/support/proof.sh"
 
 # Names that the C library defines, and that a program which only returns does not link in.
 names_of_the_c_library() {
@@ -28,11 +16,8 @@ names_of_the_c_library() {
 }
 
 setup_suite() {
-	echo 'int main(void) { return 0; }' >main.c
-	seq -f own%g 60 | define >own.c
-	gcc -O1 -ffunction-sections -c main.c own.c
+	prepare_own_code
 	gcc -static main.o -o empty
-	seq -f own%g 60 | shuffled 1 | sed '1i main' >own.order
 }
 
 # expect_unordered_to_fail OBJECT: `names` are its functions, and no link below orders them.
@@ -92,12 +77,6 @@ test_constructors_outside_the_region_are_misplaced() {
 	done
 }
 
-# expect_both_to_pass LINK-COMMAND...: with the file `order`, and the output `app`.
-expect_both_to_pass() {
-	expect_status 0 orderfile link --order order -- "$@" -o app
-	expect_status 0 orderfile check order app
-}
-
 test_recorded_static_link_is_proven_by_the_installed_library() {
 	echo '#include <stdio.h>
 		int own1(int); int main(int count) { return printf("%f", own1(count) / 7.0) < 0; }' >main.c
@@ -113,38 +92,6 @@ test_recorded_static_link_is_proven_by_the_installed_library() {
 			expect_status 0 orderfile check --max-misplaced 0 --format json order app
 			expect_json stdout '.proven and any(.problems[]; .object // "" | test("libc.a\\(printf"))'
 		done
-	done
-}
-
-test_static_cross_link_is_unproven_without_a_map() {
-	echo 'int puts(const char *); int main(void) { return puts("hello") < 0; }' >main.c
-	aarch64-linux-gnu-gcc -O1 -ffunction-sections -c main.c "$SUITE/own.c"
-	printf '%s\n' _start __libc_start_main __libc_setup_tls puts malloc _int_malloc exit _exit |
-		cat - "$SUITE/own.order" >order
-	for linker in $LINKERS; do
-		set -- clang --target=aarch64-linux-gnu -static -fuse-ld="$linker" main.o own.o
-		expect_both_to_pass "$@" -Wl,-Map,app.map
-		expect_text stdout unproven '--map FILE'
-		expect_status 0 orderfile check --format json order app
-		expect_json stdout '.passed and .proven == false and any(.problems[]; .guessed)'
-		expect_status 1 orderfile check --max-misplaced 0 --format json order app
-		expect_json stdout '.passed == false and .proven == false'
-		expect_text stderr unproven -Wl,-Map
-		expect_status 0 orderfile check --max-misplaced 0 --map app.map --format json order app
-		expect_json stdout '.proven'
-
-		head -n 30 order >stale
-		orderfile link -q --order stale -- "$@" -o app
-		expect_status 1 orderfile check order app
-	done
-}
-
-test_dynamic_cross_link_is_proven() {
-	aarch64-linux-gnu-gcc -O1 -ffunction-sections -c "$SUITE/main.c" "$SUITE/own.c"
-	printf '%s\n' _start call_weak_fn frame_dummy | cat - "$SUITE/own.order" >order
-	for linker in $LINKERS; do
-		expect_both_to_pass clang --target=aarch64-linux-gnu -fuse-ld="$linker" main.o own.o
-		expect_status 0 orderfile check --max-misplaced 0 order app
 	done
 }
 
@@ -215,22 +162,6 @@ test_debug_information_names_the_source_without_function_sections() {
 	expect_status 0 orderfile pages --format json -b app --order "$SUITE/own.order" "$SUITE/own.order"
 	expect_json stdout '.immovable == 60'
 	expect_text stderr -ffunction-sections
-}
-
-test_large_code_model_is_named_and_gains_nothing() {
-	clang-19 -O1 -ffunction-sections -mcmodel=large -c "$SUITE/own.c" "$SUITE/main.c"
-	for linker in $LINKERS; do
-		set -- clang-19 -fuse-ld="$linker" main.o own.o -o app
-		expect_status 1 orderfile link --order "$SUITE/own.order" -- "$@"
-		expect_text stderr .ltext -mcmodel
-		"$@"
-		expect_status 1 orderfile check "$SUITE/own.order" app
-		expect_text stderr .ltext -mcmodel
-		head -n 20 "$SUITE/own.order" >ran
-		expect_status 0 orderfile pages --format json --page-size 64 -b app --order ran ran
-		expect_json stdout '.traces[0] | .pages == .linked_pages and .pages > .floor'
-		expect_text stderr -mcmodel
-	done
 }
 
 test_check_and_link_weigh_decay_in_bytes() {

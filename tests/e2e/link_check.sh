@@ -276,20 +276,6 @@ test_folded_code_may_be_at_either_of_its_places() {
 	expect_status 1 orderfile check order shapes
 }
 
-test_thunks_in_the_region_are_no_gap() {
-	printf '%s\n' 'void far(void);' 'void a(void) { far(); }' 'void b(void) { far(); far(); }' \
-		'void c(void) { a(); b(); }' >near.c
-	echo '__attribute__((section(".far"))) void far(void) {}' >far.c
-	aarch64-linux-gnu-gcc -O1 -ffunction-sections -c near.c far.c
-	echo 'SECTIONS { .text 0x10000 : { *(.text.c) *(.text.b)  *(.text.a) }
-		.far 0x20000000 : { *(.far) } }' >script
-	ld.lld -T script -e c near.o far.o -o thunks
-	expect_run thunks c __AArch64AbsLongThunk_far b a
-	list c b a
-	expect_status 0 orderfile check --format json order thunks
-	expect_json stdout '.placed == 3'
-}
-
 test_names_reach_the_terminal_as_text() {
 	list run first second "$(printf 'evil\033[2J')"
 	expect_status 0 orderfile check order "$SUITE/ordered"

@@ -5,14 +5,6 @@
 # shellcheck source=../support/link.sh
 . "$ROOT/tests/support/link.sh"
 
-# The examples find the integrations by relative paths.
-enter_example() {
-	mkdir examples tools
-	cp -R "$ROOT/examples/$1" examples/
-	cp -R "$ROOT/tools/integration" tools/
-	cd "examples/$1" || return
-}
-
 # Reverses an order file, and dates it after everything that has been built.
 reverse() {
 	tac "$1" >reversed
@@ -60,27 +52,6 @@ test_cmake() {
 		cmake --build build
 		expect_status 0 orderfile check greet.order build/greet
 	done
-}
-
-test_cargo() {
-	enter_example cargo
-	export CARGO_TARGET_DIR="$PWD/target"
-	program=target/release/primes
-	ORDERFILE_ENABLE=0 cargo build --release --offline
-	expect_status 1 orderfile check primes.order $program
-	cargo build --release --offline
-	expect_status 0 orderfile check primes.order $program
-	nm -nC $program | sed -n 's/.* primes::\([a-z_]*\).*/\1/p' >functions
-	expect_lines functions main read_limit count_primes is_prime print_count usage
-
-	orderfile record -o primes.trace -- $program 100
-	orderfile generate primes.trace -o primes.order
-	touch -d '2 seconds' primes.order
-	expect_status 1 orderfile check primes.order $program
-	cargo build --release --offline
-	expect_status 0 orderfile check primes.order $program
-	expect_equal "$($program 100)" '25 primes below 100'
-	cargo test --release --offline
 }
 
 # write_makefile LINE...: the lines come around the call, which is where CALL is.

@@ -81,18 +81,6 @@ test_clang_full_lto() {
 	done
 }
 
-test_aarch64() {
-	write_app_order
-	compile aarch64-linux-gnu-gcc -ffunction-sections
-	for linker in $LINKERS; do
-		link_app clang --target=aarch64-linux-gnu -fuse-ld="$linker" main.o app.o parts.o -o app
-		expect_app_ordered app
-		expect_app_runs qemu-aarch64 -L /usr/aarch64-linux-gnu ./app
-	done
-	link_app aarch64-linux-gnu-gcc main.o app.o parts.o -o app
-	expect_app_ordered app
-}
-
 test_static_program_with_a_recorded_order() {
 	compile gcc -ffunction-sections
 	for linker in $LINKERS; do
@@ -137,23 +125,6 @@ test_cxx_thunks_share_a_section_with_their_function() {
 			expect_status 0 orderfile check --max-misplaced 0 app.order $binary
 		done
 	done
-}
-
-test_rust_whose_hashes_have_all_changed() {
-	rustc --edition 2021 -O -C metadata=old "$SOURCES/generic.rs" -o old
-	orderfile record -o old.trace -- ./old
-	orderfile generate old.trace -o app.order
-	for flags in '' '--old-binary old'; do
-		ORDERFILE_ORDER=app.order ORDERFILE_FLAGS="--max-misplaced 0 --max-missing 0 $flags" \
-			rustc --edition 2021 -O -C metadata=new -C linker="$ROOT/tools/integration/orderfile-cc" \
-			"$SOURCES/generic.rs" -o new
-		expect_equal "$(./new)" "$(./old)"
-		expect_status 0 orderfile check --format json app.order new
-		expect_json stdout '.repaired >= 5 and .missing == 0'
-	done
-	orderfile record -o new.trace -- ./new
-	orderfile generate new.trace -o new.order
-	expect_status 0 orderfile check --max-misplaced 0 new.order new
 }
 
 test_cxx_with_folding_and_a_recorded_order() {

@@ -7,27 +7,6 @@
 
 UNITS=10
 
-# expect_score ORDER CONDITION, of `placed` and `bytes`
-expect_score() {
-	score "$1"
-	awk -v placed="$PLACED" -v bytes="$BYTES" "BEGIN { exit !($2) }" ||
-		fail "$1 places $PLACED% in $BYTES times the bytes; expected $2"
-}
-
-expect_order_to_carry_over() {
-	record_pair
-	expect_score old.order 'placed < 50'
-	orderfile patch old.order new -o plain.order
-	expect_score plain.order 'placed >= 98'
-	orderfile patch --old-binary old old.order new -o exact.order
-	expect_score exact.order 'placed >= 98 && bytes <= 1.1'
-	orderfile generate -b new old.trace -o from-trace.order
-	expect_score from-trace.order 'placed >= 98 && bytes <= 1.1'
-	rm old
-	orderfile generate -b new old.trace -o from-sizes.order
-	expect_score from-sizes.order 'placed >= 98'
-}
-
 test_gcc_lto_numbers() {
 	build_lto_pair gcc -flto
 	expect_order_to_carry_over
@@ -41,31 +20,6 @@ test_thin_lto_hashes() {
 test_clang_full_lto_numbers_at_a_fixed_address() {
 	build_lto_pair clang -flto -fuse-ld=lld -Wl,--build-id -fno-pic -no-pie
 	expect_order_to_carry_over
-}
-
-test_rust_legacy_hashes() {
-	build_rust_pair --cfg small
-	expect_order_to_carry_over
-	# The instances that did not run are many, so taking all of them is not enough.
-	expect_score plain.order 'bytes > 1.3'
-}
-
-test_rust_v0_hashes() {
-	build_rust_pair --cfg small -C symbol-mangling-version=v0
-	expect_order_to_carry_over
-}
-
-test_aarch64_code_is_compared_too() {
-	build_lto_pair aarch64-linux-gnu-gcc -flto
-	# The `finish` of unit 2 is the one function with the constant 702.
-	for build in old new; do
-		aarch64-linux-gnu-objdump -d "$build" |
-			awk '/^[0-9a-f]+ </ { name = $2 } /#0x2be/ { print name }' | tr -d '<>:' >"$build.name"
-	done
-	expect_text old.name finish.lto_priv
-	cmp -s old.name new.name && fail 'the numbers did not change'
-	expect_status 0 orderfile patch --old-binary old old.name new
-	expect_lines stdout ".text.$(cat new.name)" ''
 }
 
 test_static_that_is_gone_is_not_taken_for_its_namesake() {

@@ -230,28 +230,6 @@ test_unusable_settings_are_named_and_the_program_runs() {
 	expect_equal "$(cat stderr)$(ls)" "$(printf 'file\nstderr\nstdout')"
 }
 
-test_aarch64() {
-	make -s -C "$ROOT" runtime CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar WERROR=1 \
-		BUILD="$PWD/cross"
-	export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
-	instrument aarch64-linux-gnu-gcc app basic.c -static cross/lib/liborderfile-rt.a
-	qemu-aarch64 ./app
-	expect_basic_functions
-	rm -r orderfile-logs
-
-	instrument aarch64-linux-gnu-gcc scenes scenes.c -Lcross/lib -lorderfile-rt \
-		-Wl,-rpath,"$PWD/cross/lib"
-	instrument aarch64-linux-gnu-gcc one.so plugin.c -shared -fPIC
-	qemu-aarch64 ./scenes load ./one.so >/dev/null
-	expect_functions main before plugin_entry in_plugin
-	rm -r orderfile-logs
-
-	full qemu-aarch64 ./scenes crowd
-	list_events
-	expect_equal "$(count_events exit busy)" 80000
-	expect_nested_events
-}
-
 test_calls_that_longjmp_and_exceptions_leave_are_ended() {
 	for compiler in 'g++ -O0' 'g++ -O2' 'clang++ -O2'; do
 		instrument "${compiler% *}" jumps jumps.cc "${compiler#* }" "$ARCHIVE"

@@ -63,9 +63,7 @@ test_zstd_is_read_or_named_as_the_obstacle() {
 	fi
 }
 
-test_other_machine_and_64_bit_dwarf() {
-	build_c app aarch64-linux-gnu-gcc -g
-	expect_positions_agree app
+test_64_bit_dwarf() {
 	build_c app clang -g -gdwarf64
 	expect_positions_agree app
 }

@@ -79,3 +79,24 @@ score() {
 	BYTES=${scores#* }
 	export PLACED BYTES
 }
+
+# expect_score ORDER CONDITION, of `placed` and `bytes`
+expect_score() {
+	score "$1"
+	awk -v placed="$PLACED" -v bytes="$BYTES" "BEGIN { exit !($2) }" ||
+		fail "$1 places $PLACED% in $BYTES times the bytes; expected $2"
+}
+
+expect_order_to_carry_over() {
+	record_pair
+	expect_score old.order 'placed < 50'
+	orderfile patch old.order new -o plain.order
+	expect_score plain.order 'placed >= 98'
+	orderfile patch --old-binary old old.order new -o exact.order
+	expect_score exact.order 'placed >= 98 && bytes <= 1.1'
+	orderfile generate -b new old.trace -o from-trace.order
+	expect_score from-trace.order 'placed >= 98 && bytes <= 1.1'
+	rm old
+	orderfile generate -b new old.trace -o from-sizes.order
+	expect_score from-sizes.order 'placed >= 98'
+}

@@ -75,3 +75,11 @@ link_by_hand() {
 	shift 2
 	gcc -fuse-ld="$hand_linker" -Wl,"$hand_flag,$hand_file" "$@"
 }
+
+# The examples find the integrations by relative paths.
+enter_example() {
+	mkdir examples tools
+	cp -R "$ROOT/examples/$1" examples/
+	cp -R "$ROOT/tools/integration" tools/
+	cd "examples/$1" || return
+}

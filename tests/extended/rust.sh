@@ -1,0 +1,60 @@
+#!/bin/sh
+# Rust programs, built by rustc and by Cargo.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../support/link.sh
+. "$ROOT/tests/support/link.sh"
+# shellcheck source=../support/drift.sh
+. "$ROOT/tests/support/drift.sh"
+
+test_cargo() {
+	enter_example cargo
+	export CARGO_TARGET_DIR="$PWD/target"
+	program=target/release/primes
+	ORDERFILE_ENABLE=0 cargo build --release --offline
+	expect_status 1 orderfile check primes.order $program
+	cargo build --release --offline
+	expect_status 0 orderfile check primes.order $program
+	nm -nC $program | sed -n 's/.* primes::\([a-z_]*\).*/\1/p' >functions
+	expect_lines functions main read_limit count_primes is_prime print_count usage
+
+	orderfile record -o primes.trace -- $program 100
+	orderfile generate primes.trace -o primes.order
+	touch -d '2 seconds' primes.order
+	expect_status 1 orderfile check primes.order $program
+	cargo build --release --offline
+	expect_status 0 orderfile check primes.order $program
+	expect_equal "$($program 100)" '25 primes below 100'
+	cargo test --release --offline
+}
+
+test_rust_whose_hashes_have_all_changed() {
+	rustc --edition 2021 -O -C metadata=old "$SOURCES/generic.rs" -o old
+	orderfile record -o old.trace -- ./old
+	orderfile generate old.trace -o app.order
+	for flags in '' '--old-binary old'; do
+		ORDERFILE_ORDER=app.order ORDERFILE_FLAGS="--max-misplaced 0 --max-missing 0 $flags" \
+			rustc --edition 2021 -O -C metadata=new -C linker="$ROOT/tools/integration/orderfile-cc" \
+			"$SOURCES/generic.rs" -o new
+		expect_equal "$(./new)" "$(./old)"
+		expect_status 0 orderfile check --format json app.order new
+		expect_json stdout '.repaired >= 5 and .missing == 0'
+	done
+	orderfile record -o new.trace -- ./new
+	orderfile generate new.trace -o new.order
+	expect_status 0 orderfile check --max-misplaced 0 new.order new
+}
+
+test_rust_legacy_hashes() {
+	build_rust_pair --cfg small
+	expect_order_to_carry_over
+	# The instances that did not run are many, so taking all of them is not enough.
+	expect_score plain.order 'bytes > 1.3'
+}
+
+test_rust_v0_hashes() {
+	build_rust_pair --cfg small -C symbol-mangling-version=v0
+	expect_order_to_carry_over
+}
+
+run_tests "$@"
