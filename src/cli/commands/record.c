@@ -43,6 +43,7 @@ static void print_waiting(const char *processes)
 
 static struct record_request request = {
 	.trace = "orderfile.trace",
+	.sites = {.warnings = &printed_warnings},
 	.warnings = &printed_warnings,
 	.on_trace_finished = print_summary,
 	.on_waiting = print_waiting,

@@ -65,6 +65,12 @@ static enum of_status open_file(struct journal *journal, const char *path, struc
 	return OF_OK;
 }
 
+static enum of_status accept_event(struct event_sink *sink, const struct event *event,
+				   struct of_error *err)
+{
+	return journal_add(CONTAINER_OF(sink, struct journal, sink), event, err);
+}
+
 enum of_status journal_open(struct journal *journal, const char *path, const char *const *command,
 			    struct of_error *err)
 {
@@ -75,6 +81,7 @@ enum of_status journal_open(struct journal *journal, const char *path, const cha
 		TRY(text_append_string(&label, *word, err));
 	}
 	TRY(open_file(journal, path, err));
+	journal->sink.accept = accept_event;
 	native_writer_init(&journal->writer, journal->file, &journal->catalog, !journal->direct);
 	struct run_header run = {.label = label.items,
 				 .content = RUN_HAS_ORDER | RUN_IS_COMPLETE,
@@ -83,14 +90,19 @@ enum of_status journal_open(struct journal *journal, const char *path, const cha
 	return journal_add(journal, &(struct event){.kind = EVENT_RUN, .run = &run}, err);
 }
 
-/* Each function comes once, so the look-up and the copies of catalog_add_symbol() are spared. */
-enum of_status journal_add_function(struct journal *journal, uint32_t module,
-				    const struct function *function, uint32_t *symbol,
-				    struct of_error *err)
+enum of_status journal_add_module(struct journal *journal, const char *path,
+				  const struct site_list *sites, bool is_library, uint32_t *module,
+				  struct of_error *err)
 {
-	struct symbol added = {.module = module, .function = *function};
-	*symbol = journal->catalog.symbols.count;
-	return ARRAY_PUSH(journal->catalog.symbols, added, err);
+	TRY(catalog_add_module(&journal->catalog, path, sites->binary->build_id,
+			       is_library ? MODULE_LIBRARY : 0, module, err));
+	return journal_add(journal, &(struct event){.kind = EVENT_MODULE, .module = *module}, err);
+}
+
+enum of_status journal_add_visit(struct journal *journal, const struct site_list *sites,
+				 const struct site_visit *visit, struct of_error *err)
+{
+	return site_list_report(sites, visit, &journal->catalog, &journal->sink, err);
 }
 
 enum of_status journal_add(struct journal *journal, const struct event *event, struct of_error *err)

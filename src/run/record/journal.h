@@ -3,10 +3,12 @@
 #define RUN_RECORD_JOURNAL_H
 
 #include "base/output.h"
+#include "sites/sites.h"
 #include "trace/native/writer.h"
 
 /* A zeroed journal is closed. */
 struct journal {
+	struct event_sink sink;
 	struct catalog catalog;
 	struct native_writer writer;
 	FILE *file;
@@ -17,10 +19,13 @@ struct journal {
 
 enum of_status journal_open(struct journal *journal, const char *path, const char *const *command,
 			    struct of_error *err);
-/* Gives @function a symbol for events to name. It is not copied, and must outlive the journal. */
-enum of_status journal_add_function(struct journal *journal, uint32_t module,
-				    const struct function *function, uint32_t *symbol,
-				    struct of_error *err);
+/* Notes that the file at @path was loaded, and gives the number that visits name it by. */
+enum of_status journal_add_module(struct journal *journal, const char *path,
+				  const struct site_list *sites, bool is_library, uint32_t *module,
+				  struct of_error *err);
+/* @sites must outlive the journal. */
+enum of_status journal_add_visit(struct journal *journal, const struct site_list *sites,
+				 const struct site_visit *visit, struct of_error *err);
 enum of_status journal_add(struct journal *journal, const struct event *event,
 			   struct of_error *err);
 /* Puts the trace in place. */

@@ -34,15 +34,13 @@ static bool describe(const struct task *task, struct proc_path link, const char 
 	return true;
 }
 
-static enum of_status announce(struct recorder *recorder, struct target *target, bool is_library,
-			       struct of_error *err)
+static void announce(struct recorder *recorder, struct target *target, bool is_library)
 {
-	if (target->module != NO_INDEX)
-		return OF_OK;
-	TRY(catalog_add_module(&recorder->journal.catalog, target->path, target->binary->build_id,
-			       is_library ? MODULE_LIBRARY : 0, &target->module, err));
-	recorder_log(recorder, &(struct event){.kind = EVENT_MODULE, .module = target->module});
-	return OF_OK;
+	struct of_error cause;
+	if (target->module == NO_INDEX &&
+	    journal_add_module(&recorder->journal, target->path, target->list, is_library,
+			       &target->module, &cause) != OF_OK)
+		recorder_give_up(recorder, &cause);
 }
 
 static enum of_status place(struct recorder *recorder, struct task *task,
@@ -53,7 +51,7 @@ static enum of_status place(struct recorder *recorder, struct task *task,
 	TRY(targets_find(&recorder->targets, file, &target, err));
 	bool arm = !task->has_inherited;
 	if (target && arm && recorder->recording)
-		TRY(announce(recorder, target, is_library, err));
+		announce(recorder, target, is_library);
 	/* A target that is not in the trace has never been armed, so none has its traps. */
 	if (!target || target->module == NO_INDEX || (arm && !recorder->recording))
 		return OF_OK;

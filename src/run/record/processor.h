@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#define LONGEST_TRAP 4
+
 enum call_kind {
 	CALL_NONE,
 	CALL_OTHER,
@@ -31,9 +33,10 @@ enum call_kind {
 
 struct processor {
 	bool supported;
-	unsigned machine;    /* EM_* */
-	uint32_t audit_arch; /* as seccomp reports it */
-	uint8_t trap;	     /* the instruction, after which the program counter points past it */
+	unsigned machine;	    /* EM_* */
+	uint32_t audit_arch;	    /* as seccomp reports it */
+	uint8_t trap[LONGEST_TRAP]; /* after it, the program counter points past it */
+	unsigned trap_size;
 	uint8_t call_instruction[2];
 	unsigned red_zone;	    /* bytes below the stack pointer that are in use */
 	unsigned saved_mask_offset; /* of the signal mask, from the stack pointer at rt_sigreturn */

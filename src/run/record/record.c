@@ -129,9 +129,9 @@ static enum of_status finish_trace(struct recorder *recorder, struct of_error *e
 		if ((*target)->module == NO_INDEX)
 			continue;
 		summary.modules++;
-		summary.functions += (*target)->functions;
+		summary.functions += (*target)->list->functions;
 		summary.unarmed += (*target)->unarmed;
-		summary.unsized += (*target)->unsized;
+		summary.unsized += (*target)->list->unsized;
 	}
 	request->on_trace_finished(&summary);
 	return OF_OK;

@@ -7,7 +7,7 @@
 #ifndef RUN_RECORD_RECORD_H
 #define RUN_RECORD_RECORD_H
 
-#include "base/array.h"
+#include "sites/sites.h"
 
 struct record_summary {
 	const char *trace;
@@ -25,6 +25,7 @@ struct record_request {
 	const char *trace;
 	text_array module_patterns;
 	const char *debug_file;
+	struct site_options sites;
 	double duration, phase_after; /* in seconds; 0 means never */
 	const struct warnings *warnings;
 	void (*on_trace_finished)(const struct record_summary *summary);

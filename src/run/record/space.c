@@ -70,34 +70,32 @@ void space_forget(struct space *space, uint64_t start, uint64_t end)
 	space->mapped.count = kept;
 }
 
-/* The first function at or after @address in memory. */
-static size_t first_function_from(const struct mapped_code *range, uint64_t address)
+/* The first site at or after @address in memory. */
+static size_t first_site_from(const struct mapped_code *range, uint64_t address)
 {
-	const struct binary *binary = range->target->binary;
-	return FIRST_WHERE(i, binary->functions.count,
-			   binary->functions.items[i].address >= address - range->bias);
+	return site_list_first_from(range->target->list, address - range->bias);
 }
 
-static uint64_t address_of(const struct mapped_code *range, size_t function)
+static uint64_t address_of(const struct mapped_code *range, size_t site)
 {
-	return range->target->binary->functions.items[function].address + range->bias;
+	return range->target->list->sites.items[site].address + range->bias;
 }
 
-static bool is_patched(const struct site *site, bool arm)
+static bool is_patched(const struct trap *trap, bool arm)
 {
-	return arm ? site->state == SITE_WAITING : site->state != SITE_NONE;
+	return arm ? trap->state == TRAP_WAITING : trap->was_set;
 }
 
-/* The last function before @end whose site can share a write with that of @first. */
+/* The last site before @end that can share a write with @first. */
 static size_t last_in_patch(const struct mapped_code *range, size_t first, size_t end, bool arm)
 {
 	size_t last = first;
 	for (size_t next = first + 1; next < end; next++) {
 		uint64_t address = address_of(range, next);
-		if (address - address_of(range, first) >= PATCH_SIZE ||
+		if (address - address_of(range, first) > PATCH_SIZE - LONGEST_TRAP ||
 		    address - address_of(range, last) > LONGEST_GAP)
 			break;
-		if (is_patched(&range->target->sites[next], arm))
+		if (is_patched(&range->target->traps[next], arm))
 			last = next;
 	}
 	return last;
@@ -113,48 +111,68 @@ static bool read_code(const struct space *space, const struct mapped_code *range
 	       (ssize_t)length;
 }
 
-static void patch_site(struct target *target, struct site *site, uint8_t *byte, bool arm)
+static bool is_trap(const uint8_t *code)
 {
+	return memcmp(code, processor.trap, processor.trap_size) == 0;
+}
+
+static void patch_site(struct target *target, uint32_t site, uint8_t *code, bool arm)
+{
+	struct trap *trap = &target->traps[site];
 	if (!arm) {
-		if (*byte == processor.trap)
-			*byte = site->original;
-	} else if (*byte == processor.trap) {
+		if (is_trap(code))
+			memcpy(code, trap->original, processor.trap_size);
+	} else if (!is_trap(code)) {
+		memcpy(trap->original, code, processor.trap_size);
+		memcpy(code, processor.trap, processor.trap_size);
+		trap->was_set = true;
+	} else if (!trap->was_set) {
 		/* A trap of the program's own could not be told from ours. */
-		site->state = SITE_NONE;
+		trap->state = TRAP_NONE;
 		target->unarmed++;
-	} else {
-		site->original = *byte;
-		*byte = processor.trap;
+		target_release_dependents(target, site);
 	}
 }
 
-/* Puts in or takes out the traps of mapped code. Fails, with errno set, if the kernel refuses. */
-static bool patch(const struct space *space, const struct mapped_code *range, bool arm)
+enum patching {
+	ARM_FRESH_CODE,
+	ARM,
+	DISARM,
+};
+
+/* Patches the sites from @next up to @end. Fails, with errno set, if the kernel refuses. */
+static bool patch_sites(const struct space *space, const struct mapped_code *range, size_t next,
+			size_t end, enum patching how)
 {
-	struct site *sites = range->target->sites;
-	size_t end = first_function_from(range, range->end);
-	for (size_t next = first_function_from(range, range->start); next < end;) {
-		if (!is_patched(&sites[next], arm)) {
+	const struct trap *traps = range->target->traps;
+	bool arm = how != DISARM;
+	while (next < end) {
+		if (!is_patched(&traps[next], arm)) {
 			next++;
 			continue;
 		}
 		size_t last = last_in_patch(range, next, end, arm);
 		uint64_t start = address_of(range, next);
-		size_t length = address_of(range, last) - start + 1;
+		size_t length = address_of(range, last) - start + processor.trap_size;
 		uint8_t code[PATCH_SIZE];
 		/* The memory of a killed process reads as empty, without an error. */
 		errno = 0;
-		if (!read_code(space, range, arm, start, code, length))
+		if (!read_code(space, range, how == ARM_FRESH_CODE, start, code, length))
 			return errno == 0;
-		for (; next <= last; next++) {
-			uint8_t *byte = &code[address_of(range, next) - start];
-			if (is_patched(&sites[next], arm))
-				patch_site(range->target, &sites[next], byte, arm);
-		}
+		for (; next <= last; next++)
+			if (is_patched(&traps[next], arm))
+				patch_site(range->target, next,
+					   &code[address_of(range, next) - start], arm);
 		if (!space_write(space, start, code, length))
 			return errno == 0;
 	}
 	return true;
+}
+
+static bool patch(const struct space *space, const struct mapped_code *range, enum patching how)
+{
+	return patch_sites(space, range, first_site_from(range, range->start),
+			   first_site_from(range, range->end), how);
 }
 
 /* Where the part of @segment that @mapping covers is in memory; empty if there is none. */
@@ -184,7 +202,7 @@ enum of_status space_place(struct space *space, struct target *target,
 		range.target = target;
 		range.is_library = is_library;
 		TRY(ARRAY_PUSH(space->mapped, range, err));
-		if (arm && !patch(space, &range, true))
+		if (arm && !patch(space, &range, ARM_FRESH_CODE))
 			return FAIL(err, OF_E_SYSTEM,
 				    "%s: cannot write traps through /proc/PID/mem (%s); allow "
 				    "that, or build it with the instrumentation runtime",
@@ -201,7 +219,7 @@ bool space_disarm(const struct space *space, pid_t thread)
 	ARRAY_EACH (range, space->mapped)
 		if (!range->is_library ||
 		    (!space->keeps_library_traps && proc_has_file_code_at(thread, range->start)))
-			patch(space, range, false);
+			patch(space, range, DISARM);
 	return true;
 }
 
@@ -210,31 +228,46 @@ bool space_find_site(const struct space *space, uint64_t address, struct site_ad
 	ARRAY_EACH (range, space->mapped) {
 		if (address < range->start || address >= range->end)
 			continue;
-		struct target *target = range->target;
-		size_t function = first_function_from(range, address);
-		if (function < target->binary->functions.count &&
-		    address_of(range, function) == address &&
-		    target->sites[function].state != SITE_NONE) {
-			*out = (struct site_address){target, function, address};
+		uint32_t index = site_list_find(range->target->list, address - range->bias);
+		if (index != NO_INDEX && range->target->traps[index].was_set) {
+			*out = (struct site_address){*range, index, address};
 			return true;
 		}
 	}
 	return false;
 }
 
-bool space_clear_site(const struct space *space, const struct site_address *site)
+bool space_has_trap(const struct space *space, uint64_t address)
 {
-	return space_write(space, site->address, &site->target->sites[site->function].original, 1);
+	uint8_t code[LONGEST_TRAP];
+	return space_read(space, address, code, processor.trap_size) && is_trap(code);
 }
 
-void space_clear_function(const struct space *space, const struct site_address *site)
+static bool arm_dependents_of(const struct space *space, const struct site_address *site)
+{
+	const struct mapped_code *range = &site->range;
+	size_t first = site->index + 1;
+	size_t end = first + range->target->list->sites.items[site->index].dependents;
+	while (end > first && address_of(range, end - 1) >= range->end)
+		end--;
+	return patch_sites(space, range, first, end, ARM);
+}
+
+bool space_clear_site(const struct space *space, const struct site_address *site,
+		      bool arm_dependents)
+{
+	return (!arm_dependents || arm_dependents_of(space, site)) &&
+	       space_write(space, site->address, trap_at(site)->original, processor.trap_size);
+}
+
+void space_clear_copies(const struct space *space, const struct site_address *site,
+			bool arm_dependents)
 {
 	ARRAY_EACH (range, space->mapped) {
-		if (range->target != site->target || range->is_library)
+		if (range->target != site->range.target || range->is_library)
 			continue;
-		struct site_address here = *site;
-		here.address = address_of(range, site->function);
+		struct site_address here = {*range, site->index, address_of(range, site->index)};
 		if (range->start <= here.address && here.address < range->end)
-			space_clear_site(space, &here);
+			space_clear_site(space, &here, arm_dependents);
 	}
 }

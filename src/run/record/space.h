@@ -33,7 +33,7 @@ bool space_read_text(const struct space *space, uint64_t address, char *text, si
 
 /* Drops the libraries that were in a range where a file has been mapped. */
 void space_forget(struct space *space, uint64_t start, uint64_t end);
-/* Notes that @mapping holds code of @target. With @arm, traps the functions that have not run. */
+/* Notes that @mapping holds code of @target. With @arm, traps the sites that are waiting. */
 enum of_status space_place(struct space *space, struct target *target,
 			   const struct code_mapping *mapping, bool is_library, bool arm,
 			   struct of_error *err);
@@ -41,15 +41,27 @@ enum of_status space_place(struct space *space, struct target *target,
 bool space_disarm(const struct space *space, pid_t thread);
 
 struct site_address {
-	struct target *target;
-	uint32_t function;
+	struct mapped_code range;
+	uint32_t index; /* in the list of the range's target */
 	uint64_t address;
 };
 
+static inline struct trap *trap_at(const struct site_address *site)
+{
+	return &site->range.target->traps[site->index];
+}
+
 /* Whether the recorder may have put a trap at @address. */
 bool space_find_site(const struct space *space, uint64_t address, struct site_address *out);
-bool space_clear_site(const struct space *space, const struct site_address *site);
-/* Clears the same function, wherever this space has it, unless it is in a library. */
-void space_clear_function(const struct space *space, const struct site_address *site);
+bool space_has_trap(const struct space *space, uint64_t address);
+/*
+ * Removes a trap. With @arm_dependents, those that are waiting get theirs first, so that no thread
+ * of any process gets past a site whose dependents are not armed there.
+ */
+bool space_clear_site(const struct space *space, const struct site_address *site,
+		      bool arm_dependents);
+/* Clears the same site, wherever this space has it, unless it is in a library. */
+void space_clear_copies(const struct space *space, const struct site_address *site,
+			bool arm_dependents);
 
 #endif

@@ -8,44 +8,42 @@
 #include "run/record/recorder.h"
 #include "run/record/trap_signal.h"
 
-static void note_call(struct recorder *recorder, const struct task *task,
-		      const struct site_address *site)
+static void note_visit(struct recorder *recorder, const struct task *task,
+		       const struct site_address *site)
 {
-	struct target *target = site->target;
-	struct event event = {.kind = EVENT_FIRST_CALL,
-			      .process = task->process,
-			      .thread = task->id,
-			      .time = clock_now() - recorder->start_time};
+	const struct target *target = site->range.target;
+	struct site_visit visit = {.module = target->module,
+				   .site = site->index,
+				   .process = task->process,
+				   .thread = task->id,
+				   .time = clock_now() - recorder->start_time};
 	struct of_error cause;
-	if (journal_add_function(&recorder->journal, target->module,
-				 &target->binary->functions.items[site->function], &event.symbol,
-				 &cause) == OF_OK)
-		recorder_log(recorder, &event);
-	else
+	if (journal_add_visit(&recorder->journal, target->list, &visit, &cause) != OF_OK)
 		recorder_give_up(recorder, &cause);
 }
 
 static enum of_status take_trap(struct recorder *recorder, const struct task *task,
 				const struct site_address *site, struct of_error *err)
 {
+	target_release_dependents(site->range.target, site->index);
 	/* Writing to a killed process fails without an error. */
 	errno = 0;
-	if (!space_clear_site(task->space, site) && errno)
+	if (!space_clear_site(task->space, site, recorder->recording) && errno)
 		return FAIL(err, OF_E_SYSTEM,
 			    "%s: process %d was killed, as a trap could not be removed (%s); stop "
 			    "it from remapping its own code, or use the instrumentation runtime",
-			    site->target->path, task->process, strerror(errno));
+			    site->range.target->path, task->process, strerror(errno));
 	processor_set_program_counter(task->id, site->address);
-	uint8_t *state = &site->target->sites[site->function].state;
-	if (*state == SITE_WAITING && recorder->recording) {
-		*state = SITE_CALLED;
-		note_call(recorder, task, site);
-	} else if (*state == SITE_CALLED) {
+	uint8_t *state = &trap_at(site)->state;
+	if (*state == TRAP_WAITING && recorder->recording) {
+		*state = TRAP_REACHED;
+		note_visit(recorder, task, site);
+	} else if (*state == TRAP_REACHED) {
 		/* Or else a server that forks for each request would pay for it in every child. */
-		*state = SITE_CLEARED;
+		*state = TRAP_CLEARED;
 		ARRAY_EACH (other, recorder->tasks.all)
 			if ((*other)->id == (*other)->process && (*other)->space != task->space)
-				space_clear_function((*other)->space, site);
+				space_clear_copies((*other)->space, site, recorder->recording);
 	}
 	return OF_OK;
 }
@@ -53,10 +51,8 @@ static enum of_status take_trap(struct recorder *recorder, const struct task *ta
 /* A SIGTRAP that was sent to the thread absorbs the one from a trap, as only one can be pending. */
 static bool hides_trap(const struct task *task, const struct site_address *site)
 {
-	uint8_t present;
-	return task->blocks_trap ||
-	       !processor_is_whole_instruction(site->target->sites[site->function].original) ||
-	       (space_read(task->space, site->address, &present, 1) && present == processor.trap);
+	return task->blocks_trap || !processor_is_whole_instruction(trap_at(site)->original[0]) ||
+	       space_has_trap(task->space, site->address);
 }
 
 static bool is_past_site(const struct task *task, struct site_address *site)
@@ -71,8 +67,8 @@ static bool is_first_call(const struct recorder *recorder, const struct task *ta
 			  const struct site_address *site)
 {
 	return recorder->recording && !task->blocks_trap && !task->absorbed_sender &&
-	       site->target->sites[site->function].state == SITE_WAITING &&
-	       site->target->binary->functions.items[site->function].size > 1;
+	       trap_at(site)->state == TRAP_WAITING &&
+	       site->range.target->list->sites.items[site->index].guards_next_byte;
 }
 
 static void restore_absorbed_signal(const struct task *task, siginfo_t *info)

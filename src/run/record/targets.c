@@ -8,8 +8,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "binder/binder.h"
-#include "run/record/processor.h"
-#include "sections/toolchain.h"
 
 /* The size and time are part of it, because a file can be rewritten between two loads. */
 struct file_key {
@@ -35,6 +33,7 @@ void targets_deinit(struct targets *targets)
 	ARRAY_EACH (target, targets->all) {
 		if ((*target)->binary)
 			close((*target)->descriptor);
+		site_list_free((*target)->list);
 		binary_free((*target)->binary);
 	}
 	free(targets->all.items);
@@ -45,18 +44,21 @@ void targets_deinit(struct targets *targets)
 static enum of_status find_sites(struct targets *targets, struct target *target,
 				 const struct binary *binary, struct of_error *err)
 {
-	TRY(ARENA_ALLOCATE(&targets->arena, target->sites, binary->functions.count, err));
-	for (size_t i = 0; i < binary->functions.count; i++) {
-		const struct function *function = &binary->functions.items[i];
-		/* Those of the C runtime are in every program, and no user can mend them. */
-		if (function->kind == CODE_LABEL && !toolchain_seems_to_own_label(binary, function))
-			target->unsized++;
-		if (function->kind != CODE_FUNCTION)
-			continue;
-		target->functions++;
-		target->sites[i].state = SITE_WAITING;
-	}
+	TRY(site_list_create(binary, &targets->request->sites, &target->list, err));
+	const struct site *sites = target->list->sites.items;
+	size_t count = target->list->sites.count;
+	TRY(ARENA_ALLOCATE(&targets->arena, target->traps, count, err));
+	for (size_t i = 0; i < count; i++)
+		for (size_t next = 1; next <= sites[i].dependents; next++)
+			target->traps[i + next].state = TRAP_DEFERRED;
 	return OF_OK;
+}
+
+void target_release_dependents(struct target *target, uint32_t site)
+{
+	for (size_t next = 1; next <= target->list->sites.items[site].dependents; next++)
+		if (target->traps[site + next].state == TRAP_DEFERRED)
+			target->traps[site + next].state = TRAP_WAITING;
 }
 
 static enum of_status read_target(struct targets *targets, struct target *target,

@@ -4,30 +4,36 @@
 
 #include <sys/stat.h>
 
-#include "binary/binary.h"
+#include "run/record/processor.h"
 #include "run/record/record.h"
 
-/* A site is the first byte of a function. */
-enum site_state {
-	SITE_NONE,    /* it never gets a trap */
-	SITE_WAITING, /* the function has not run */
-	SITE_CALLED,  /* it has, but other processes may still have the trap */
-	SITE_CLEARED, /* it was reached again, and then cleared in the other processes */
+enum trap_state {
+	TRAP_WAITING,  /* the site has not been reached */
+	TRAP_DEFERRED, /* nor has the site that it depends on, so no process has this trap */
+	TRAP_REACHED,  /* other processes may still have the trap */
+	TRAP_CLEARED,  /* it was reached again, and then cleared in the other processes */
+	TRAP_NONE,     /* the site never gets one */
 };
 
-struct site {
+/* What the recorder keeps for a site. */
+struct trap {
 	uint8_t state;
-	uint8_t original; /* known once it has been armed */
+	bool was_set; /* in some process, so that `original` is known */
+	uint8_t original[LONGEST_TRAP];
 };
 
 struct target {
 	struct binary *binary; /* NULL if the file cannot be recorded */
-	struct site *sites;    /* by function */
-	int descriptor;	       /* open if there is a binary */
+	struct site_list *list;
+	struct trap *traps; /* by site */
+	int descriptor;	    /* open if there is a binary */
 	const char *path;
 	uint32_t module; /* in the trace's catalog, or NO_INDEX until it is armed */
-	size_t functions, unarmed, unsized;
+	size_t unarmed;
 };
+
+/* Makes the dependents of @site due for a trap. */
+void target_release_dependents(struct target *target, uint32_t site);
 
 /* A file that a process has just mapped. */
 struct loaded_file {
