@@ -66,7 +66,7 @@ enum of_status source_lines_read(const struct binary *binary, struct arena *aren
 				 const struct source_position **out, struct of_error *err)
 {
 	SCOPED(locator) struct locator locator = {.binary = binary};
-	locator.files = (struct file_names){.info = &locator.info, .arena = arena};
+	locator.files = (struct file_names){.arena = arena};
 	TRY(ARENA_ALLOCATE(arena, locator.positions, binary->functions.count, err));
 	const char *path = source_lines_path(binary);
 	if (path) {

@@ -1,7 +1,7 @@
 /* An ELF file: its layout, symbols, debug link, source lines, and the scan of its code. */
 #include "support.h"
 
-#include "binary/source_lines.h"
+#include "binary/source_functions.h"
 #include "names/lookup/fingerprint.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -13,6 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	SCOPED(arena) struct arena arena = {0};
 	const struct source_position *positions;
 	source_lines_read(binary, &arena, NULL, &positions, &error);
+	SCOPED(source_functions) struct source_functions sources = {0};
+	source_functions_read(binary, NULL, &sources, &error);
 
 	SCOPED(fingerprints) struct fingerprints prints = {.binary = binary};
 	for (uint32_t i = 0; i < binary->functions.count; i++) {

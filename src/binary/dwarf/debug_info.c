@@ -63,6 +63,18 @@ bool debug_info_found(struct debug_info *info, int result)
 	return false;
 }
 
+enum of_status debug_info_conclude(const struct debug_info *info, const char *what,
+				   const struct warnings *warnings, struct of_error *err)
+{
+	if (info->ran_out_of_memory)
+		return FAIL_NO_MEMORY(err);
+	if (*info->damage)
+		warnings_add(warnings,
+			     "%s: some debug information cannot be read, so %s may be missing (%s)",
+			     info->path, what, info->damage);
+	return OF_OK;
+}
+
 void entry_free_at(Dwarf_Die *entry)
 {
 	if (*entry)
@@ -81,7 +93,7 @@ Dwarf_Die debug_info_next_unit(struct debug_info *info)
 	Dwarf_Half version, address_size, length_size, extension_size, type;
 	Dwarf_Off abbreviations;
 	Dwarf_Sig8 signature;
-	while (info->dwarf &&
+	while (info->dwarf && !info->ran_out_of_memory &&
 	       debug_info_found(info,
 				dwarf_next_cu_header_d(info->dwarf, true, &length, &version,
 						       &abbreviations, &address_size, &length_size,
@@ -157,19 +169,72 @@ bool entry_number(struct debug_info *info, Dwarf_Die entry, unsigned attribute, 
 	       read_number(info, value, form, out);
 }
 
-Dwarf_Die entry_follow(struct debug_info *info, Dwarf_Die entry, unsigned attribute)
+bool entry_address(struct debug_info *info, Dwarf_Die entry, unsigned attribute, uint64_t *out,
+		   uint64_t *offset)
+{
+	AUTO(attribute) Dwarf_Attribute value = NULL;
+	Dwarf_Half form;
+	if (!find_attribute(info, entry, attribute, &value, &form))
+		return false;
+	if (form != DW_FORM_addr && !dwarf_addr_form_is_indexed(form)) {
+		read_number(info, value, form, offset);
+		return false;
+	}
+	Dwarf_Addr address = 0;
+	int result = dwarf_formaddr(value, &address, &info->error);
+	*out = address;
+	return debug_info_found(info, result);
+}
+
+#define IN_SHARED_FILE (UINT64_C(1) << 63)
+
+static uint64_t key_of(const struct debug_info *info, Dwarf_Off offset)
+{
+	return info->owner ? offset | IN_SHARED_FILE : offset;
+}
+
+uint64_t entry_key(struct debug_info *info, Dwarf_Die entry)
+{
+	Dwarf_Off offset = 0;
+	debug_info_found(info, dwarf_dieoffset(entry, &offset, &info->error));
+	return key_of(info, offset);
+}
+
+uint64_t entry_unit_key(struct debug_info *info, Dwarf_Die entry)
+{
+	Dwarf_Off offset = 0;
+	debug_info_found(info, dwarf_CU_dieoffset_given_die(entry, &offset, &info->error));
+	return key_of(info, offset);
+}
+
+bool entry_reference(struct debug_info *info, Dwarf_Die entry, unsigned attribute, uint64_t *key)
 {
 	AUTO(attribute) Dwarf_Attribute value = NULL;
 	Dwarf_Half form;
 	Dwarf_Off offset;
-	Dwarf_Die target;
-	if (!find_attribute(info, entry, attribute, &value, &form) || form < DW_FORM_ref_addr ||
-	    form > DW_FORM_ref_udata ||
-	    !debug_info_found(info, dwarf_global_formref(value, &offset, &info->error)) ||
-	    !debug_info_found(info,
-			      dwarf_offdie_b(info->dwarf, offset, true, &target, &info->error)))
+	if (!find_attribute(info, entry, attribute, &value, &form))
+		return false;
+	bool is_shared =
+		form == DW_FORM_GNU_ref_alt || form == DW_FORM_ref_sup4 || form == DW_FORM_ref_sup8;
+	if (!(is_shared || (form >= DW_FORM_ref_addr && form <= DW_FORM_ref_udata)) ||
+	    !debug_info_found(info, dwarf_global_formref(value, &offset, &info->error)))
+		return false;
+	*key = is_shared ? offset | IN_SHARED_FILE : key_of(info, offset);
+	return true;
+}
+
+Dwarf_Die debug_info_entry(struct debug_info **info, uint64_t key)
+{
+	struct debug_info *file = (*info)->owner ? (*info)->owner : *info;
+	if (key & IN_SHARED_FILE)
+		file = file->shared;
+	Dwarf_Die entry;
+	if (!file || !file->dwarf ||
+	    !debug_info_found(file, dwarf_offdie_b(file->dwarf, key & ~IN_SHARED_FILE, true, &entry,
+						   &file->error)))
 		return NULL;
-	return target;
+	*info = file;
+	return entry;
 }
 
 static enum of_status add_range(address_range_array *ranges, uint64_t start, uint64_t end,

@@ -21,7 +21,9 @@ struct debug_info {
 	Dwarf_Error error; /* give its address to libdwarf, and the result to debug_info_found() */
 	char damage[200];  /* the first thing that could not be read, or "" */
 	bool ran_out_of_memory;
-	struct Elf *elf; /* a handle of its own, since unpacking a section changes it */
+	struct debug_info *shared; /* the file into which dwz moved what several have in common */
+	struct debug_info *owner;  /* in that file, the one that refers to it */
+	struct Elf *elf;	   /* a handle of its own, since unpacking a section changes it */
 };
 
 /* Fills in a zeroed @info. */
@@ -31,6 +33,10 @@ void debug_info_deinit(struct debug_info *info);
 /* Whether a call of libdwarf gave an answer. An error is noted, and counts as no answer. */
 bool debug_info_found(struct debug_info *info, int result);
 void debug_info_note_damage(struct debug_info *info, const char *what);
+
+/* Fails if memory ran out, and warns if damage may have cost some of @what. */
+enum of_status debug_info_conclude(const struct debug_info *info, const char *what,
+				   const struct warnings *warnings, struct of_error *err);
 
 /* libdwarf's entry, for AUTO(). */
 void entry_free_at(Dwarf_Die *entry);
@@ -44,8 +50,16 @@ unsigned entry_tag(struct debug_info *info, Dwarf_Die entry);
 bool entry_has(struct debug_info *info, Dwarf_Die entry, unsigned attribute);
 const char *entry_text(struct debug_info *info, Dwarf_Die entry, unsigned attribute);
 bool entry_number(struct debug_info *info, Dwarf_Die entry, unsigned attribute, uint64_t *out);
-/* The entry that @attribute refers to, if it is in this file. */
-Dwarf_Die entry_follow(struct debug_info *info, Dwarf_Die entry, unsigned attribute);
+/* If @attribute is an offset from the start of the entry's code, this sets only *@offset. */
+bool entry_address(struct debug_info *info, Dwarf_Die entry, unsigned attribute, uint64_t *out,
+		   uint64_t *offset);
+
+/* A key stands for an entry, in a file or in its shared file. Keys rise in the order of a walk. */
+uint64_t entry_key(struct debug_info *info, Dwarf_Die entry);
+uint64_t entry_unit_key(struct debug_info *info, Dwarf_Die entry);
+bool entry_reference(struct debug_info *info, Dwarf_Die entry, unsigned attribute, uint64_t *key);
+/* The entry with this key, or NULL. *@info becomes the file that it is in. */
+Dwarf_Die debug_info_entry(struct debug_info **info, uint64_t key);
 
 struct address_range {
 	uint64_t start, end;

@@ -75,17 +75,14 @@ static unsigned first_file_number(struct debug_info *info, Dwarf_Die unit)
 	return (version ? version : entry_version(unit)) >= 5 ? 0 : 1;
 }
 
-static enum of_status read_unit(struct file_names *names, Dwarf_Off offset,
+static enum of_status read_unit(struct file_names *names, struct debug_info *info, uint64_t key,
 				struct unit_files *files, struct of_error *err)
 {
-	struct debug_info *info = names->info;
-	AUTO(entry) Dwarf_Die unit = NULL;
+	AUTO(entry) Dwarf_Die unit = debug_info_entry(&info, key);
 	char **paths;
 	Dwarf_Signed count;
 	*files = (struct unit_files){.first = names->by_unit.count};
-	if (!debug_info_found(info,
-			      dwarf_offdie_b(info->dwarf, offset, true, &unit, &info->error)) ||
-	    !debug_info_found(info, dwarf_srcfiles(unit, &paths, &count, &info->error)))
+	if (!unit || !debug_info_found(info, dwarf_srcfiles(unit, &paths, &count, &info->error)))
 		return OF_OK;
 	files->first_number = first_file_number(info, unit);
 	const char *directory =
@@ -102,19 +99,16 @@ static enum of_status read_unit(struct file_names *names, Dwarf_Off offset,
 	return status;
 }
 
-enum of_status file_names_find(struct file_names *names, Dwarf_Die entry, uint64_t number,
-			       const char **out, struct of_error *err)
+enum of_status file_names_find(struct file_names *names, struct debug_info *info, Dwarf_Die entry,
+			       uint64_t number, const char **out, struct of_error *err)
 {
 	*out = NULL;
-	Dwarf_Off offset;
-	if (!debug_info_found(names->info,
-			      dwarf_CU_dieoffset_given_die(entry, &offset, &names->info->error)))
-		return OF_OK;
+	uint64_t key = entry_unit_key(info, entry);
 	uint32_t id;
-	TRY(id_table_add(&names->units, &offset, sizeof offset, &id, err));
+	TRY(id_table_add(&names->units, &key, sizeof key, &id, err));
 	if (id >= names->files_by_unit.count) {
 		struct unit_files read;
-		TRY(read_unit(names, offset, &read, err));
+		TRY(read_unit(names, info, key, &read, err));
 		TRY(ARRAY_PUSH(names->files_by_unit, read, err));
 	}
 	const struct unit_files *files = &names->files_by_unit.items[id];

@@ -6,8 +6,7 @@
 #include "binary/dwarf/debug_info.h"
 
 struct file_names {
-	struct debug_info *info; /* set this and the next */
-	struct arena *arena;	 /* where the paths go, each once */
+	struct arena *arena; /* set this: where the paths go, each once */
 
 	struct id_table units, path_ids;
 	ARRAY(struct unit_files) files_by_unit;
@@ -18,7 +17,7 @@ struct file_names {
 void file_names_deinit(struct file_names *names);
 
 /* The path of file @number in the unit of @entry, or NULL. */
-enum of_status file_names_find(struct file_names *names, Dwarf_Die entry, uint64_t number,
-			       const char **out, struct of_error *err);
+enum of_status file_names_find(struct file_names *names, struct debug_info *info, Dwarf_Die entry,
+			       uint64_t number, const char **out, struct of_error *err);
 
 #endif

@@ -34,8 +34,8 @@ static enum of_status offer_row(struct locator *locator, Dwarf_Die unit, Dwarf_L
 	    !debug_info_found(info, dwarf_lineno(row, &line, &info->error)))
 		return OF_OK;
 	struct source_position position = {.line = line};
-	TRY(file_names_find(&locator->files, unit, has_initial_file ? 1 : file, &position.file,
-			    err));
+	TRY(file_names_find(&locator->files, info, unit, has_initial_file ? 1 : file,
+			    &position.file, err));
 	locator_offer(locator, function, position, EVIDENCE_LINE_ROW);
 	return OF_OK;
 }
