@@ -5,14 +5,19 @@
 #include "cli/checking.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
+#include "order/order_dir.h"
 #include "report/check.h"
 
-static const char *order_path;
+static const char *order_path, *order_directory;
 static bool marks_region, is_quiet;
 
 static const struct option_spec options[] = {
 	{"order", 0, "ORDER", "the order file, in any spelling", .text = &order_path,
 	 .file = INPUT_FILE},
+	{"order-dir", 0, "DIR",
+	 "apply DIR/NAME.order to an output called NAME; with no such file, run the command "
+	 "untouched",
+	 .text = &order_directory},
 	{"markers", 0, NULL,
 	 "define the hidden symbols __ordered_text_start and __ordered_text_end around the ordered "
 	 "code",
@@ -33,23 +38,42 @@ static void print_report(const struct check_result *result)
 		report_check_text(&report, result, checking_most_names());
 }
 
+/* Fills in a zeroed @command. *@order is NULL if it is to run untouched. */
+static enum of_status choose_order(const char *const *arguments, struct link_command *command,
+				   const char **order, struct of_error *err)
+{
+	*order = NULL;
+	enum of_status status = link_command_parse(arguments, command, err);
+	/* In front of a whole build, a response file that makes no sense is the compiler's matter.
+	 */
+	if (order_directory && (status == OF_E_INPUT || status == OF_E_LIMIT))
+		return OF_OK;
+	if (status != OF_OK || !command->is_link)
+		return status;
+	*order = order_path;
+	return order_directory ? order_dir_find(order_directory, command->output, &command->arena,
+						order, err)
+			       : OF_OK;
+}
+
 static enum of_status run(struct invocation *call, struct of_error *err)
 {
-	if (!order_path)
-		return FAIL(err, OF_E_USAGE,
-			    "link needs an order file; usage: orderfile link --order ORDER -- "
-			    "LINK-COMMAND...");
+	if (!order_path == !order_directory)
+		return FAIL(
+			err, OF_E_USAGE,
+			"link needs either an order file or a directory of them; usage: orderfile "
+			"link --order ORDER -- LINK-COMMAND..., or --order-dir DIR");
 	TRY(take_missing_bytes_limit(checking.old_binary_path, &checking.limits.max_missing_bytes,
 				     err));
 	SCOPED(link_command) struct link_command command = {0};
-	TRY(link_command_parse(call->operands, &command, err));
-	if (!command.is_link) {
+	struct order_files files = {.old_binary = checking.old_binary_path};
+	TRY(choose_order(call->operands, &command, &files.order, err));
+	if (!files.order) {
 		execvp(call->operands[0], (char *const *)call->operands);
 		return FAIL_SYSTEM(err, "%s: cannot run", call->operands[0]);
 	}
 
 	SCOPED(order_inputs) struct order_inputs inputs = {0};
-	struct order_files files = {order_path, .old_binary = checking.old_binary_path};
 	TRY(order_inputs_open(&inputs, command_context(), &files, NULL, err));
 	struct link_request request = {.command = &command,
 				       .order = inputs.order,
@@ -76,12 +100,15 @@ const struct command link_command = {
 		"checks the output. It works with GNU ld, gold and lld, called through a compiler "
 		"or directly. Compile with -ffunction-sections.\n"
 		"A command that links no program or shared library, such as a compilation, runs "
-		"untouched. So `orderfile link` can stand in front of a build's compiler.\n"
+		"untouched. With --order-dir, so does a link that has no order file there, such as "
+		"that of a build system's test program. In that form `orderfile link` can stand in "
+		"front of a whole build's compiler.\n"
 		"The exit status is 1 if the check fails and 2 if the link does. Either way an "
 		"existing output stays as it was.",
 	.examples =
 		EXAMPLES("orderfile link --order app.order -- c++ -o app *.o",
-			 "orderfile link --order lib.order -- cc -shared -fuse-ld=lld @link.rsp"),
+			 "orderfile link --order lib.order -- cc -shared -fuse-ld=lld @link.rsp",
+			 "CC=\"orderfile link --order-dir $PWD/orders -- cc\" meson setup release"),
 	.options =
 		OPTION_TABLES(options, checking_options, missing_bytes_options, debug_file_options),
 	.group = GROUP_ORDERING,
