@@ -10,16 +10,16 @@ static enum of_status list_one_module(const struct profile *profile,
 {
 	AUTO_FREE bool *listed = NULL;
 	TRY(ALLOCATE(listed, view->binary->functions.count, err));
-	ARRAY_EACH (sighting, profile->sightings) {
+	ARRAY_EACH (earliest, profile->earliest_calls) {
 		size_t count;
 		const uint32_t *functions =
-			module_profile_functions(view, sighting->symbol, &count);
+			module_profile_functions(view, earliest->symbol, &count);
 		for (size_t i = 0; i < count; i++) {
 			struct listed_function row = {
 				.function = &view->binary->functions.items[functions[i]],
-				.module = catalog_module_of(&profile->catalog, sighting->symbol),
+				.module = catalog_module_of(&profile->catalog, earliest->symbol),
 				.binary = view->binary_is_from_traces ? NULL : view->binary,
-				.sighting = sighting,
+				.earliest = earliest,
 			};
 			if (!listed[functions[i]])
 				TRY(ARRAY_PUSH(*list, row, err));
@@ -34,13 +34,13 @@ static enum of_status list_all_modules(const struct profile *profile, function_l
 				       struct of_error *err)
 {
 	SCOPED(id_table) struct id_table names = {0};
-	AUTO_FREE ARRAY(struct sighting) first_by_name = {0};
+	AUTO_FREE ARRAY(struct earliest_call) first_by_name = {0};
 	AUTO_FREE text_buffer key = {0};
 	const struct symbol *symbols = profile->catalog.symbols.items;
-	ARRAY_EACH (sighting, profile->sightings) {
-		const struct symbol *symbol = &symbols[sighting->symbol];
+	ARRAY_EACH (earliest, profile->earliest_calls) {
+		const struct symbol *symbol = &symbols[earliest->symbol];
 		const struct module *module =
-			catalog_module_of(&profile->catalog, sighting->symbol);
+			catalog_module_of(&profile->catalog, earliest->symbol);
 		const char *file_name = path_file_name(module->path);
 		key.count = 0;
 		TRY(text_append(&key, file_name, strlen(file_name) + 1, err));
@@ -48,14 +48,14 @@ static enum of_status list_all_modules(const struct profile *profile, function_l
 		uint32_t id;
 		TRY(id_table_add(&names, key.items, key.count, &id, err));
 		if (id >= first_by_name.count)
-			TRY(ARRAY_PUSH(first_by_name, *sighting, err));
-		const struct sighting *first = &first_by_name.items[id];
-		if (first->run != sighting->run && symbols[first->symbol].module != symbol->module)
+			TRY(ARRAY_PUSH(first_by_name, *earliest, err));
+		const struct earliest_call *first = &first_by_name.items[id];
+		if (first->run != earliest->run && symbols[first->symbol].module != symbol->module)
 			continue;
 		struct listed_function row = {.function = &symbol->function,
 					      .module = module,
 					      .binary = module->binary,
-					      .sighting = sighting};
+					      .earliest = earliest};
 		TRY(ARRAY_PUSH(*list, row, err));
 	}
 	return OF_OK;

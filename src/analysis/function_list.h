@@ -9,7 +9,7 @@ struct listed_function {
 	const struct function *function;
 	const struct module *module;
 	const struct binary *binary; /* the one that `function` belongs to, if it is open */
-	const struct sighting *sighting;
+	const struct earliest_call *earliest;
 	struct source_position source;
 };
 

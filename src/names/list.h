@@ -22,8 +22,8 @@ struct list_entry {
 	 * start with `hot.`. NULL if the line names nothing.
 	 */
 	const char *name;
-	const char
-		*literal;  /* the name if what looks like an escape or a comment is none; or NULL */
+	/* The name if what looks like an escape or a comment is none; or NULL. */
+	const char *literal;
 	bool is_section;   /* it was written with `.text.` */
 	bool is_pattern;   /* it has wildcards, and so keeps its escapes */
 	bool is_catch_all; /* such as gold's final `.text*`; it has no name */

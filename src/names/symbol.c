@@ -4,7 +4,6 @@
 
 #include "base/digest.h"
 #include "base/text.h"
-#include "names/thunk.h"
 
 struct suffix {
 	const char *word;
@@ -33,8 +32,7 @@ static const struct suffix known_suffixes[] = {
 /* Go's `init.0` and gcc's nested `inner.1` look the same, but are functions of their own. */
 static const struct suffix bare_number = {"", true, SUFFIX_LINK_NUMBER, ROLE_BODY};
 
-/* CFI exports a static of ThinLTO under the hash of its module. Older clangs put a `$` before it.
- */
+/* CFI exports a ThinLTO static under its module's hash, after a `.` or, in older clangs, a `$`. */
 static const struct suffix module_hash = {"", false, SUFFIX_RENAME, ROLE_BODY};
 
 static bool cut_module_hash(const char *text, size_t *length)
@@ -159,6 +157,28 @@ static void read_stub(struct parsed_name *name)
 			return;
 		}
 	}
+}
+
+/* Skips `hOFFSET_` or `vOFFSET_OFFSET_`. Returns NULL if neither is at @at. */
+static const char *skip_adjustment(const char *at)
+{
+	if (!at || (*at != 'h' && *at != 'v'))
+		return NULL;
+	for (int offsets = *at++ == 'v' ? 2 : 1; offsets; offsets--) {
+		at += strspn(at, "n0123456789");
+		if (*at++ != '_')
+			return NULL;
+	}
+	return at;
+}
+
+/* A thunk adjusts `this` and goes on to a virtual function. NULL for any other name. */
+static const char *thunk_target(const char *name)
+{
+	const char *rest = text_after(name, "_ZT");
+	/* A covariant thunk adjusts the result too. */
+	return rest && *rest == 'c' ? skip_adjustment(skip_adjustment(rest + 1))
+				    : skip_adjustment(rest);
 }
 
 struct parsed_name name_parse_in(const char *text, const char *file)

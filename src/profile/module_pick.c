@@ -78,8 +78,8 @@ static bool pick_most_alike(const struct catalog *catalog, const struct profile_
 static enum of_status count_overlaps(const struct profile *profile, struct matcher *matcher,
 				     struct overlap *overlaps, struct of_error *err)
 {
-	ARRAY_EACH (sighting, profile->sightings) {
-		const struct symbol *symbol = &profile->catalog.symbols.items[sighting->symbol];
+	ARRAY_EACH (earliest, profile->earliest_calls) {
+		const struct symbol *symbol = &profile->catalog.symbols.items[earliest->symbol];
 		struct match match;
 		TRY(matcher_find(matcher, &symbol->function, &match, err));
 		overlap_add(&overlaps[symbol->module], &symbol->function, match.count > 0);

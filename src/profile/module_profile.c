@@ -78,12 +78,12 @@ static enum of_status place_symbols(struct module_profile *view, const struct pr
 	const struct catalog *catalog = &profile->catalog;
 	TRY(ALLOCATE(view->symbol_spans, catalog->symbols.count, err));
 	AUTO_FREE span_array shared = {0};
-	ARRAY_EACH (sighting, profile->sightings) {
-		const struct symbol *symbol = &catalog->symbols.items[sighting->symbol];
+	ARRAY_EACH (earliest, profile->earliest_calls) {
+		const struct symbol *symbol = &catalog->symbols.items[earliest->symbol];
 		if (!view->module_is_chosen[symbol->module])
 			continue;
 		TRY(place_symbol(view, &catalog->modules.items[symbol->module], &symbol->function,
-				 matcher, &shared, &view->symbol_spans[sighting->symbol], err));
+				 matcher, &shared, &view->symbol_spans[earliest->symbol], err));
 	}
 	return OF_OK;
 }
@@ -169,8 +169,8 @@ static enum of_status tell_old_functions(const struct module_profile *view,
 					 const struct profile *profile, bool only_chosen,
 					 struct matcher *matcher, struct of_error *err)
 {
-	ARRAY_EACH (sighting, profile->sightings) {
-		const struct symbol *symbol = &profile->catalog.symbols.items[sighting->symbol];
+	ARRAY_EACH (earliest, profile->earliest_calls) {
+		const struct symbol *symbol = &profile->catalog.symbols.items[earliest->symbol];
 		if ((!only_chosen || view->module_is_chosen[symbol->module]) &&
 		    !module_is_build(&profile->catalog.modules.items[symbol->module], view->binary))
 			TRY(matcher_add_old(matcher, &symbol->function, err));

@@ -58,9 +58,9 @@ static enum of_status note_symbol(struct fold *fold, uint32_t symbol, const stru
 		calls->items[seen->position].id = NO_INDEX;
 	}
 	if (seen->run_number == 0) {
-		struct sighting sighting = {symbol, run_number - 1, event->time, event->process,
-					    event->thread};
-		TRY(ARRAY_PUSH(profile->sightings, sighting, err));
+		struct earliest_call earliest = {symbol, run_number - 1, event->time,
+						 event->process, event->thread};
+		TRY(ARRAY_PUSH(profile->earliest_calls, earliest, err));
 	}
 	*seen = (struct last_seen){run_number, calls->count};
 	TRY(ARRAY_PUSH(*calls, ((struct first_call){symbol, fold->phase}), err));
@@ -120,11 +120,11 @@ enum of_status profile_read(struct profile *profile, const struct trace_request 
 	ARRAY_EACH (run, profile->runs)
 		first_calls_drop_replaced(&run->calls);
 	const struct filter_options *filter = request->filter;
-	if (profile->sightings.count == 0 && filter &&
+	if (profile->earliest_calls.count == 0 && filter &&
 	    (filter->include.count || filter->exclude.count))
 		return FAIL(err, OF_E_INPUT, "%s: the filters leave nothing; widen them",
 			    profile->source);
-	if (profile->sightings.count == 0)
+	if (profile->earliest_calls.count == 0)
 		return FAIL(err, OF_E_INPUT,
 			    "%s%s: the recording is empty: no function ran; record again, naming "
 			    "the program or library with --module",
@@ -140,7 +140,7 @@ void profile_deinit(struct profile *profile)
 		free(run->modules.items);
 	}
 	free(profile->runs.items);
-	free(profile->sightings.items);
+	free(profile->earliest_calls.items);
 	free(profile->module_uses.items);
 	catalog_deinit(&profile->catalog);
 }

@@ -21,7 +21,7 @@ struct profile_run {
 };
 
 /* The first time that any run shows a symbol. */
-struct sighting {
+struct earliest_call {
 	uint32_t symbol;
 	uint32_t run;
 	uint64_t time, process, thread;
@@ -38,8 +38,8 @@ struct profile {
 	const struct warnings *warnings;
 	struct catalog catalog;
 	ARRAY(struct profile_run) runs;
-	ARRAY(struct sighting) sightings;     /* the merged first-call list */
-	ARRAY(struct module_use) module_uses; /* by module */
+	ARRAY(struct earliest_call) earliest_calls; /* the merged first-call list */
+	ARRAY(struct module_use) module_uses;	    /* by module */
 };
 
 /*

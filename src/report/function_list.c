@@ -12,8 +12,8 @@ static const char *module_path(const struct listed_function *row)
 
 static void print_details(FILE *file, const struct listed_function *row)
 {
-	fprintf(file, "%" PRIu64 "\t%" PRIu64 ":%" PRIu64 "\t", row->sighting->time,
-		row->sighting->process, row->sighting->thread);
+	fprintf(file, "%" PRIu64 "\t%" PRIu64 ":%" PRIu64 "\t", row->earliest->time,
+		row->earliest->process, row->earliest->thread);
 	if (row->function->address == NO_ADDRESS)
 		fputs("-\t-\t", file);
 	else
@@ -48,10 +48,10 @@ void report_function_list_json(struct report *report, const function_list *list,
 		report_put_function(report, &json, row->function, module_path(row));
 		if (with_source)
 			report_put_source(&json, &row->source);
-		json_put_count(&json, "run", row->sighting->run);
-		json_put_count(&json, "time", row->sighting->time);
-		json_put_count(&json, "process", row->sighting->process);
-		json_put_count(&json, "thread", row->sighting->thread);
+		json_put_count(&json, "run", row->earliest->run);
+		json_put_count(&json, "time", row->earliest->time);
+		json_put_count(&json, "process", row->earliest->process);
+		json_put_count(&json, "thread", row->earliest->thread);
 		json_end_object(&json);
 	}
 	json_end_array(&json);

@@ -63,7 +63,7 @@ struct logged_module {
 	char path[3968];
 };
 
-struct block {
+struct log_block {
 	uint32_t kind; /* written after the rest of these fields, and after a module */
 	uint32_t process, thread, phase;
 	uint64_t time;
@@ -76,6 +76,6 @@ struct block {
 	};
 };
 
-_Static_assert(sizeof(struct block) == BLOCK_SIZE, "a block has the size that readers expect");
+_Static_assert(sizeof(struct log_block) == BLOCK_SIZE, "a block has the size that readers expect");
 
 #endif

@@ -212,7 +212,7 @@ static bool has_room_for(uint32_t index)
 	return !error;
 }
 
-struct block *of_rt_claim_block(void)
+struct log_block *of_rt_claim_block(void)
 {
 	for (;;) {
 		uint32_t index = LOAD(header->block_count);
@@ -220,7 +220,7 @@ struct block *of_rt_claim_block(void)
 			return NULL;
 		uint64_t time = of_rt_now();
 		if (REPLACE(header->block_count, index, index + 1)) {
-			struct block *block = (struct block *)header + index;
+			struct log_block *block = (struct log_block *)header + index;
 			block->time = time;
 			return block;
 		}

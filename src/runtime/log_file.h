@@ -17,7 +17,7 @@ bool of_rt_create_log(const struct settings *settings);
  * A zeroed block with its time set, or NULL once the log has stopped. Times never fall from one
  * block to the next, so a reader can merge threads in one pass. It takes no lock.
  */
-struct block *of_rt_claim_block(void);
+struct log_block *of_rt_claim_block(void);
 
 /* Marks the log as one that has entries and exits. */
 void of_rt_note_calls(void);

@@ -62,7 +62,7 @@ static const struct module *log_module(uintptr_t address, uint32_t process, uint
 	struct module *module = find(address);
 	if (module && module->process == process)
 		return module;
-	struct block *block = of_rt_claim_block();
+	struct log_block *block = of_rt_claim_block();
 	if (!block)
 		return NULL;
 	if (module)

@@ -8,7 +8,7 @@
 #include "runtime/modules.h"
 
 struct thread {
-	struct block *block;
+	struct log_block *block;
 	const struct module *module; /* of its last record */
 	uint32_t process;	     /* in which `id` and `block` hold */
 	uint32_t id;
@@ -92,7 +92,7 @@ static uint32_t current_process(void)
 
 static bool start_block(struct thread *thread)
 {
-	struct block *block = of_rt_claim_block();
+	struct log_block *block = of_rt_claim_block();
 	if (!block)
 		return false;
 	block->process = thread->process;
@@ -112,7 +112,7 @@ static bool append(struct thread *thread, enum record_kind kind, uintptr_t addre
 {
 	uint32_t slots = frame ? 2 : 1;
 	for (;;) {
-		struct block *block = LOAD(thread->block);
+		struct log_block *block = LOAD(thread->block);
 		uint32_t slot = block ? LOAD(block->record_count) : RECORDS_PER_BLOCK;
 		if (slot + slots > RECORDS_PER_BLOCK || block->phase != LOAD(phase)) {
 			if (!start_block(thread))

@@ -53,8 +53,7 @@ struct sections {
 	const struct linker *linker;
 	ARRAY(struct input_section) list; /* the code by rising address, and then the data */
 	size_t code_count;
-	uint32_t entry_point; /* the function `_start`, or NO_INDEX; a guess unless this is an ELF
-				 file */
+	uint32_t entry_point; /* a function or NO_INDEX; in a listing, a guess */
 
 	/* By function: */
 	uint32_t *section_of;

@@ -338,7 +338,8 @@ enum of_status chooser_ask(struct chooser *chooser, const struct question *quest
 		return OF_OK;
 	struct traits traits = plain_traits(set, rule, question->name, question->old);
 	bool knows_only_name = !question->old->size && !question->old->file;
-	if (knows_only_name && rule == RULE_SUFFIX && !strchr(question->name, '@'))
+	if (knows_only_name && !question->same_kind_only && rule == RULE_SUFFIX &&
+	    !strchr(question->name, '@'))
 		return select_family(chooser, &traits, out, err);
 
 	if (chooser->compares_code && question->old_index != NO_INDEX)

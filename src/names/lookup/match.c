@@ -7,7 +7,7 @@
  * 1. The binary has the name. That is the answer, unless there is evidence that the name now
  *    belongs to another function. See check_source() and check_number().
  * 2. Otherwise the rules are tried in turn. A rule reduces names to keys (keys.c), and the
- * functions with the question's key are siblings (key_index.c).
+ *    functions with the question's key are siblings (key_index.c).
  * 3. Among siblings the strongest evidence decides (chooser.c): code (fingerprint.c), callers
  *    (twins.c), size, source file. What nothing tells apart is ambiguous, and is given together.
  *
@@ -224,8 +224,7 @@ static enum of_status find_version(struct matcher *matcher, const char *name, st
 static enum of_status find_demangled(struct matcher *matcher, const struct question *question,
 				     struct answer *answer, struct of_error *err)
 {
-	/* Only a real symbol is in the old binary, has a source file, or has a compiler's suffix.
-	 */
+	/* Only a real symbol is in the old binary, or has a source file or a suffix. */
 	bool is_symbol = question->old_index != NO_INDEX ||
 			 (!name_looks_demangled(question->name) &&
 			  (question->old->file || strpbrk(question->name, ".@")));

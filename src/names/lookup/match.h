@@ -1,5 +1,4 @@
-/* Finds the functions that a name means. doc/order-files.md has the rules, and match.c the model.
- */
+/* Finds the functions that a name means. match.c explains how. */
 #ifndef NAMES_LOOKUP_MATCH_H
 #define NAMES_LOOKUP_MATCH_H
 
@@ -27,8 +26,7 @@ struct match {
 	const uint32_t *functions; /* rising indexes; valid until the next search */
 	size_t count;		   /* 0 if there is no answer */
 	enum match_rule rule;
-	/* For several functions: the same number in a later answer means the same ones. Otherwise
-	 * 0. */
+	/* Answers with several functions and the same identity have the same ones. Otherwise 0. */
 	uint64_t identity;
 };
 

@@ -50,7 +50,7 @@ static enum of_status read_block(struct stream *stream, block_array *blocks, str
 	}
 	TRY(stream_end_record(stream, err));
 	bool is_thumb = address & 1;
-	struct block block = {
+	struct translated_block block = {
 		.address = address & ~1u,
 		.instruction_size = is_thumb ? 2 : 4,
 		.ending = is_thumb ? thumb_ending(last) : arm_ending(previous, last),

@@ -6,7 +6,7 @@
 #include "trace/qtrace/directory.h"
 #include "trace/qtrace/place.h"
 
-struct block {
+struct translated_block {
 	uint32_t address;
 	uint32_t end;
 	uint8_t instruction_size;
@@ -17,7 +17,7 @@ struct block {
 	struct place place;
 };
 
-typedef ARRAY(struct block) block_array;
+typedef ARRAY(struct translated_block) block_array;
 
 /* Completes @directory from the header. With NULL for @blocks, it reads no further. */
 enum of_status blocks_read(struct qtrace_directory *directory, block_array *blocks,

@@ -56,7 +56,7 @@ static enum of_status find_next_exception(struct replay *replay, struct of_error
 	return OF_OK;
 }
 
-static enum of_status take_exception(struct replay *replay, const struct block *block,
+static enum of_status take_exception(struct replay *replay, const struct translated_block *block,
 				     struct of_error *err)
 {
 	struct last_block *last = &replay->system.current->stack.last;
@@ -79,8 +79,8 @@ static inline enum of_status end_cost(struct replay *replay, uint64_t time, stru
 	return OF_OK;
 }
 
-static enum of_status begin_cost(struct replay *replay, const struct block *block, uint64_t time,
-				 bool is_call, struct of_error *err)
+static enum of_status begin_cost(struct replay *replay, const struct translated_block *block,
+				 uint64_t time, bool is_call, struct of_error *err)
 {
 	const struct guest_thread *thread = replay->system.current;
 	struct event *cost = &replay->cost;
@@ -114,7 +114,8 @@ static enum of_status apply_records(struct replay *replay, uint64_t time, struct
 	return OF_OK;
 }
 
-static enum of_status locate_block(struct replay *replay, struct block *block, struct of_error *err)
+static enum of_status locate_block(struct replay *replay, struct translated_block *block,
+				   struct of_error *err)
 {
 	const struct address_space *space = replay->system.current->space;
 	const struct mapping *mapping = address_space_find(space, block->address);
@@ -129,8 +130,8 @@ static enum of_status locate_block(struct replay *replay, struct block *block, s
 					     &block->place, err);
 }
 
-static inline enum of_status run_block(struct replay *replay, struct block *block, uint64_t time,
-				       struct of_error *err)
+static inline enum of_status run_block(struct replay *replay, struct translated_block *block,
+				       uint64_t time, struct of_error *err)
 {
 	struct guest_thread *thread = replay->system.current;
 	if (block->layout != thread->space->layout && block->layout != EVERY_LAYOUT)
@@ -154,7 +155,7 @@ static enum of_status run_window(struct replay *replay, const struct timeline *t
 	for (size_t i = 0; i < timeline->count; i++) {
 		uint64_t time = timeline->window_start + timeline->starts[i].delay;
 		uint32_t number = timeline->starts[i].block;
-		struct block *block = &replay->blocks.items[number];
+		struct translated_block *block = &replay->blocks.items[number];
 		if (i + PREFETCH_DISTANCE < timeline->count)
 			__builtin_prefetch(
 				&replay->blocks

@@ -7,7 +7,7 @@
 /* One block's effect on one stack. */
 struct step {
 	struct guest_stack *stack;
-	const struct block *block;
+	const struct translated_block *block;
 	struct stack_output *output;
 	bool is_resumed; /* the thread has just come back from the kernel */
 	bool is_call;
@@ -119,7 +119,7 @@ static enum of_status follow_branch(struct step *step, struct of_error *err)
 {
 	const struct guest_stack *stack = step->stack;
 	const struct last_block *last = &stack->last;
-	const struct block *block = step->block;
+	const struct translated_block *block = step->block;
 	bool is_entry = block->place.is_entry, falls_through = block->address == last->end;
 	bool is_same = block->place.symbol == last->symbol;
 	if (last->ending == ENDS_IN_CALL && (is_entry || !(is_same || falls_through)))
@@ -195,7 +195,7 @@ static enum of_status take_step(struct step *step, struct of_error *err)
 	return push(step, 0, err);
 }
 
-enum of_status guest_stack_step(struct guest_stack *stack, const struct block *block,
+enum of_status guest_stack_step(struct guest_stack *stack, const struct translated_block *block,
 				struct stack_output *output, bool *is_call, struct of_error *err)
 {
 	struct step step = {.stack = stack, .block = block, .output = output};

@@ -55,13 +55,14 @@ struct guest_stack {
 void guest_stack_deinit(struct guest_stack *stack);
 
 /* Whether @block surely continues the innermost frame, so that it needs no guest_stack_step(). */
-static inline bool guest_stack_continues(const struct guest_stack *stack, const struct block *block)
+static inline bool guest_stack_continues(const struct guest_stack *stack,
+					 const struct translated_block *block)
 {
 	return block->place.symbol == stack->last.symbol && stack->last.ending < ENDS_IN_CALL;
 }
 
 /* Makes @block's function the innermost. The caller then sets `last`. */
-enum of_status guest_stack_step(struct guest_stack *stack, const struct block *block,
+enum of_status guest_stack_step(struct guest_stack *stack, const struct translated_block *block,
 				struct stack_output *output, bool *is_call, struct of_error *err);
 
 /* *@shown is what to give guest_stack_leave_method(). */
