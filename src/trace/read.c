@@ -122,12 +122,12 @@ static const struct trace_reader *recognize(const struct trace_head *head)
 
 /* The reading that @path belongs to: a new one, or that of its neighbours if they are joined. */
 static enum of_status find_reading(struct plan *plan, const struct trace_reader *reader,
-				   const char *path, size_t operand, struct planned_reading **out,
-				   struct of_error *err)
+				   const char *path, uint64_t run, size_t operand,
+				   struct planned_reading **out, struct of_error *err)
 {
 	uint32_t index = plan->readings.count;
 	struct planned_reading fresh = {.reader = reader, .source = path, .operand = operand};
-	if (reader->joins_files && !text_equals(path, "-")) {
+	if ((reader->joins_files || run) && !text_equals(path, "-")) {
 		size_t length = path_file_name(path) - path;
 		fresh.source = ".";
 		if (length)
@@ -136,7 +136,8 @@ static enum of_status find_reading(struct plan *plan, const struct trace_reader 
 		struct stat directory;
 		if (stat(fresh.source, &directory) != 0)
 			return FAIL_SYSTEM(err, "%s: cannot open", fresh.source);
-		uint64_t key[] = {(uintptr_t)reader, directory.st_dev, directory.st_ino};
+		uint64_t key[] = {(uintptr_t)reader, directory.st_dev, directory.st_ino, run};
+		fresh.source = run ? path : fresh.source;
 		uint32_t group;
 		TRY(id_table_add(&plan->groups, key, sizeof key, &group, err));
 		if (group == plan->reading_by_group.count)
@@ -177,7 +178,8 @@ static enum of_status plan_file(struct plan *plan, const char *path, size_t oper
 			    reader->name);
 
 	struct planned_reading *reading;
-	TRY(find_reading(plan, reader, path, operand, &reading, err));
+	uint64_t run = reader->run_of_part ? reader->run_of_part(&head) : 0;
+	TRY(find_reading(plan, reader, path, run, operand, &reading, err));
 	TRY(ARRAY_PUSH(reading->files, ((struct trace_file){.path = path}), err));
 	plan->file_count++;
 	if (!in_directory && reading->files.count == 1)
@@ -216,7 +218,7 @@ static enum of_status plan_directory(struct plan *plan, const char *path, size_t
 				  : !(*reader)->recognizes_directory(path)))
 			continue;
 		struct planned_reading *reading;
-		TRY(find_reading(plan, *reader, path, operand, &reading, err));
+		TRY(find_reading(plan, *reader, path, 0, operand, &reading, err));
 		return ARRAY_PUSH(reading->files, ((struct trace_file){.path = path}), err);
 	}
 	AUTO_FREE text_array files = {0};

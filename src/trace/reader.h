@@ -41,6 +41,8 @@ struct trace_reader {
 	bool (*recognizes_directory)(const char *path); /* for a format that is a directory */
 	bool joins_files; /* the files of one directory are read together */
 	bool is_guess;	  /* it accepts almost any text, so it is not tried inside directories */
+	/* For a file that holds part of a run, a number that the other parts share; otherwise 0. */
+	uint64_t (*run_of_part)(const struct trace_head *head);
 	/* The name of its own option, if the user gave that; or NULL. */
 	const char *(*given_option)(const struct reader_options *options);
 	enum of_status (*read)(struct trace_reading *reading, struct of_error *err);

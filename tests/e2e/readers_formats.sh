@@ -325,4 +325,29 @@ test_directory_of_uftrace_gets_advice() {
 	expect_refusal 'uftrace dump --chrome' uftrace.data
 }
 
+test_variants_of_folded_stacks() {
+	# shellcheck disable=SC2016
+	printf '%s\n' 'main+0x1a;parse+26; 1.5e+03' 'main;-;read@@GLIBC_2.2.5 2' ' 3' \
+		'app`main;libc.so.1`write+0x4 4' 'main;<[u8; 32] as Hash>::hash 5' 'main;copy@plt 6' \
+		'main;Job.run_[0];wake_[w] 7' >variants.folded
+	events variants.folded >actual
+	expect_lines actual 'run stacks none weight 1' 'stack 0 1500 main parse' 'stack 0 2 main read' \
+		'stack 0 3 [unknown]' 'stack 0 4 main write' \
+		'stack 0 5 main <[u8;\x2032]\x20as\x20Hash>::hash' 'stack 0 6 main copy@plt' \
+		'stack 0 7 main Job.run wake'
+	expect_text events.trace libc.so.1
+	printf 'main;parse 3 5\nmain 0 1\n' >difference.folded
+	expect_refusal 'two weights' difference.folded
+	printf '# Overhead\n  75.00%%  app  [.] parse\n75.00%% main;parse\n' >report.folded
+	expect_refusal 'perf report -g folded' report.folded
+}
+
+test_perf_branches_are_refused_by_name() {
+	sample='             app     7     1.000001:          1 cycles:      55a662a76147 work+0x1e'
+	echo "$sample 0x55a662a76100/0x55a662a76120/P/-/-/0 " >samples
+	expect_refusal 'the field brstack' samples
+	printf '%s\n\twork+30:\n\t000055a662a76147\tinsn: 39 c7 \n' "$sample" >samples
+	expect_refusal 'the field brstackinsn' samples
+}
+
 run_tests "$@"

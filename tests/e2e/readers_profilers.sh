@@ -76,4 +76,24 @@ test_time_trace_of_clang_nests() {
 		$1 == "exit" && stack[thread, depth[thread]--] != $3 { exit 1 }' actual
 }
 
+test_callgrind_dumps_of_one_process_are_one_run() {
+	valgrind -q --tool=callgrind --callgrind-out-file=whole.out "$SUITE/app"
+	events -b "$SUITE/app" whole.out | grep -e '^run' -e ' step ' | sort >expected
+	number=0
+	for options in --combine-dumps=no --combine-dumps=yes --separate-threads=yes; do
+		number=$((number + 1))
+		mkdir $number
+		valgrind -q --tool=callgrind --dump-before=render --dump-after=use_tables $options \
+			--callgrind-out-file=$number/out "$SUITE/app"
+		list_story -b "$SUITE/app" $number
+		expect_story story worker finish
+		events -b "$SUITE/app" $number | grep -e '^run' -e ' step ' | sort >actual
+		expect_same_file actual expected
+	done
+	expect_equal "$(events 1/out 1/out.1 | grep ^run)" 'run order,costs,edges none instructions 1'
+	expect_equal "$(events 1/out.2 1/out.1 | grep ^run)" 'run order,costs,edges none instructions 1'
+	cp 2/out 1/other
+	expect_equal "$(events 1 | grep -c '^run order,complete')" 2
+}
+
 run_tests "$@"

@@ -68,4 +68,59 @@ test_merge_keeps_the_other_modules() {
 	expect_text events.trace libc.so
 }
 
+# Every sample has every field that a software event can have.
+record_all_fields() {
+	gcc -O1 -g -no-pie "$PROGRAMS/readers/inlined.c" -o app
+	perf record -q -N -e page-faults:u -c 1 -d --phys-data --data-page-size --code-page-size -W \
+		--sample-cpu -k mono --user-regs=sp "$@" -o all.data -- ./app
+}
+
+# expect_any_fields_read OPTION...: each added or missing field leaves the samples as they are.
+expect_any_fields_read() {
+	perf script -i all.data "$@" | events - | sed 1d | cut -d ' ' -f 1,3- >expected
+	expect_text expected touch_pages
+	expect_no_text expected touch_one
+	for fields in +misc,+tod +addr +uregs +flags +data_src +weight +ins_lat +insn,+insnlen \
+		+phys_addr +data_page_size,+code_page_size +srcline +srccode +pid,-cpu -time -event \
+		-period -comm -time,-period -time,-comm,-cpu -event,-period -event,+addr \
+		-time,+addr,+data_src,+weight,+ins_lat,+srcline,+uregs,+insnlen,+insn,+phys_addr; do
+		echo "with $fields"
+		perf script -i all.data -F "$fields" "$@" >perf.txt
+		events perf.txt | sed 1d | cut -d ' ' -f 1,3- | sed 's/^thread .*/thread/' >actual
+		sed 's/^thread .*/thread/' expected | diff - actual
+	done
+	for fields in ip,sym,dso comm,tid,ip,sym tid,ip comm,tid comm,period; do
+		perf script -i all.data -F $fields "$@" >perf.txt
+		expect_refusal 'the field time or event' perf.txt
+	done
+	for fields in time,event,addr,sym,dso time,period,addr comm,time,weight time,flags,addr; do
+		perf script -i all.data -F $fields "$@" >perf.txt
+		expect_refusal 'the fields ip' perf.txt
+	done
+}
+
+test_perf_lone_frames_are_read_among_any_fields() {
+	record_all_fields
+	expect_any_fields_read
+	for fields in time,ip,sym time,ip,sym,phys_addr,code_page_size event,addr,ip,sym,uregs; do
+		perf script -i all.data -F $fields >perf.txt
+		expect_equal "$(leaf_samples perf.txt | grep touch)" 'touch_pages 3'
+	done
+	perf script -i all.data -F time,ip >perf.txt
+	expect_equal "$(events perf.txt | grep -c '^cost .* 0x')" "$(wc -l <perf.txt)"
+}
+
+test_perf_chains_are_read_among_any_fields() {
+	record_all_fields --call-graph dwarf,1024
+	expect_any_fields_read --max-stack 3
+}
+
+test_perf_without_timestamps_is_read() {
+	perf_record --per-thread -o untimed.data -- "$SUITE/app" 5
+	perf script -i untimed.data --show-mmap-events >perf.txt
+	expect_equal "$(events perf.txt | head -n 1)" 'run stacks none samples 1'
+	list_functions -b "$SUITE/app" perf.txt
+	expect_text stdout setup finish
+}
+
 run_tests "$@"

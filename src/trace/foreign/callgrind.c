@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "names/symbol.h"
+#include "trace/foreign/callgrind_parts.h"
 #include "trace/foreign/callgrind_totals.h"
 #include "trace/scan.h"
 #include "trace/symbolizer.h"
@@ -256,10 +257,6 @@ static size_t count_words(const char *text)
 
 static void read_header(struct callgrind *reader, const char *key, const char *value)
 {
-	bool is_early_dump = text_equals(key, "desc") && text_after(value, "Trigger:") &&
-			     !strstr(value, "Program termination");
-	if (is_early_dump || (text_equals(key, "part") && !text_equals(value, "1")))
-		reader->header.content &= ~RUN_IS_COMPLETE;
 	if (text_equals(key, "creator") && text_after(value, "callgrind-")) {
 		reader->is_from_valgrind = true;
 		reader->header.content |= RUN_HAS_EDGES;
@@ -292,27 +289,41 @@ static enum of_status read_line(struct callgrind *reader, char *line, struct of_
 	return OF_OK;
 }
 
+static enum of_status read_dump(struct callgrind *reader, size_t file, struct of_error *err)
+{
+	AUTO(input) struct input *input = NULL;
+	TRY(reading_open(reader->reading, file, &input, err));
+	reader->input = input;
+	reader->has_ended = false;
+	reader->current = reader->target = (struct callgrind_place){0};
+	reader->symbol = reader->callee = NO_INDEX;
+	const char *head;
+	size_t length;
+	TRY(input_peek(input, &head, &length, err));
+	reader->has_libraries |= strstr(head, ".so") != NULL;
+	if (strstr(head, "calls="))
+		reader->header.content |= RUN_HAS_EDGES;
+	TRY_EACH_LINE (line, input_content_line, input, err)
+		TRY(read_line(reader, line, err));
+	if (reader->is_from_valgrind && !reader->has_ended)
+		return damaged(reader, "the profile is cut short: it has no `totals:` line", err);
+	return OF_OK;
+}
+
+/* The dumps of one process share their ids, so they can be added up in any order. */
 static enum of_status read_callgrind(struct trace_reading *reading, struct of_error *err)
 {
+	bool is_whole;
+	TRY(callgrind_parts_are_whole(reading, &is_whole, err));
 	SCOPED(callgrind)
 	struct callgrind reader = {
 		.reading = reading,
-		.input = reading->input,
-		.header = {.content = RUN_IS_COMPLETE | RUN_HAS_COSTS, .cost_unit = UNIT_WEIGHT},
+		.header = {.content = RUN_HAS_COSTS | (is_whole ? RUN_IS_COMPLETE : 0),
+			   .cost_unit = UNIT_WEIGHT},
 		.position_columns = 1,
-		.symbol = NO_INDEX,
-		.callee = NO_INDEX,
 	};
-	const char *head;
-	size_t length;
-	TRY(input_peek(reader.input, &head, &length, err));
-	reader.has_libraries = strstr(head, ".so") != NULL;
-	if (strstr(head, "calls="))
-		reader.header.content |= RUN_HAS_EDGES;
-	TRY_EACH_LINE (line, input_content_line, reader.input, err)
-		TRY(read_line(&reader, line, err));
-	if (reader.is_from_valgrind && !reader.has_ended)
-		return damaged(&reader, "the profile is cut short: it has no `totals:` line", err);
+	for (size_t file = 0; file < reading->file_count; file++)
+		TRY(read_dump(&reader, file, err));
 	if (!reader.has_begun)
 		TRY(begin_run(&reader, err));
 	return callgrind_totals_send(&reader.totals, reading->sink, err);
@@ -334,5 +345,6 @@ const struct trace_reader callgrind_reader = {
 	.name = "callgrind",
 	.summary = "the output of valgrind's callgrind or cachegrind",
 	.recognizes = recognizes,
+	.run_of_part = callgrind_run_of_part,
 	.read = read_callgrind,
 };

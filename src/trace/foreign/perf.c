@@ -38,6 +38,8 @@ struct perf {
 	struct arena arena;
 
 	bool has_begun, has_chains;
+	bool has_headings, has_times;
+	bool has_tabs; /* before the frames of chains, unless an editor has replaced them */
 	const char *counted_event;
 	uint64_t other_samples;
 	uint64_t early_empty_samples; /* those before the first frame, which starts the run */
@@ -47,6 +49,11 @@ struct perf {
 	uint64_t last_address;
 	ARRAY(struct inlined_frame) inlined;
 	text_buffer inlined_names;
+
+	/* A frame waits for the next line, which may be its source line and call it inlined. */
+	bool has_waiting_frame, waits_in_chain;
+	struct perf_frame waiting_frame;
+	text_buffer waiting_text;
 };
 
 static void perf_deinit(struct perf *perf)
@@ -59,6 +66,7 @@ static void perf_deinit(struct perf *perf)
 	free(perf->frames.items);
 	free(perf->inlined.items);
 	free(perf->inlined_names.items);
+	free(perf->waiting_text.items);
 }
 
 static enum of_status add_mapping(struct perf *perf, const struct perf_mapping *mapping,
@@ -129,7 +137,7 @@ static enum of_status begin_run(struct perf *perf, bool has_chains, struct of_er
 	perf->has_begun = true;
 	perf->has_chains = has_chains;
 	struct run_header header = {.content = has_chains ? RUN_HAS_STACKS : RUN_HAS_COSTS,
-				    .time_unit = UNIT_NANOSECONDS,
+				    .time_unit = perf->has_times ? UNIT_NANOSECONDS : UNIT_NONE,
 				    .cost_unit = UNIT_SAMPLES};
 	return reading_begin_run(perf->reading, header, err);
 }
@@ -184,10 +192,6 @@ static bool is_in_kernel(uint64_t address)
 static enum of_status add_frame(struct perf *perf, const struct perf_frame *frame, bool in_chain,
 				struct of_error *err)
 {
-	if (perf_frame_has_other_fields(frame))
-		return FAIL_AT_LINE(
-			perf->input, err,
-			"a field, such as addr, cannot be told from the function; " HOW_TO_WRITE);
 	TRY(begin_run(perf, in_chain, err));
 	drop_inlined_at(perf, frame->address);
 	/* Below the kernel's frames is the instruction that was interrupted, as by a page fault. */
@@ -218,6 +222,60 @@ static enum of_status add_frame(struct perf *perf, const struct perf_frame *fram
 	return ARRAY_PUSH(perf->frames, symbol, err);
 }
 
+static enum of_status add_waiting_frame(struct perf *perf, struct of_error *err)
+{
+	if (!perf->has_waiting_frame)
+		return OF_OK;
+	perf->has_waiting_frame = false;
+	return add_frame(perf, &perf->waiting_frame, perf->waits_in_chain, err);
+}
+
+static enum of_status refuse_unreadable_field(const struct perf *perf, const char *text,
+					      struct of_error *err)
+{
+	const char *field = perf_unreadable_field(text);
+	if (!field)
+		return OF_OK;
+	return FAIL_AT_LINE(perf->input, err,
+			    "the field %s cannot be told from the function; " HOW_TO_WRITE, field);
+}
+
+/* Sets has_waiting_frame if @text is a frame. */
+static enum of_status read_frame(struct perf *perf, const char *text, bool in_chain,
+				 struct of_error *err)
+{
+	TRY(add_waiting_frame(perf, err));
+	perf->waiting_text.count = 0;
+	TRY(text_append_string(&perf->waiting_text, text, err));
+	perf->waits_in_chain = in_chain;
+	perf->has_waiting_frame = perf_parse_frame(perf->waiting_text.items, &perf->waiting_frame);
+	if (perf->has_waiting_frame && perf_frame_has_other_fields(&perf->waiting_frame))
+		return FAIL_AT_LINE(
+			perf->input, err,
+			"a field, such as addr, cannot be told from the function; " HOW_TO_WRITE);
+	return OF_OK;
+}
+
+static enum of_status read_own_frame(struct perf *perf, const struct perf_heading *heading,
+				     struct of_error *err)
+{
+	TRY(refuse_unreadable_field(perf, heading->rest, err));
+	const char *text = perf_find_own_frame(heading);
+	if (!text)
+		return OF_OK;
+	TRY(read_frame(perf, text, false, err));
+	/* It is text of any width, so a weight after it can look like an address. */
+	const char *data_source = strstr(heading->rest, " |OP ");
+	const struct perf_frame *frame = &perf->waiting_frame;
+	if (data_source && perf->has_tabs && !frame->name && !frame->path)
+		perf->has_waiting_frame = false;
+	else if (data_source && !frame->name && !frame->path)
+		return FAIL_AT_LINE(
+			perf->input, err,
+			"the field data_src cannot be told from the address; " HOW_TO_WRITE);
+	return OF_OK;
+}
+
 /* perf prints no frame at all for a sample whose stack it could not unwind. */
 static enum of_status add_unknown_frame(struct perf *perf, struct of_error *err)
 {
@@ -234,6 +292,7 @@ static enum of_status add_unknown_frame(struct perf *perf, struct of_error *err)
 
 static enum of_status end_sample(struct perf *perf, struct of_error *err)
 {
+	TRY(add_waiting_frame(perf, err));
 	TRY(find_inlined(perf, err));
 	if (perf->in_sample && perf->sample.amount && !perf->frames.count)
 		TRY(add_unknown_frame(perf, err));
@@ -260,9 +319,14 @@ static enum of_status read_heading(struct perf *perf, const struct perf_heading 
 				   struct of_error *err)
 {
 	TRY(end_sample(perf, err));
-	if (text_after(heading->rest, "PERF_RECORD_")) {
+	if (!perf->has_headings)
+		perf->has_times = heading->has_time;
+	perf->has_headings = true;
+	if (text_equals(heading->event, "metric"))
+		return OF_OK;
+	if (text_after(skip_blanks(heading->rest), "PERF_RECORD_")) {
 		struct perf_mapping mapping;
-		return perf_parse_mapping(heading->rest, &mapping)
+		return perf_parse_mapping(text_trim(heading->rest), &mapping)
 			       ? add_mapping(perf, &mapping, err)
 			       : OF_OK;
 	}
@@ -276,28 +340,84 @@ static enum of_status read_heading(struct perf *perf, const struct perf_heading 
 				      .time = heading->time,
 				      .amount = is_counted};
 	perf->in_sample = true;
-	struct perf_frame frame;
-	return perf_parse_frame(heading->rest, &frame) ? add_frame(perf, &frame, false, err)
-						       : OF_OK;
+	return read_own_frame(perf, heading, err);
+}
+
+static bool is_chain_frame(const char *line)
+{
+	uint64_t address;
+	const char *at = skip_blanks(line);
+	return *line == '\t' && scan_hex(&at, &address) && (!*at || strchr(" \t\r\n", *at));
+}
+
+static bool has_chain_frame(const char *text)
+{
+	while ((text = strchr(text, '\n')))
+		if (is_chain_frame(++text))
+			return true;
+	return false;
+}
+
+static enum of_status read_chain_frame(struct perf *perf, const char *line, struct of_error *err)
+{
+	TRY(refuse_unreadable_field(perf, line, err));
+	/* What the sample's own line seemed to have was another field. */
+	if (is_chain_frame(line) && !perf->waits_in_chain)
+		perf->has_waiting_frame = false;
+	perf->has_tabs |= is_chain_frame(line);
+	return read_frame(perf, skip_blanks(line), true, err);
+}
+
+static bool may_be_retyped_frame(const struct perf *perf, const char *line)
+{
+	uint64_t address;
+	const char *at = skip_blanks(line);
+	bool has_own_frame = perf->has_waiting_frame && !perf->waits_in_chain;
+	return !perf->has_tabs && !has_own_frame && scan_hex(&at, &address) &&
+	       (!*at || is_blank(*at));
+}
+
+/* Comments, the field srccode, and records that belong to no thread. */
+static bool says_nothing(const char *line)
+{
+	const char *text = skip_blanks(line);
+	return !*text || *text == '#' || (*line == '|' && is_digit(line[1])) ||
+	       text_after(text, "PERF_RECORD_FINISHED");
+}
+
+static void cut_line_end(char *line)
+{
+	perf_cut_labelled_fields(line);
+	for (size_t length = strlen(line); length && strchr(" \t\r", line[length - 1]);)
+		line[--length] = '\0';
 }
 
 static enum of_status read_line(struct perf *perf, char *line, struct of_error *err)
 {
-	bool is_indented = is_blank(*line);
-	line = text_trim(line);
-	if (!*line || *line == '#')
+	cut_line_end(line);
+	if (says_nothing(line))
 		return OF_OK;
 	struct perf_heading heading;
-	if (perf_parse_heading(line, &heading))
+	if (!is_chain_frame(line) && perf_parse_heading(line, perf->has_times, &heading))
 		return read_heading(perf, &heading, err);
-	bool may_be_cut = perf->input->line_was_cut && !text_ends_with(line, ")");
-	struct perf_frame frame;
-	if (may_be_cut)
+	if (!perf->has_headings)
+		return FAIL_AT_LINE(
+			perf->input, err,
+			"expected a sample with the field time or event; " HOW_TO_WRITE);
+	if (perf->input->line_was_cut && !text_ends_with(line, ")")) {
 		reading_warn_of_cut_line(perf->reading, perf->input);
-	else if (perf->in_sample && perf_parse_frame(line, &frame))
-		return add_frame(perf, &frame, true, err);
-	/* What remains of the indented lines are the source positions of -F +srcline. */
-	else if (!is_indented && !text_after(line, "PERF_RECORD_"))
+		return OF_OK;
+	}
+	if (perf->in_sample && (is_chain_frame(line) || may_be_retyped_frame(perf, line))) {
+		TRY(read_chain_frame(perf, line, err));
+		if (perf->has_waiting_frame)
+			return OF_OK;
+	}
+	if (perf->has_waiting_frame && text_ends_with(line, " (inlined)"))
+		perf->waiting_frame.path = "inlined";
+	/* What remains of the indented lines are source positions, and fields that follow a chain.
+	 */
+	if (!is_blank(*line) && !text_after(line, "PERF_RECORD_"))
 		return FAIL_AT_LINE(perf->input, err,
 				    "expected a sample or a frame; " HOW_TO_WRITE);
 	return OF_OK;
@@ -306,6 +426,10 @@ static enum of_status read_line(struct perf *perf, char *line, struct of_error *
 static enum of_status read_perf(struct trace_reading *reading, struct of_error *err)
 {
 	SCOPED(perf) struct perf perf = {.reading = reading, .input = reading->input};
+	const char *head;
+	size_t length;
+	TRY(input_peek(perf.input, &head, &length, err));
+	perf.has_tabs = has_chain_frame(head);
 	TRY_EACH_LINE (line, input_line, perf.input, err)
 		TRY(read_line(&perf, line, err));
 	TRY(end_sample(&perf, err));
@@ -326,13 +450,27 @@ static enum of_status read_perf(struct trace_reading *reading, struct of_error *
 	return OF_OK;
 }
 
+/* Text that lacks the fields to be read is recognised too, so that the refusal can name them. */
 static bool recognizes(const struct trace_head *head)
 {
 	struct head_lines lines;
 	head_lines_init(&lines, head);
-	char *line = head_lines_next(&lines);
+	char *line;
+	do
+		line = strsep(&lines.next, "\n");
+	while (line && (says_nothing(line) || *skip_blanks(line) == '\r'));
+	if (!line)
+		return false;
+	if (perf_line_has_columns(line))
+		return true;
+	const char *next = lines.next ? lines.next + strspn(lines.next, "\r\n") : "";
+	bool has_chain = is_chain_frame(next);
+	cut_line_end(line);
 	struct perf_heading heading;
-	return line && perf_parse_heading(line, &heading);
+	if (!perf_parse_heading(line, false, &heading))
+		return has_chain;
+	return has_chain || heading.has_time || strstr(heading.rest, "PERF_RECORD_") ||
+	       strstr(heading.rest, "+0x") || (*heading.event && has_chain_frame(next));
 }
 
 const struct trace_reader perf_reader = {

@@ -2,6 +2,44 @@
 
 #include "trace/scan.h"
 
+enum {
+	COMMAND_WIDTH = 16,
+	TIME_WIDTH = 12,
+	PERIOD_WIDTH = 10,
+	NUMBER_WIDTH = 16,
+	FLAGS_WIDTH = 24, /* blank, except in a trace of branches */
+};
+
+/* A word, and how far its end is from the end of the word before. */
+struct word {
+	const char *start, *end;
+	size_t width;
+};
+
+static struct word word_after(const char *text)
+{
+	const char *start = skip_blanks(text), *end = skip_word(start);
+	return (struct word){start, end, end - text};
+}
+
+#define EACH_WORD(each, text)                                                                      \
+	for (struct word each = word_after(text); *(each).start; (each) = word_after((each).end))
+
+static bool consists_of(struct word word, const char *characters)
+{
+	return *word.start && word.start + strspn(word.start, characters) == word.end;
+}
+
+static bool is_decimal(struct word word)
+{
+	return consists_of(word, "0123456789");
+}
+
+static bool is_hex(struct word word)
+{
+	return consists_of(word, "0123456789abcdef");
+}
+
 static char *writable(char *line, const char *inside)
 {
 	return line + (inside - line);
@@ -41,43 +79,140 @@ static bool starts_with_address(const char *text)
 	return *at ? scan_blanks(&at) && *at != '(' : is_digit(*text) || at - text == 16;
 }
 
+static bool is_record(struct word word)
+{
+	return text_after(word.start, "PERF_RECORD_") != NULL;
+}
+
+static bool is_event(struct word word)
+{
+	return word.end > word.start + 1 && word.end[-1] == ':' && !is_record(word);
+}
+
+static bool is_period(struct word word)
+{
+	if (!is_decimal(word) || word.width > NUMBER_WIDTH)
+		return false;
+	const char *next = skip_blanks(word.end);
+	return word.width == PERIOD_WIDTH + 1 || !*next || is_event(word_after(next)) ||
+	       starts_with_address(next);
+}
+
 /* Moves past the period and the event, either of which may be missing. */
 static void parse_event(char *text, struct perf_heading *heading)
 {
+	struct word word = word_after(text);
+	if (is_period(word)) {
+		text = writable(text, word.end);
+		word = word_after(text);
+	}
 	heading->event = "";
 	heading->rest = text;
-	const char *at = text;
-	uint64_t number;
-	bool has_period = scan_decimal(&at, &number) && (scan_blanks(&at) || !*at);
-	const char *word = has_period ? at : text, *end = skip_word(word);
-	if (end > word && end[-1] == ':' && !text_after(word, "PERF_RECORD_")) {
-		heading->event = word;
-		heading->rest = writable(text, skip_blanks(end));
-		*writable(text, end - 1) = '\0';
-	} else if (has_period && (!*at || starts_with_address(at))) {
-		heading->rest = writable(text, word);
+	if (is_event(word)) {
+		heading->event = word.start;
+		heading->rest = writable(text, word.end);
+		heading->rest[-1] = '\0';
 	}
 }
 
-/* A command's name may have spaces, so the time is what anchors the line. */
-bool perf_parse_heading(char *line, struct perf_heading *heading)
+static bool is_ids(struct word word)
+{
+	return consists_of(word, "0123456789/") || text_after(word.start, "-1");
+}
+
+/* A command's name may have spaces and colons, so the time is the best anchor. */
+static bool parse_timed_heading(char *line, struct perf_heading *heading)
 {
 	const char *ids = NULL;
-	for (const char *word = skip_blanks(line); *word; word = skip_blanks(skip_word(word))) {
-		const char *rest = word;
-		if (scan_time(&rest, &heading->time) && (!*rest || scan_blanks(&rest))) {
+	EACH_WORD(word, line)
+	{
+		const char *rest = word.start;
+		if (scan_time(&rest, &heading->time) && rest == word.end) {
+			heading->has_time = true;
+			heading->is_aligned = word.width > TIME_WIDTH;
 			parse_ids(ids, heading);
 			parse_event(writable(line, rest), heading);
 			return true;
 		}
-		if (*word != '[')
-			ids = word;
+		if (is_ids(word))
+			ids = word.start;
 	}
 	return false;
 }
 
+/* A word of the command's name can end in a colon too, but then it follows no number. */
+static const char *find_event(const char *line)
+{
+	const char *first = NULL;
+	bool follows_number = false;
+	EACH_WORD(word, line)
+	{
+		if (is_record(word) || (is_event(word) && follows_number))
+			return word.start;
+		if (is_event(word) && (!first || word.width > 1))
+			first = word.start;
+		if (is_hex(word) && word.width > NUMBER_WIDTH)
+			break;
+		follows_number |= is_ids(word);
+	}
+	return first;
+}
+
+static bool parse_untimed_heading(char *line, struct perf_heading *heading)
+{
+	const char *event = find_event(line), *ids = NULL;
+	if (!event)
+		return false;
+	for (struct word word = word_after(line); word.start < event; word = word_after(word.end)) {
+		bool is_last = skip_blanks(word.end) == event;
+		if (is_ids(word) && !(is_last && is_decimal(word) && word.width >= PERIOD_WIDTH))
+			ids = word.start;
+	}
+	heading->is_aligned = true;
+	parse_ids(ids, heading);
+	parse_event(writable(line, event), heading);
+	return true;
+}
+
+bool perf_parse_heading(char *line, bool needs_time, struct perf_heading *heading)
+{
+	*heading = (struct perf_heading){0};
+	return parse_timed_heading(line, heading) ||
+	       (!needs_time && parse_untimed_heading(line, heading));
+}
+
+char *perf_find_own_frame(const struct perf_heading *heading)
+{
+	char *rest = heading->rest;
+	struct word first = word_after(rest);
+	if (!heading->is_aligned)
+		return writable(rest, first.start);
+	/* The heading ends in a space of its own. */
+	bool starts_with_other_field =
+		is_hex(first) &&
+		(first.width == NUMBER_WIDTH + 1 || first.width == NUMBER_WIDTH + 1 + FLAGS_WIDTH);
+	const char *found = starts_with_other_field ? NULL : first.start;
+	EACH_WORD(word, first.end)
+	if (is_hex(word) && word.width > NUMBER_WIDTH)
+		found = word.start;
+	return found ? writable(rest, found) : NULL;
+}
+
+bool perf_line_has_columns(const char *line)
+{
+	size_t length = strcspn(line, "\r\n");
+	if (length > COMMAND_WIDTH && *line == ' ' && line[length - 1] == ' ' &&
+	    line[COMMAND_WIDTH - 1] != ' ' && line[COMMAND_WIDTH] == ' ')
+		return true;
+	EACH_WORD(word, line)
+	if (is_hex(word) && word.width > NUMBER_WIDTH && word.width <= NUMBER_WIDTH + 2 &&
+	    (*line == '\t' || word.end - word.start >= 6))
+		return true;
+	return false;
+}
+
 /* Cuts off a last `(PATH)`. Both a path and a demangled name may have brackets of their own. */
-static const char *cut_path(char *text)
+static char *cut_path(char *text)
 {
 	char *end = text + strlen(text);
 	if (end == text || end[-1] != ')')
@@ -97,35 +232,87 @@ static const char *cut_path(char *text)
 	return NULL;
 }
 
-/* The fields insnlen and insn. */
-static void cut_instruction(char *text)
+void perf_cut_labelled_fields(char *line)
 {
-	char *field = strstr(text, " ilen: ");
-	field = field ? field : strstr(text, " insn: ");
-	if (field)
-		*field = '\0';
+	static const char *const labels[] = {" ABI:", " ilen: ", " insn: ", "\t IPC: "};
+	for (size_t i = 0; i < COUNT_OF(labels); i++) {
+		char *field = strstr(line, labels[i]);
+		if (field)
+			*field = '\0';
+	}
+}
+
+static bool is_page_size(struct word word)
+{
+	size_t digits = strspn(word.start, "0123456789");
+	return digits ? word.start + digits + 1 == word.end && strchr("BKMG", word.end[-1])
+		      : word.end - word.start == 3 && text_after(word.start, "N/A");
+}
+
+/* The fields phys_addr, data_page_size and code_page_size, which end a line. */
+static void cut_unlabelled_fields(char *text)
+{
+	const char *end = text;
+	EACH_WORD(word, text)
+	if (!is_page_size(word) && !(is_hex(word) && word.width == NUMBER_WIDTH))
+		end = word.end;
+	*writable(text, end) = '\0';
+}
+
+/* Cuts off a last `+0xOFFSET`. */
+static bool cut_offset(char *text, uint64_t *offset)
+{
+	char *plus = strrchr(text, '+');
+	const char *digits = plus ? text_after(plus, "+0x") : NULL;
+	if (!digits || !scan_hex(&digits, offset) || *digits)
+		return false;
+	*plus = '\0';
+	return true;
 }
 
 bool perf_parse_frame(char *text, struct perf_frame *frame)
 {
 	*frame = (struct perf_frame){0};
 	const char *at = text;
-	if (!scan_hex(&at, &frame->address) || (*at && !scan_blanks(&at)))
+	if (!scan_hex(&at, &frame->address) || (*at && !is_blank(*at)))
 		return false;
 	char *name = writable(text, at);
-	cut_instruction(name);
-	frame->path = cut_path(name);
+	cut_unlabelled_fields(name);
+	char *path = cut_path(name);
+	uint64_t file_offset; /* the field dsoff */
+	if (path)
+		cut_offset(path, &file_offset);
+	frame->path = path;
 	name = text_trim(name);
-	char *plus = strrchr(name, '+');
-	const char *digits = plus ? text_after(plus, "+0x") : NULL;
-	frame->has_offset = digits && scan_hex(&digits, &frame->offset) && !*digits;
-	if (frame->has_offset)
-		*plus = '\0';
+	frame->has_offset = cut_offset(name, &frame->offset);
 	char *version = strchr(name, '@');
 	if (version && version > name && !text_equals(version, "@plt"))
 		*version = '\0';
 	frame->name = *name && !text_equals(name, "[unknown]") ? name : NULL;
 	return true;
+}
+
+/* A branch ends in `/PREDICTION/TRANSACTION/ABORT/`. */
+static bool has_branch(const char *text)
+{
+	for (const char *at = text; (at = strchr(at, '/')); at++)
+		if (at[1] && strchr("MP-", at[1])) {
+			const char *flags = at + 2 + (at[2] == 'N');
+			if (text_after(flags, "/-/-/") || text_after(flags, "/X/-/") ||
+			    text_after(flags, "/X/A/") || text_after(flags, "/-/A/"))
+				return true;
+		}
+	return false;
+}
+
+const char *perf_unreadable_field(const char *text)
+{
+	if (has_branch(text))
+		return "brstack";
+	struct word address = word_after(text);
+	if (*text == '\t' && address.width == NUMBER_WIDTH + 1 && *address.end == '\t')
+		return "brstackinsn";
+	return strstr(text, " => ") ? "addr" : NULL;
 }
 
 bool perf_frame_has_other_fields(const struct perf_frame *frame)
