@@ -15,16 +15,39 @@ static const struct {
 	double smallest_difference;
 	bool is_noisy;
 } metric_traits[METRIC_COUNT] = {
-	[METRIC_MAJOR_FAULTS] = {3, false},	      [METRIC_BYTES_READ] = {256 << 10, false},
-	[METRIC_RESIDENT_BYTES] = {512 << 10, false}, [METRIC_WALL_SECONDS] = {0.002, true},
+	[METRIC_MAJOR_FAULTS] = {3, false},
+	[METRIC_BYTES_READ] = {256 << 10, false},
+	[METRIC_RESIDENT_BYTES] = {512 << 10, false},
+	[METRIC_WALL_SECONDS] = {0.002, true},
 	[METRIC_CPU_SECONDS] = {0.002, true},
+	[METRIC_READY_SECONDS] = {0.002, true},
+	[METRIC_WORKLOAD_SECONDS] = {0.002, true},
+	[METRIC_PROPORTIONAL_BYTES] = {512 << 10, false},
+	[METRIC_PROPORTIONAL_CODE_BYTES] = {128 << 10, false},
 };
 
 void measurement_deinit(struct measurement *measurement)
 {
 	free(measurement->sections.items);
+	free(measurement->files.items);
 	free(measurement->advice.items);
 	arena_deinit(&measurement->arena);
+}
+
+bool measurement_covers(const struct measurement *measurement, enum metric metric)
+{
+	const struct scenario *scenario = &measurement->scenario;
+	switch (metric) {
+	case METRIC_READY_SECONDS:
+		return scenario->ready != NULL;
+	case METRIC_WORKLOAD_SECONDS:
+		return scenario->workload != NULL;
+	case METRIC_PROPORTIONAL_BYTES:
+	case METRIC_PROPORTIONAL_CODE_BYTES:
+		return scenario_is_server(scenario);
+	default:
+		return true;
+	}
 }
 
 static int by_value(const void *a, const void *b)
@@ -49,6 +72,11 @@ static double rank_deviations(const double *before, const double *after, size_t 
 	return fabs(wins - pairs / 2) / sqrt(pairs * (2 * (double)count + 1) / 12);
 }
 
+static bool middle_halves_overlap(const struct spread *a, const struct spread *b)
+{
+	return a->lower_quartile <= b->upper_quartile && b->lower_quartile <= a->upper_quartile;
+}
+
 static struct comparison compare(enum metric metric, double *before, double *after, size_t count)
 {
 	struct comparison result = {0};
@@ -68,6 +96,10 @@ static struct comparison compare(enum metric metric, double *before, double *aft
 			  rank_deviations(before, after, count) >= SIGNIFICANT_DEVIATIONS;
 	if (is_large && is_certain)
 		result.verdict = gain > 0 ? VERDICT_BETTER : VERDICT_WORSE;
+	else if (is_large &&
+		 (count < FEWEST_RUNS_TO_JUDGE ||
+		  !middle_halves_overlap(&result.builds[BEFORE], &result.builds[AFTER])))
+		result.verdict = VERDICT_UNDECIDED;
 	return result;
 }
 
@@ -87,6 +119,10 @@ enum of_status measurement_compare(struct measurement *measurement, enum start_k
 		}
 		measurement->results[kind][metric] = compare(metric, before, after, count);
 	}
+	for (int build = BEFORE; build < BUILD_COUNT; build++)
+		ARRAY_EACH (sample, samples[build])
+			measurement->processes[build] =
+				MAX(measurement->processes[build], sample->processes);
 	measurement->runs = count;
 	measurement->has_cold_starts |= kind == START_COLD;
 	return OF_OK;
@@ -99,4 +135,15 @@ bool measurement_has(const struct measurement *measurement, enum verdict verdict
 			if (measurement->results[kind][metric].verdict == verdict)
 				return true;
 	return false;
+}
+
+enum loss_finding measurement_find_loss(const struct measurement *measurement)
+{
+	if (measurement_has(measurement, VERDICT_WORSE))
+		return LOSS_PROVEN;
+	for (enum start_kind kind = 0; kind < START_KIND_COUNT; kind++)
+		for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+			if (comparison_suggests_loss(&measurement->results[kind][metric]))
+				return LOSS_NOT_RULED_OUT;
+	return measurement->runs < FEWEST_RUNS_TO_JUDGE ? LOSS_NOT_RULED_OUT : LOSS_NONE;
 }

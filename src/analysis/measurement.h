@@ -4,6 +4,11 @@
 
 #include "binary/binary.h"
 
+#define MEASUREMENT_FORMAT "orderfile-measurement"
+#define MEASUREMENT_FORMAT_VERSION 1
+/* With fewer, no difference in time is beyond chance. */
+#define FEWEST_RUNS_TO_JUDGE 5
+
 enum {
 	BEFORE,
 	AFTER,
@@ -21,11 +26,17 @@ enum metric {
 	METRIC_RESIDENT_BYTES,
 	METRIC_WALL_SECONDS,
 	METRIC_CPU_SECONDS,
+	/* Only servers have the rest. */
+	METRIC_READY_SECONDS,
+	METRIC_WORKLOAD_SECONDS,
+	METRIC_PROPORTIONAL_BYTES,
+	METRIC_PROPORTIONAL_CODE_BYTES,
 	METRIC_COUNT,
 };
 
 struct start_sample {
 	double values[METRIC_COUNT];
+	size_t processes; /* the most that a server was seen to have at once */
 };
 
 typedef ARRAY(struct start_sample) start_sample_array;
@@ -37,7 +48,8 @@ struct spread {
 enum verdict {
 	VERDICT_SAME,
 	VERDICT_BETTER,
-	VERDICT_WORSE
+	VERDICT_WORSE,
+	VERDICT_UNDECIDED, /* the difference would matter, but these runs do not prove it */
 };
 
 struct comparison {
@@ -45,23 +57,51 @@ struct comparison {
 	enum verdict verdict;
 };
 
-struct section_reads {
+static inline bool comparison_suggests_loss(const struct comparison *result)
+{
+	return result->verdict != VERDICT_SAME &&
+	       result->builds[AFTER].median > result->builds[BEFORE].median;
+}
+
+/* Of one file, or of the sections of one name in all files. */
+struct reads {
 	const char *name;
 	uint64_t size;		     /* in the second build */
 	uint64_t bytes[BUILD_COUNT]; /* that a cold start brought into the page cache */
 };
 
+typedef ARRAY(struct reads) reads_array;
+
+/* What was run. The strings are the caller's. */
+struct scenario {
+	const char *const *arguments; /* ends with NULL */
+	const char *ready, *workload; /* shell commands, or NULL */
+	text_array cold_paths;
+};
+
+static inline bool scenario_is_server(const struct scenario *scenario)
+{
+	return scenario->ready || scenario->workload;
+}
+
 struct measurement {
 	const char *paths[BUILD_COUNT];
+	const char *build_ids[BUILD_COUNT]; /* of the file measured or a tree's program; or NULL */
+	bool compares_trees;
+	struct scenario scenario;
 	size_t runs;
 	bool has_cold_starts;
 	struct comparison results[START_KIND_COUNT][METRIC_COUNT];
-	ARRAY(struct section_reads) sections; /* most read in the second build first */
+	size_t processes[BUILD_COUNT];
+	reads_array sections, files; /* most read in the second build first */
+	uint64_t largest_code;	     /* the largest .text that the second build read from */
 	text_array advice;
 	struct arena arena;
 };
 
 void measurement_deinit(struct measurement *measurement);
+
+bool measurement_covers(const struct measurement *measurement, enum metric metric);
 
 /* Fills in the results for one kind of start, from equally many samples of each build. */
 enum of_status measurement_compare(struct measurement *measurement, enum start_kind kind,
@@ -75,14 +115,22 @@ struct residency {
 	unsigned char *pages; /* 0 or 1 */
 };
 
-/* Shares out what a cold start of one build read among the sections of its file. */
-enum of_status measurement_add_reads(struct measurement *measurement, int build,
+/* Counts what a cold start of one build read of a file. @layout is NULL unless that is ELF. */
+enum of_status measurement_add_reads(struct measurement *measurement, int build, const char *name,
 				     const struct binary *layout, const struct residency *residency,
 				     struct of_error *err);
 
-/* Sorts the sections and draws the advice from them, once both builds are added. */
+/* Sorts the reads and draws the advice from them, once both builds are added. */
 enum of_status measurement_advise(struct measurement *measurement, struct of_error *err);
 
 bool measurement_has(const struct measurement *measurement, enum verdict verdict);
+
+enum loss_finding {
+	LOSS_NONE,
+	LOSS_NOT_RULED_OUT,
+	LOSS_PROVEN,
+};
+
+enum loss_finding measurement_find_loss(const struct measurement *measurement);
 
 #endif

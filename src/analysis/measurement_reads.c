@@ -1,4 +1,4 @@
-/* Where in the file a cold start's reads fell, and what could be done about them. */
+/* Where in which files a cold start's reads fell, and what could be done about them. */
 #include <sys/param.h>
 
 #include "analysis/measurement.h"
@@ -22,42 +22,73 @@ static uint64_t resident_bytes(const struct residency *residency, uint64_t offse
 	return bytes;
 }
 
-static enum of_status add_section(struct measurement *measurement, int build, const char *name,
-				  uint64_t size, uint64_t bytes, struct of_error *err)
+static enum of_status add_row(struct measurement *measurement, reads_array *rows, int build,
+			      const char *name, uint64_t size, uint64_t bytes, struct of_error *err)
 {
-	size_t index = 0;
-	while (index < measurement->sections.count &&
-	       !text_equals(measurement->sections.items[index].name, name))
-		index++;
-	TRY(ARRAY_EXTEND(measurement->sections, index + 1, err));
-	struct section_reads *section = &measurement->sections.items[index];
-	section->bytes[build] += bytes;
-	section->size += build == AFTER ? size : 0;
-	return section->name ? OF_OK : arena_string(&measurement->arena, name, &section->name, err);
+	struct reads row = {.size = build == AFTER ? size : 0};
+	row.bytes[build] = bytes;
+	TRY(arena_string(&measurement->arena, name, &row.name, err));
+	return ARRAY_PUSH(*rows, row, err);
 }
 
-enum of_status measurement_add_reads(struct measurement *measurement, int build,
-				     const struct binary *layout, const struct residency *residency,
-				     struct of_error *err)
+static enum of_status add_sections(struct measurement *measurement, int build,
+				   const struct binary *layout, const struct residency *residency,
+				   struct of_error *err)
 {
+	reads_array *rows = &measurement->sections;
 	uint64_t other_size = residency->file_size;
 	uint64_t other_bytes = resident_bytes(residency, 0, residency->file_size);
 	ARRAY_EACH (section, layout->sections) {
 		if (!section->in_file)
 			continue;
 		uint64_t bytes = resident_bytes(residency, section->file_offset, section->size);
-		TRY(add_section(measurement, build, section->name, section->size, bytes, err));
+		TRY(add_row(measurement, rows, build, section->name, section->size, bytes, err));
 		other_size -= MIN(other_size, section->size);
 		other_bytes -= MIN(other_bytes, bytes);
+		if (build == AFTER && text_equals(section->name, ".text"))
+			measurement->largest_code = MAX(measurement->largest_code, section->size);
 	}
-	return add_section(measurement, build, OTHER_BYTES, other_size, other_bytes, err);
+	return add_row(measurement, rows, build, OTHER_BYTES, other_size, other_bytes, err);
+}
+
+enum of_status measurement_add_reads(struct measurement *measurement, int build, const char *name,
+				     const struct binary *layout, const struct residency *residency,
+				     struct of_error *err)
+{
+	TRY(add_row(measurement, &measurement->files, build, name, residency->file_size,
+		    resident_bytes(residency, 0, residency->file_size), err));
+	return layout ? add_sections(measurement, build, layout, residency, err) : OF_OK;
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strcmp(((const struct reads *)a)->name, ((const struct reads *)b)->name);
 }
 
 static int by_falling_reads(const void *left, const void *right)
 {
-	const struct section_reads *a = left, *b = right;
+	const struct reads *a = left, *b = right;
 	return a->bytes[AFTER] != b->bytes[AFTER] ? COMPARE(b->bytes[AFTER], a->bytes[AFTER])
-						  : strcmp(a->name, b->name);
+						  : by_name(a, b);
+}
+
+/* Leaves one row for each name, with the most read first. */
+static void add_up(reads_array *rows)
+{
+	ARRAY_SORT(*rows, by_name);
+	size_t count = 0;
+	ARRAY_EACH (row, *rows) {
+		if (count == 0 || by_name(&rows->items[count - 1], row) != 0) {
+			rows->items[count++] = *row;
+			continue;
+		}
+		struct reads *total = &rows->items[count - 1];
+		total->size += row->size;
+		total->bytes[BEFORE] += row->bytes[BEFORE];
+		total->bytes[AFTER] += row->bytes[AFTER];
+	}
+	rows->count = count;
+	ARRAY_SORT(*rows, by_falling_reads);
 }
 
 /* The second build's reads in the named sections; with NULL, in all. */
@@ -96,7 +127,7 @@ static const char *why_no_code_was_saved(const struct measurement *measurement)
 		if (!text_equals(section->name, ".text") ||
 		    section->bytes[AFTER] < section->size / 4 * 3)
 			continue;
-		if (section->size < READ_AHEAD_REACH)
+		if (measurement->largest_code < READ_AHEAD_REACH)
 			return "The kernel's read-ahead fetches nearly all of so little code, in "
 			       "any order.";
 		return "Most of the code is still read: see with `orderfile check` and `orderfile "
@@ -107,7 +138,8 @@ static const char *why_no_code_was_saved(const struct measurement *measurement)
 
 enum of_status measurement_advise(struct measurement *measurement, struct of_error *err)
 {
-	ARRAY_SORT(measurement->sections, by_falling_reads);
+	add_up(&measurement->sections);
+	add_up(&measurement->files);
 	const char *explanation = why_no_code_was_saved(measurement);
 	if (explanation)
 		TRY(ARRAY_PUSH(measurement->advice, explanation, err));

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "run/clock.h"
 
 struct interrupts interrupts_hold(void)
 {
@@ -95,8 +94,13 @@ static enum of_status environment_with(const char *setting, text_array *environm
 	return ARRAY_PUSH(*environment, NULL, err);
 }
 
-enum of_status process_run(const struct process_spec *spec, struct process_result *result,
-			   struct of_error *err)
+struct process_result process_result_of(int wait_status)
+{
+	int signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
+	return (struct process_result){signal ? 128 + signal : WEXITSTATUS(wait_status), signal};
+}
+
+enum of_status process_start(const struct process_spec *spec, pid_t *child, struct of_error *err)
 {
 	/* If our parent left this ignored, the kernel would discard the child's status. */
 	struct sigaction action;
@@ -105,18 +109,20 @@ enum of_status process_run(const struct process_spec *spec, struct process_resul
 
 	AUTO_FREE text_array environment = {0};
 	TRY(environment_with(spec->setting, &environment, err));
-	uint64_t start = clock_now();
+	errno = spawn(spec, (char *const *)environment.items, child);
+	return errno ? FAIL_SYSTEM(err, "%s: cannot run", spec->arguments[0]) : OF_OK;
+}
+
+enum of_status process_run(const struct process_spec *spec, struct process_result *result,
+			   struct of_error *err)
+{
 	pid_t child = 0;
-	errno = spawn(spec, (char *const *)environment.items, &child);
-	if (errno)
-		return FAIL_SYSTEM(err, "%s: cannot run", spec->arguments[0]);
+	TRY(process_start(spec, &child, err));
 	int interrupt = spec->interrupts ? pass_on_interrupts(spec->interrupts, child) : 0;
 	int status;
-	if (TEMP_FAILURE_RETRY(wait4(child, &status, 0, &result->usage)) < 0)
+	if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
 		return FAIL_SYSTEM(err, "%s: cannot wait for it", spec->arguments[0]);
-	result->seconds = (double)(clock_now() - start) / SECOND;
-	result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-	result->status = result->signal ? 128 + result->signal : WEXITSTATUS(status);
+	*result = process_result_of(status);
 	if (!interrupt)
 		return OF_OK;
 	raise(interrupt); /* it stays pending until interrupts_deinit() */

@@ -4,7 +4,7 @@
 
 #include <signal.h>
 #include <stdbool.h>
-#include <sys/resource.h>
+#include <sys/types.h>
 
 #include "base/memory.h"
 
@@ -31,9 +31,12 @@ struct process_spec {
 struct process_result {
 	int status; /* as a shell gives it: the exit status, or 128 plus the signal */
 	int signal; /* the one that ended it, or 0 */
-	double seconds;
-	struct rusage usage;
 };
+
+struct process_result process_result_of(int wait_status);
+
+/* Leaves the waiting, and the passing on of signals, to the caller. */
+enum of_status process_start(const struct process_spec *spec, pid_t *child, struct of_error *err);
 
 /* Succeeds if the command ran, whatever its status. */
 enum of_status process_run(const struct process_spec *spec, struct process_result *result,

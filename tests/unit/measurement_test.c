@@ -7,17 +7,29 @@ enum {
 	RUNS = 7
 };
 
-static struct comparison compare(enum metric metric, const double *before, const double *after)
+static struct measurement measure(enum metric metric, const double *before, const double *after,
+				  size_t runs)
 {
 	struct start_sample values[BUILD_COUNT][RUNS] = {0};
-	for (size_t i = 0; i < RUNS; i++) {
+	for (size_t i = 0; i < runs; i++) {
 		values[BEFORE][i].values[metric] = before[i];
 		values[AFTER][i].values[metric] = after[i];
 	}
-	start_sample_array samples[] = {{values[BEFORE], RUNS, RUNS}, {values[AFTER], RUNS, RUNS}};
+	start_sample_array samples[] = {{values[BEFORE], runs, RUNS}, {values[AFTER], runs, RUNS}};
 	struct measurement measurement = {0};
 	assert_ok(measurement_compare(&measurement, START_COLD, samples, &test_error));
-	return measurement.results[START_COLD][metric];
+	return measurement;
+}
+
+static struct comparison compare(enum metric metric, const double *before, const double *after)
+{
+	return measure(metric, before, after, RUNS).results[START_COLD][metric];
+}
+
+static enum loss_finding find_loss(const double *before, const double *after, size_t runs)
+{
+	struct measurement measurement = measure(METRIC_WALL_SECONDS, before, after, runs);
+	return measurement_find_loss(&measurement);
 }
 
 static void clear_difference_is_a_gain_or_a_loss(void **state)
@@ -49,6 +61,28 @@ static void steady_but_tiny_difference_is_no_gain(void **state)
 	assert_int_equal(compare(METRIC_MAJOR_FAULTS, two, one).verdict, VERDICT_SAME);
 }
 
+static void time_needs_five_runs_to_be_judged(void **state)
+{
+	(void)state;
+	const double slow[] = {3, 3.1, 3.2, 3.3, 3.4}, fast[] = {1, 1.1, 1.2, 1.3, 1.4};
+	struct measurement four = measure(METRIC_WALL_SECONDS, slow, fast, 4);
+
+	assert_int_equal(four.results[START_COLD][METRIC_WALL_SECONDS].verdict, VERDICT_UNDECIDED);
+	assert_int_equal(find_loss(slow, slow, 4), LOSS_NOT_RULED_OUT);
+	assert_int_equal(find_loss(slow, slow, 5), LOSS_NONE);
+	assert_int_equal(find_loss(fast, slow, 5), LOSS_PROVEN);
+}
+
+static void outlier_does_not_turn_a_loss_into_a_pass(void **state)
+{
+	(void)state;
+	const double fast[] = {1, 1, 1, 1, 1, 1, 9}, slow[] = {3, 3, 3, 3, 3, 3, 3};
+
+	assert_int_equal(compare(METRIC_WALL_SECONDS, fast, slow).verdict, VERDICT_UNDECIDED);
+	assert_int_equal(find_loss(fast, slow, RUNS), LOSS_NOT_RULED_OUT);
+	assert_int_equal(find_loss(slow, fast, RUNS), LOSS_NONE);
+}
+
 static void reads_are_shared_out_by_byte_and_relocations_draw_advice(void **state)
 {
 	(void)state;
@@ -59,7 +93,8 @@ static void reads_are_shared_out_by_byte_and_relocations_draw_advice(void **stat
 	struct residency residency = {4 * mib, mib, 4, (unsigned char[]){1, 0, 1, 0}};
 	SCOPED(measurement) struct measurement measurement = {0};
 
-	assert_ok(measurement_add_reads(&measurement, AFTER, &layout, &residency, &test_error));
+	assert_ok(measurement_add_reads(&measurement, AFTER, "app", &layout, &residency,
+					&test_error));
 	assert_ok(measurement_advise(&measurement, &test_error));
 
 	assert_string_equal(measurement.sections.items[0].name, ".text");
@@ -75,6 +110,8 @@ int main(void)
 		cmocka_unit_test(clear_difference_is_a_gain_or_a_loss),
 		cmocka_unit_test(lower_median_within_the_noise_is_no_gain),
 		cmocka_unit_test(steady_but_tiny_difference_is_no_gain),
+		cmocka_unit_test(time_needs_five_runs_to_be_judged),
+		cmocka_unit_test(outlier_does_not_turn_a_loss_into_a_pass),
 		cmocka_unit_test(reads_are_shared_out_by_byte_and_relocations_draw_advice),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,90 +1,37 @@
 #include "run/measure/measure.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
 #include "base/path.h"
-#include "run/measure/page_cache.h"
-#include "run/measure/subject.h"
-
-enum {
-	BYTES_PER_BLOCK = 512,
-	BYTES_PER_KIB = 1024
-};
+#include "run/measure/cold_files.h"
+#include "run/measure/start.h"
 
 struct trial {
 	const struct measure_request *request;
-	const struct interrupts *interrupts;
+	struct measurement *measurement;
+	struct starter starter;
 	struct subject subjects[BUILD_COUNT];
 	start_sample_array samples[START_KIND_COUNT][BUILD_COUNT];
-	struct residency after_cold_start[BUILD_COUNT];
-	int expected_status; /* that of the very first start; -1 before it */
 };
 
 static void trial_deinit(struct trial *trial)
 {
 	for (int build = BEFORE; build < BUILD_COUNT; build++) {
 		subject_deinit(&trial->subjects[build]);
-		residency_deinit(&trial->after_cold_start[build]);
 		free(trial->samples[START_COLD][build].items);
 		free(trial->samples[START_WARM][build].items);
 	}
 }
 
-/* A build that fails early would look like a great gain. */
-static enum of_status check_ending(struct trial *trial, int build,
-				   const struct process_result *result, struct of_error *err)
+static enum of_status start(struct trial *trial, enum start_kind kind, int build,
+			    struct start_sample *sample, struct of_error *err)
 {
-	const char *path = trial->request->builds[build];
-	if (result->signal)
-		return FAIL(err, OF_E_INPUT,
-			    "%s: the run was ended by a signal (%s); try it by hand", path,
-			    strsignal(result->signal));
-	if (trial->expected_status < 0 && result->status != 0)
-		warnings_add(trial->request->warnings,
-			     "%s: the run exits with status %d; make sure that it does its work",
-			     path, result->status);
-	if (trial->expected_status < 0)
-		trial->expected_status = result->status;
-	if (result->status != trial->expected_status)
-		return FAIL(
-			err, OF_E_INPUT,
-			"%s: the run exited with status %d, and the first run of %s with %d, so "
-			"they did different work; try both by hand",
-			path, result->status, trial->request->builds[BEFORE],
-			trial->expected_status);
-	return OF_OK;
-}
-
-static double seconds_of(struct timeval time)
-{
-	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
-}
-
-/* With NULL for @samples, the start is not counted. */
-static enum of_status start(struct trial *trial, int build, start_sample_array *samples,
-			    struct of_error *err)
-{
-	const struct subject *subject = &trial->subjects[build];
-	struct process_spec spec = {.arguments = subject->command.items,
-				    .input_path = "/dev/null",
-				    .output_path = "/dev/null",
-				    .setting = subject->setting,
-				    .interrupts = trial->interrupts};
-	struct process_result result;
-	TRY(process_run(&spec, &result, err));
-	TRY(check_ending(trial, build, &result, err));
-	const struct rusage *usage = &result.usage;
-	struct start_sample sample = {{
-		[METRIC_MAJOR_FAULTS] = (double)usage->ru_majflt,
-		[METRIC_BYTES_READ] = (double)usage->ru_inblock * BYTES_PER_BLOCK,
-		[METRIC_RESIDENT_BYTES] = (double)usage->ru_maxrss * BYTES_PER_KIB,
-		[METRIC_WALL_SECONDS] = result.seconds,
-		[METRIC_CPU_SECONDS] = seconds_of(usage->ru_utime) + seconds_of(usage->ru_stime),
-	}};
-	return samples ? ARRAY_PUSH(*samples, sample, err) : OF_OK;
+	TRY(start_prepare(&trial->starter, &trial->subjects[build], err));
+	if (kind == START_COLD)
+		TRY(cold_files_evict(trial->measurement, build, err));
+	return start_once(&trial->starter, &trial->subjects[build], sample, err);
 }
 
 static enum of_status refuse_unused_library(const char *file, struct of_error *err)
@@ -102,7 +49,7 @@ static enum of_status start_watching_library(struct trial *trial, int build, str
 	const char *file = trial->subjects[build].file;
 	int watcher = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
 	bool is_watched = watcher >= 0 && inotify_add_watch(watcher, file, IN_OPEN) >= 0;
-	enum of_status status = start(trial, build, NULL, err);
+	enum of_status status = start(trial, START_WARM, build, &(struct start_sample){0}, err);
 	struct inotify_event event;
 	if (status == OF_OK && is_watched && read(watcher, &event, sizeof event) < 0)
 		status = refuse_unused_library(file, err);
@@ -111,72 +58,121 @@ static enum of_status start_watching_library(struct trial *trial, int build, str
 	return status;
 }
 
-static enum of_status start_cold(struct trial *trial, int build, struct of_error *err)
+/* So that the first build does not pay for reading what both of them need. */
+static enum of_status warm_up(struct trial *trial, struct of_error *err)
 {
-	const char *file = trial->subjects[build].file;
-	TRY(page_cache_evict(file, err));
-	TRY(start(trial, build, &trial->samples[START_COLD][build], err));
-	TRY(page_cache_inspect(file, &trial->after_cold_start[build], err));
-	if (residency_count(&trial->after_cold_start[build]) == 0)
-		return refuse_unused_library(file, err);
+	for (int build = BEFORE; build < BUILD_COUNT; build++)
+		TRY(trial->request->warm_only && trial->request->module
+			    ? start_watching_library(trial, build, err)
+			    : start(trial, START_WARM, build, &(struct start_sample){0}, err));
 	return OF_OK;
 }
 
+static enum of_status count_reads(struct trial *trial, int build, struct of_error *err)
+{
+	const struct subject *subject = &trial->subjects[build];
+	bool was_used;
+	TRY(cold_files_count_reads(trial->measurement, build, &was_used, err));
+	if (was_used)
+		return OF_OK;
+	if (!subject->is_tree)
+		return refuse_unused_library(subject->file, err);
+	return FAIL(err, OF_E_USAGE,
+		    "%s: the command used no program or library of this tree; after --, name a "
+		    "program by its path inside the tree",
+		    subject->file);
+}
+
+static enum of_status take_turn(struct trial *trial, int build, struct of_error *err)
+{
+	for (enum start_kind kind = trial->request->warm_only ? START_WARM : START_COLD;
+	     kind < START_KIND_COUNT; kind++) {
+		start_sample_array *samples = &trial->samples[kind][build];
+		struct start_sample sample;
+		TRY(start(trial, kind, build, &sample, err));
+		if (kind == START_COLD && samples->count == 0)
+			TRY(count_reads(trial, build, err));
+		TRY(ARRAY_PUSH(*samples, sample, err));
+	}
+	return OF_OK;
+}
+
+/* Adds as many rounds as were asked for, and compares all that there are. */
 static enum of_status run_rounds(struct trial *trial, struct of_error *err)
 {
 	const struct measure_request *request = trial->request;
-	/* So that the first build does not pay for reading what both of them need. */
-	for (int build = BEFORE; build < BUILD_COUNT; build++)
-		TRY(request->warm_only && request->module
-			    ? start_watching_library(trial, build, err)
-			    : start(trial, build, NULL, err));
-	for (size_t round = 0; round < request->runs; round++) {
+	size_t done = trial->measurement->runs, total = done + request->runs;
+	for (size_t round = done; round < total; round++) {
 		if (request->show_progress)
-			request->show_progress(round, request->runs);
-		for (size_t turn = 0; turn < BUILD_COUNT; turn++) {
-			int build = (round + turn) % BUILD_COUNT;
-			if (!request->warm_only)
-				TRY(start_cold(trial, build, err));
-			TRY(start(trial, build, &trial->samples[START_WARM][build], err));
-		}
+			request->show_progress(round, total);
+		for (size_t turn = 0; turn < BUILD_COUNT; turn++)
+			TRY(take_turn(trial, (round + turn) % BUILD_COUNT, err));
 	}
+	if (!request->warm_only)
+		TRY(measurement_compare(trial->measurement, START_COLD, trial->samples[START_COLD],
+					err));
+	return measurement_compare(trial->measurement, START_WARM, trial->samples[START_WARM], err);
+}
+
+static enum of_status check_request(const struct measure_request *request, struct of_error *err)
+{
+	if (request->runs < MEASURE_FEWEST_RUNS || request->runs > MEASURE_MOST_RUNS)
+		return FAIL(err, OF_E_USAGE, "--runs takes a number from %d to %d",
+			    MEASURE_FEWEST_RUNS, MEASURE_MOST_RUNS);
+	if (request->warm_only && request->scenario.cold_paths.count)
+		return FAIL(err, OF_E_USAGE,
+			    "--warm-only makes nothing cold; drop it, or drop --cold");
+	ARRAY_EACH (path, request->scenario.cold_paths)
+		if (access(*path, R_OK) != 0)
+			return FAIL_SYSTEM(err, "%s: cannot read", *path);
+	for (int build = BEFORE; build < BUILD_COUNT; build++)
+		if (access(request->builds[build], F_OK) != 0)
+			return FAIL_SYSTEM(err, "%s: cannot open", request->builds[build]);
+	if (path_is_directory(request->builds[BEFORE]) != path_is_directory(request->builds[AFTER]))
+		return FAIL(err, OF_E_USAGE,
+			    "%s, %s: only one is a directory; name two files, or two trees",
+			    request->builds[BEFORE], request->builds[AFTER]);
 	return OF_OK;
 }
 
-static enum of_status summarize_cold_starts(struct trial *trial, struct measurement *measurement,
-					    struct of_error *err)
+static enum of_status find_subjects(struct trial *trial, struct of_error *err)
 {
-	TRY(measurement_compare(measurement, START_COLD, trial->samples[START_COLD], err));
+	const struct measure_request *request = trial->request;
+	struct measurement *measurement = trial->measurement;
 	for (int build = BEFORE; build < BUILD_COUNT; build++) {
-		AUTO(binary) struct binary *layout = NULL;
-		TRY(binary_open_layout(trial->subjects[build].file, &layout, err));
-		TRY(measurement_add_reads(measurement, build, layout,
-					  &trial->after_cold_start[build], err));
+		struct subject *subject = &trial->subjects[build];
+		TRY(subject_init(subject, request, build, trial->starter.interrupts, err));
+		TRY(arena_string(&measurement->arena, subject->file, &measurement->paths[build],
+				 err));
+		TRY(arena_string(&measurement->arena, subject->build_id,
+				 &measurement->build_ids[build], err));
+		measurement->compares_trees = subject->is_tree;
 	}
-	return measurement_advise(measurement, err);
+	if (request->module &&
+	    paths_are_one_file(measurement->paths[BEFORE], measurement->paths[AFTER]) &&
+	    !paths_are_one_file(request->builds[BEFORE], request->builds[AFTER]))
+		return FAIL(err, OF_E_USAGE,
+			    "%s: both programs load this one file; give the two libraries as the "
+			    "builds, and the command after --",
+			    measurement->paths[BEFORE]);
+	return OF_OK;
 }
 
 enum of_status measure_builds(const struct measure_request *request,
 			      struct measurement *measurement, struct of_error *err)
 {
-	if (request->runs < MEASURE_FEWEST_RUNS || request->runs > MEASURE_MOST_RUNS)
-		return FAIL(err, OF_E_USAGE, "--runs takes a number from %d to %d",
-			    MEASURE_FEWEST_RUNS, MEASURE_MOST_RUNS);
+	TRY(check_request(request, err));
+	measurement->scenario = request->scenario;
 	SCOPED(interrupts) struct interrupts interrupts = interrupts_hold();
 	SCOPED(trial)
-	struct trial trial = {.request = request, .interrupts = &interrupts, .expected_status = -1};
-	for (int build = BEFORE; build < BUILD_COUNT; build++) {
-		TRY(subject_init(&trial.subjects[build], request, build, err));
-		TRY(arena_string(&measurement->arena, trial.subjects[build].file,
-				 &measurement->paths[build], err));
-	}
-	if (paths_are_one_file(trial.subjects[BEFORE].file, trial.subjects[AFTER].file) &&
-	    !paths_are_one_file(request->builds[BEFORE], request->builds[AFTER]))
-		return FAIL(err, OF_E_USAGE,
-			    "%s: both programs load this one file; give the two libraries as the "
-			    "builds, and the command after --",
-			    trial.subjects[BEFORE].file);
-	TRY(run_rounds(&trial, err));
-	TRY(measurement_compare(measurement, START_WARM, trial.samples[START_WARM], err));
-	return request->warm_only ? OF_OK : summarize_cold_starts(&trial, measurement, err);
+	struct trial trial = {.request = request,
+			      .measurement = measurement,
+			      .starter = {.request = request, .interrupts = &interrupts}};
+	TRY(find_subjects(&trial, err));
+	TRY(warm_up(&trial, err));
+	do
+		TRY(run_rounds(&trial, err));
+	while (measurement->runs < request->most_runs &&
+	       measurement_find_loss(measurement) == LOSS_NOT_RULED_OUT);
+	return request->warm_only ? OF_OK : measurement_advise(measurement, err);
 }

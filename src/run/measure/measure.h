@@ -8,10 +8,12 @@
 #define MEASURE_MOST_RUNS 1000
 
 struct measure_request {
-	const char *builds[BUILD_COUNT]; /* two programs, or two shared libraries */
+	const char *builds[BUILD_COUNT]; /* programs, shared libraries or install trees */
 	const char *module;		 /* the file name that a library is loaded by, or NULL */
-	const char *const *arguments;	 /* for libraries, a whole command. It ends with NULL */
+	struct scenario scenario; /* for libraries and trees, its arguments are a whole command */
+	double timeout;		  /* in seconds, or 0 */
 	uint64_t runs;
+	uint64_t most_runs; /* while a loss is in doubt, `runs` more are made, up to this many */
 	bool warm_only;
 	const struct warnings *warnings;
 	void (*show_progress)(size_t done, size_t total); /* may be NULL */

@@ -38,6 +38,8 @@ static enum of_status inspect(int descriptor, const char *path, struct residency
 	size_t count = (residency->file_size + residency->page_size - 1) / residency->page_size;
 	TRY(ALLOCATE(residency->pages, count, err));
 	residency->page_count = count;
+	if (count == 0)
+		return OF_OK;
 	void *mapping = mmap(NULL, status.st_size, PROT_READ, MAP_SHARED, descriptor, 0);
 	if (mapping == MAP_FAILED)
 		return FAIL_SYSTEM(err, "%s: cannot map", path);
@@ -54,14 +56,16 @@ static enum of_status inspect(int descriptor, const char *path, struct residency
 static enum of_status evict(int descriptor, const char *path, struct residency *residency,
 			    struct of_error *err)
 {
-	/* Only clean pages are dropped, and a file that was just linked is dirty. */
-	fdatasync(descriptor);
 	for (int attempt = 0; attempt < EVICTION_ATTEMPTS; attempt++) {
 		posix_fadvise(descriptor, 0, 0, POSIX_FADV_DONTNEED);
 		TRY(inspect(descriptor, path, residency, err));
 		if (residency_count(residency) == 0)
 			return OF_OK;
-		usleep(MICROSECONDS_BETWEEN_ATTEMPTS);
+		/* Only clean pages are dropped, and a file that was just written is dirty. */
+		if (attempt == 0)
+			fdatasync(descriptor);
+		else
+			usleep(MICROSECONDS_BETWEEN_ATTEMPTS);
 	}
 	/* To anyone who could not write a file, the kernel reports all of it as cached. */
 	return FAIL(
