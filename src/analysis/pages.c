@@ -1,6 +1,9 @@
 #include "analysis/pages.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+
+#include "base/text.h"
 
 const uint64_t standard_page_sizes[] = {4 << 10, 16 << 10, 64 << 10};
 
@@ -91,4 +94,33 @@ double pages_mean_ratio(const struct pages_result *result)
 		}
 	}
 	return count ? sum / count : 1;
+}
+
+const struct run_pages *pages_worst_run(const struct pages_result *result)
+{
+	const struct run_pages *worst = NULL;
+	ARRAY_EACH (run, result->runs)
+		if (run->usage.functions &&
+		    (!worst || page_usage_ratio(&run->usage) > page_usage_ratio(&worst->usage)))
+			worst = run;
+	return worst;
+}
+
+enum of_status pages_check_floor(const struct pages_result *result, double max_ratio,
+				 const char *subject, struct of_error *err)
+{
+	const struct run_pages *worst = pages_worst_run(result);
+	if (!worst || !worst->usage.floor)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: no code of a known size ran, so there is no floor for "
+			    "--max-over-floor; record this build",
+			    subject);
+	if (page_usage_ratio(&worst->usage) <= max_ratio)
+		return OF_OK;
+	return FAIL(err, OF_E_CHECK,
+		    "%s: the run in %s touches %" PRIu64 " page%s, %.3f times its floor of %" PRIu64
+		    " and more than the %g of --max-over-floor; run `orderfile generate` on a "
+		    "recording of this build, and link with the result",
+		    subject, worst->header->source, worst->usage.pages, plural(worst->usage.pages),
+		    page_usage_ratio(&worst->usage), worst->usage.floor, max_ratio);
 }

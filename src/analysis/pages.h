@@ -42,4 +42,12 @@ void pages_result_deinit(struct pages_result *result);
 /* Pages over the floor, as the mean of the runs in which something ran. */
 double pages_mean_ratio(const struct pages_result *result);
 
+/* The run that is furthest over its floor, or NULL if nothing ran. */
+const struct run_pages *pages_worst_run(const struct pages_result *result);
+
+/* Fails with OF_E_CHECK if a run is over @max_ratio times its floor. @subject is for the message.
+ */
+enum of_status pages_check_floor(const struct pages_result *result, double max_ratio,
+				 const char *subject, struct of_error *err);
+
 #endif

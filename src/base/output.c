@@ -67,10 +67,17 @@ enum of_status output_open(const char *path, struct output **out, struct of_erro
 	return OF_OK;
 }
 
-enum of_status output_commit(struct output *output, struct of_error *err)
+enum of_status output_close(struct output *output, struct of_error *err)
 {
 	if (fflush(output->file) != 0 || ferror(output->file) || fclose(TAKE(output->file)) != 0)
 		return FAIL_SYSTEM(err, "%s: cannot write", output->name);
+	return OF_OK;
+}
+
+enum of_status output_commit(struct output *output, struct of_error *err)
+{
+	if (output->file)
+		TRY(output_close(output, err));
 	if (output->temporary && rename(output->temporary, output->target) != 0)
 		return FAIL_SYSTEM(err, "%s: cannot replace", output->name);
 	free(TAKE(output->temporary));

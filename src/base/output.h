@@ -16,7 +16,9 @@ struct output {
 
 /* A @path of NULL or "-" is standard output. */
 enum of_status output_open(const char *path, struct output **out, struct of_error *err);
-/* Puts the file in place. Call it once. */
+/* Ends the writing, and reports any failure of it. The file is not yet in place. */
+enum of_status output_close(struct output *output, struct of_error *err);
+/* Closes the file if it is open, and puts it in place. Call it once. */
 enum of_status output_commit(struct output *output, struct of_error *err);
 /* Without a commit, discards what was written and leaves an existing file as it was. */
 void output_free(struct output *output);

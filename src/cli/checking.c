@@ -1,5 +1,7 @@
 #include "cli/checking.h"
 
+#include "base/path.h"
+
 #define NAMES_FOR_EACH_REASON 10
 
 struct checking checking = {.limits = CHECK_DEFAULT_LIMITS};
@@ -38,6 +40,22 @@ enum of_status take_missing_bytes_limit(const char *old_binary_path, double *lim
 			    "--max-missing-bytes needs the sizes of the missing functions; add "
 			    "--old-binary with the build that the order was made for");
 	*limit = max_missing_bytes;
+	return OF_OK;
+}
+
+enum of_status require_order_and_binary(const char *command, const struct invocation *call,
+					struct of_error *err)
+{
+	if (path_is_directory(call->operands[0]))
+		return FAIL(
+			err, OF_E_USAGE,
+			"%s: a directory, not an order file; for a whole build, use `orderfile %s "
+			"--order-dir DIR PATH...`",
+			call->operands[0], command);
+	if (call->operand_count != 2)
+		return FAIL(err, OF_E_USAGE,
+			    "too %s operands; usage: orderfile %s [OPTION]... " ORDER_OPERANDS,
+			    call->operand_count < 2 ? "few" : "many", command);
 	return OF_OK;
 }
 

@@ -3,7 +3,7 @@
 #define CLI_CHECKING_H
 
 #include "analysis/check/check.h"
-#include "cli/options.h"
+#include "cli/command.h"
 
 struct checking {
 	struct check_limits limits;
@@ -17,6 +17,12 @@ extern const struct option_spec missing_bytes_options[];
 
 /* Sets *@limit if --max-missing-bytes was given, which is a usage error with no old binary. */
 enum of_status take_missing_bytes_limit(const char *old_binary_path, double *limit,
+					struct of_error *err);
+
+#define ORDER_OPERANDS "ORDER BINARY | --order-dir DIR PATH..."
+
+/* Checks those operands for a @command that was given no --order-dir. */
+enum of_status require_order_and_binary(const char *command, const struct invocation *call,
 					struct of_error *err);
 
 /* How many names the text report shows for each reason. */

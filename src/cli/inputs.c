@@ -1,5 +1,6 @@
 #include "cli/inputs.h"
 
+#include "base/path.h"
 #include "cli/destination.h"
 #include "cli/messages.h"
 #include "trace/qtrace/directory.h"
@@ -54,15 +55,18 @@ static void announce(const char *step)
 const struct job_context *command_context(void)
 {
 	static struct job_context context;
-	context = (struct job_context){
-		{debug_file, request.search.root, &printed_warnings}, &printed_warnings, announce};
+	context = (struct job_context){{debug_file, request.search.root, &printed_warnings},
+				       &printed_warnings,
+				       .announce = announce};
 	return &context;
 }
 
 enum of_status trace_inputs_open(struct trace_inputs *inputs, const struct invocation *call,
 				 struct of_error *err)
 {
-	if (binary_path)
+	if (binary_path && inputs->takes_tree && path_is_directory(binary_path))
+		inputs->tree = binary_path;
+	else if (binary_path)
 		TRY(binary_open(binary_path, &command_context()->opening, &inputs->binary, err));
 	inputs->request = request;
 	inputs->request.paths = call->operands;

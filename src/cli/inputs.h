@@ -13,6 +13,8 @@ extern const struct option_spec debug_file_options[]; /* --debug-file */
 struct trace_inputs {
 	struct trace_request request;
 	struct binary *binary;	      /* from -b, or NULL */
+	bool takes_tree;	      /* set it first, if -b may name a directory */
+	const char *tree;	      /* that directory, in place of `binary`; or NULL */
 	struct filter_options filter; /* what the request filters by; a command may adjust it */
 };
 

@@ -135,7 +135,10 @@ static enum of_status refuse_name(const struct command *command, const char *nam
 					    command->name, *choice, option->name, *choice);
 	}
 	suggestion_consider(&suggestion, "help");
-	if (suggestion.best)
+	/* `check --order app.order` means the operand ORDER, not --order-dir. */
+	bool is_operand = strncasecmp(command->operands, name, length) == 0 &&
+			  command->operands[length] == ' ';
+	if (suggestion.best && !is_operand)
 		return FAIL(err, OF_E_USAGE, "%s has no option --%.*s; did you mean --%s?",
 			    command->name, (int)length, name, suggestion.best);
 	return refuse_unknown(command, "--", name, length, err);

@@ -1,12 +1,36 @@
 #include "jobs/inputs.h"
 
+#include "base/text.h"
 #include "binder/binder.h"
 #include "sections/map_evidence.h"
+
+static enum of_status open_product_binary(const struct job_context *context, const char *path,
+					  struct binary **out, struct of_error *err)
+{
+	AUTO(binary) struct binary *layout = NULL;
+	TRY(binary_open_layout(path, &layout, err));
+	struct binary_options options = context->opening;
+	ARRAY_EACH (file, *context->debug_files)
+		if (file->build_id && text_equals(file->build_id, layout->build_id))
+			options.debug_file = file->path;
+	return binder_open_one_of_several(path, options, false, out, err);
+}
+
+enum of_status open_main_binary(const struct job_context *context, const char *path,
+				struct binary **out, struct of_error *err)
+{
+	return context->debug_files ? open_product_binary(context, path, out, err)
+				    : binary_open(path, &context->opening, out, err);
+}
 
 enum of_status open_other_binary(const struct job_context *context, const char *path,
 				 struct binary **out, struct of_error *err)
 {
-	return path ? binder_open_one_of_several(path, context->opening, true, out, err) : OF_OK;
+	if (!path)
+		return OF_OK;
+	return context->debug_files
+		       ? open_product_binary(context, path, out, err)
+		       : binder_open_one_of_several(path, context->opening, true, out, err);
 }
 
 enum of_status order_inputs_open(struct order_inputs *inputs, const struct job_context *context,
@@ -16,7 +40,7 @@ enum of_status order_inputs_open(struct order_inputs *inputs, const struct job_c
 	if (files->order)
 		TRY(order_read(files->order, &inputs->order, err));
 	if (files->binary)
-		TRY(binary_open(files->binary, &context->opening, &inputs->own_binary, err));
+		TRY(open_main_binary(context, files->binary, &inputs->own_binary, err));
 	inputs->binary = files->binary ? inputs->own_binary : files->open_binary;
 	TRY(open_other_binary(context, files->old_binary, &inputs->old_binary, err));
 	if (files->map)

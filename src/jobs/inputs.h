@@ -6,6 +6,7 @@
 #ifndef JOBS_INPUTS_H
 #define JOBS_INPUTS_H
 
+#include "binary/elf_tree.h"
 #include "linker/map.h"
 #include "order/resolve.h"
 
@@ -13,6 +14,8 @@ struct job_context {
 	struct binary_options opening; /* for the main binary */
 	const struct warnings *warnings;
 	void (*announce)(const char *step); /* told of each long step, then of NULL; or NULL */
+	/* Set for a module of a product: the separate debug files that were found with it. */
+	const tree_file_array *debug_files;
 };
 
 static inline void job_announce(const struct job_context *context, const char *step)
@@ -21,6 +24,9 @@ static inline void job_announce(const struct job_context *context, const char *s
 		context->announce(step);
 }
 
+/* Opens the binary that a job is about. */
+enum of_status open_main_binary(const struct job_context *context, const char *path,
+				struct binary **out, struct of_error *err);
 /*
  * Opens a binary beside the main one, with the debug file only if it has no symbols otherwise. A
  * NULL @path leaves *@out alone.

@@ -32,9 +32,9 @@ enum of_status pages_job_run(struct pages_job *job, const struct job_context *co
 			     const struct pages_options *options, struct of_error *err)
 {
 	struct module_profile *view = &job->view;
-	TRY(profile_read(&job->profile, options->traces, NULL, err));
-	TRY(module_profile_init(view, &job->profile, &(struct module_choice){.needs_file = true},
-				err));
+	struct module_choice choice = {options->binary, .needs_file = true,
+				       .modules = options->modules};
+	TRY(module_profile_init(view, options->profile, &choice, err));
 	SCOPED(layout) struct layout layout = {0};
 	TRY(layout_as_linked(&layout, view->binary, err));
 	TRY(pages_count(view, &layout, options->page_size, &job->linked, err));
@@ -55,5 +55,4 @@ void pages_job_deinit(struct pages_job *job)
 	prediction_deinit(&job->prediction);
 	order_inputs_deinit(&job->inputs);
 	module_profile_deinit(&job->view);
-	profile_deinit(&job->profile);
 }

@@ -7,8 +7,10 @@
 #include "order/prediction.h"
 
 struct pages_options {
-	const struct trace_request *traces;
-	const char *order, *map; /* or NULL */
+	struct profile *profile;     /* it must outlive the job */
+	const bool *modules;	     /* as in a module_choice, or NULL for the user's pick */
+	const struct binary *binary; /* likewise */
+	const char *order, *map;     /* or NULL */
 	uint64_t page_size;
 };
 
@@ -16,7 +18,6 @@ struct pages_job {
 	struct pages_result linked, predicted;
 	struct prediction prediction;
 
-	struct profile profile;
 	struct module_profile view;
 	struct order_inputs inputs;
 };

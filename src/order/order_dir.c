@@ -106,9 +106,10 @@ static enum of_status require_directory(const char *directory, struct of_error *
 }
 
 /* A link that leads nowhere counts, so that reading it fails rather than that it is passed over. */
-static enum of_status find_order(const char *directory, const char *name, struct arena *arena,
-				 const char **out, struct of_error *err)
+enum of_status order_dir_find_name(const char *directory, const char *name, struct arena *arena,
+				   const char **out, struct of_error *err)
 {
+	*out = NULL;
 	const char *path;
 	TRY(arena_format(arena, &path, err, "%s" ORDER_SUFFIX, name));
 	TRY(path_join(arena, directory, path, &path, err));
@@ -157,7 +158,7 @@ enum of_status order_dir_find(const char *directory, const char *path, struct ar
 	TRY(order_dir_plain_path(path, arena, &plain, err));
 	for (const char *tail = plain; tail && !*out; tail = strchr(tail, '/')) {
 		tail += strspn(tail, "/");
-		TRY(find_order(directory, tail, arena, out, err));
+		TRY(order_dir_find_name(directory, tail, arena, out, err));
 	}
 	if (!*out && take_apart(path).is_crate)
 		return find_for_crate(directory, path_file_name(plain), arena, out, err);

@@ -31,11 +31,15 @@ enum of_status order_dir_plain_path(const char *path, struct arena *arena, const
 enum of_status order_dir_find(const char *directory, const char *path, struct arena *arena,
 			      const char **out, struct of_error *err);
 
+/* The same for the order that is called exactly @name, such as "auth/plugin.so". */
+enum of_status order_dir_find_name(const char *directory, const char *name, struct arena *arena,
+				   const char **out, struct of_error *err);
+
 /* Appends the path of every order in @directory to @out, in a stable order. */
 enum of_status order_dir_list(const char *directory, struct arena *arena, text_array *out,
 			      struct of_error *err);
 
-/* "auth/plugin.so", for one of the paths that the two functions above have given. */
+/* "auth/plugin.so", for one of the paths that the functions above have given. */
 enum of_status order_dir_name_of(const char *directory, const char *order, struct arena *arena,
 				 const char **out, struct of_error *err);
 

@@ -22,22 +22,35 @@ static enum of_status list_modules(const struct profile *profile, const bool *ch
 	return OF_OK;
 }
 
+static bool is_wanted(const struct profile *profile, size_t module)
+{
+	return profile->module_uses.items[module].has_named_calls &&
+	       module_matches(&profile->catalog.modules.items[module],
+			      profile->catalog.binder.search.pattern);
+}
+
+bool modules_are_several(const struct profile *profile)
+{
+	const struct module *previous = NULL;
+	for (size_t i = 0; i < profile->catalog.modules.count; i++) {
+		const struct module *module = &profile->catalog.modules.items[i];
+		if (!is_wanted(profile, i) || module->flags & MODULE_UNNAMED)
+			continue;
+		if (previous && module_likeness(previous, module) < ALIKE_IN_NAME)
+			return true;
+		previous = module;
+	}
+	return false;
+}
+
 enum of_status modules_pick_by_name(const struct profile *profile, bool *chosen,
 				    struct of_error *err)
 {
-	const struct catalog *catalog = &profile->catalog;
-	const char *pattern = catalog->binder.search.pattern;
-	const struct module *previous = NULL;
-	bool any = false, several = false;
-	for (size_t i = 0; i < catalog->modules.count; i++) {
-		const struct module *module = &catalog->modules.items[i];
-		chosen[i] = profile->module_uses.items[i].has_named_calls &&
-			    module_matches(module, pattern);
+	const char *pattern = profile->catalog.binder.search.pattern;
+	bool any = false, several = modules_are_several(profile);
+	for (size_t i = 0; i < profile->catalog.modules.count; i++) {
+		chosen[i] = is_wanted(profile, i);
 		any |= chosen[i];
-		if (!chosen[i] || module->flags & MODULE_UNNAMED)
-			continue;
-		several |= previous && module_likeness(previous, module) < ALIKE_IN_NAME;
-		previous = module;
 	}
 	if (any && !several)
 		return OF_OK;

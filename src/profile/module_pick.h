@@ -5,6 +5,9 @@
 #include "names/lookup/match.h"
 #include "profile/profile.h"
 
+/* Whether those that ran and match the user's pattern have several names, and are not one build. */
+bool modules_are_several(const struct profile *profile);
+
 /* Those that ran and match the user's pattern, if they all have one name or are one build. */
 enum of_status modules_pick_by_name(const struct profile *profile, bool *chosen,
 				    struct of_error *err);

@@ -112,28 +112,34 @@ static void put_problem(struct report *report, struct json_writer *json,
 	json_end_object(json);
 }
 
+void report_check_members(struct report *report, struct json_writer *json,
+			  const struct check_result *result)
+{
+	json_put_bool(json, "passed", result->verdict == CHECK_PASSED);
+	json_put_bool(json, "proven", !result->is_unproven);
+	json_put_count(json, "listed", result->listed);
+	json_put_count(json, "placed", result->placed);
+	json_put_count(json, "misplaced", result->misplaced);
+	json_put_count(json, "missing", result->missing);
+	json_put_count(json, "immovable", result->immovable);
+	json_put_count(json, "names", result->decay.names);
+	json_put_count(json, "repaired", result->repaired);
+	report_decay_json(json, &result->decay);
+	json_begin_object(json, "region");
+	json_put_address(json, "address", result->start);
+	json_put_count(json, "size", result->end - result->start);
+	json_put_count(json, "unlisted_bytes", result->unlisted_bytes);
+	json_end_object(json);
+	json_begin_array(json, "problems");
+	ARRAY_EACH (problem, result->problems)
+		put_problem(report, json, problem);
+	json_end_array(json);
+}
+
 void report_check_json(struct report *report, const struct check_result *result)
 {
 	struct json_writer json = {.file = report->file};
 	json_begin_object(&json, NULL);
-	json_put_bool(&json, "passed", result->verdict == CHECK_PASSED);
-	json_put_bool(&json, "proven", !result->is_unproven);
-	json_put_count(&json, "listed", result->listed);
-	json_put_count(&json, "placed", result->placed);
-	json_put_count(&json, "misplaced", result->misplaced);
-	json_put_count(&json, "missing", result->missing);
-	json_put_count(&json, "immovable", result->immovable);
-	json_put_count(&json, "names", result->decay.names);
-	json_put_count(&json, "repaired", result->repaired);
-	report_decay_json(&json, &result->decay);
-	json_begin_object(&json, "region");
-	json_put_address(&json, "address", result->start);
-	json_put_count(&json, "size", result->end - result->start);
-	json_put_count(&json, "unlisted_bytes", result->unlisted_bytes);
-	json_end_object(&json);
-	json_begin_array(&json, "problems");
-	ARRAY_EACH (problem, result->problems)
-		put_problem(report, &json, problem);
-	json_end_array(&json);
+	report_check_members(report, &json, result);
 	json_end_object(&json);
 }

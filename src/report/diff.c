@@ -19,8 +19,8 @@ struct page {
 	size_t row_limit;
 };
 
-/* A code span keeps a name from being read as markup. Only a backtick could end it. */
-static void print_code_span(FILE *file, const char *text)
+/* Only a backtick could end a code span, or in a table a bar. */
+void report_diff_code_span(FILE *file, const char *text, bool is_in_table)
 {
 	const char *at = text;
 	long written = 0;
@@ -29,10 +29,11 @@ static void print_code_span(FILE *file, const char *text)
 		length = utf8_length(at);
 		char character[5] = {0};
 		memcpy(character, at, length ? length : 1);
+		bool is_bar = is_in_table && *at == '|';
 		bool is_plain = length == 1 && *at >= ' ' && *at != 0x7f;
-		written += is_plain && *at != '`' ? 1 : 8;
+		written += is_plain && *at != '`' && !is_bar ? 1 : 8;
 		length = length ? length : 1;
-		print_safely(file, *at == '`' ? "\\x60" : character);
+		print_safely(file, *at == '`' ? "\\x60" : is_bar ? "\\x7c" : character);
 	}
 	fputs(*at ? "`..." : "`", file);
 }
@@ -40,7 +41,7 @@ static void print_code_span(FILE *file, const char *text)
 static void print_literal(const struct page *page, const char *text)
 {
 	if (page->is_markdown)
-		print_code_span(page->file, text);
+		report_diff_code_span(page->file, text, false);
 	else
 		print_safely(page->file, text);
 }

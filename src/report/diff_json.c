@@ -66,23 +66,28 @@ static void put_pages(struct json_writer *json, const struct diff_pages *pages)
 	json_end_object(json);
 }
 
+void report_diff_members(struct json_writer *json, const struct diff_result *diff)
+{
+	put_side(json, "old", &diff->old);
+	put_side(json, "new", &diff->new);
+	json_put_count(json, "common", diff->common);
+	json_put_number(json, "churn_percent", diff->churn);
+	json_put_number(json, "distance", diff->distance);
+	json_put_count(json, "rank_difference", diff->rank_difference);
+	json_put_count(json, "inverted_pairs", diff->inverted_pairs);
+	put_names(json, "added", &diff->added);
+	put_names(json, "removed", &diff->removed);
+	put_changes(json, diff);
+	if (diff->new.binary)
+		put_sizes(json, diff);
+	if (diff->pages.page_size)
+		put_pages(json, &diff->pages);
+}
+
 void report_diff_json(struct report *report, const struct diff_result *diff)
 {
 	struct json_writer json = {.file = report->file};
 	json_begin_object(&json, NULL);
-	put_side(&json, "old", &diff->old);
-	put_side(&json, "new", &diff->new);
-	json_put_count(&json, "common", diff->common);
-	json_put_number(&json, "churn_percent", diff->churn);
-	json_put_number(&json, "distance", diff->distance);
-	json_put_count(&json, "rank_difference", diff->rank_difference);
-	json_put_count(&json, "inverted_pairs", diff->inverted_pairs);
-	put_names(&json, "added", &diff->added);
-	put_names(&json, "removed", &diff->removed);
-	put_changes(&json, diff);
-	if (diff->new.binary)
-		put_sizes(&json, diff);
-	if (diff->pages.page_size)
-		put_pages(&json, &diff->pages);
+	report_diff_members(&json, diff);
 	json_end_object(&json);
 }

@@ -122,8 +122,11 @@ static void put_usage(struct json_writer *json, const struct page_usage *usage,
 {
 	json_put_count(json, "pages", usage->pages);
 	json_put_count(json, "floor", usage->floor);
-	json_put_count(json, "area", usage->area);
-	json_put_count(json, "floor_area", usage->floor_area);
+	/* A sum over modules has no area, as that depends on how their calls interleave. */
+	if (usage->area || !usage->pages) {
+		json_put_count(json, "area", usage->area);
+		json_put_count(json, "floor_area", usage->floor_area);
+	}
 	if (linked)
 		json_put_count(json, "linked_pages", linked->pages);
 }
@@ -148,21 +151,26 @@ static void put_run(struct json_writer *json, const struct run_pages *run,
 	json_end_object(json);
 }
 
+void report_pages_members(struct json_writer *json, const struct pages_result *linked,
+			  const struct pages_result *predicted)
+{
+	const struct pages_result *result = predicted ? predicted : linked;
+	json_put_count(json, "page_size", result->page_size);
+	json_put_count(json, "code_pages", result->code_pages);
+	json_begin_array(json, "traces");
+	for (size_t i = 0; i < result->runs.count; i++)
+		put_run(json, &result->runs.items[i], predicted ? &linked->runs.items[i] : NULL);
+	json_end_array(json);
+}
+
 void report_pages_json(struct report *report, const struct pages_report *pages)
 {
-	const struct pages_result *result = pages->predicted ? pages->predicted : pages->linked;
 	struct json_writer json = {.file = report->file};
 	json_begin_object(&json, NULL);
-	json_put_text(&json, "binary", result->binary->path);
+	json_put_text(&json, "binary", pages->linked->binary->path);
 	json_put_text(&json, "order", pages->order_path);
 	if (pages->predicted)
 		json_put_count(&json, "immovable", pages->immovable);
-	json_put_count(&json, "page_size", result->page_size);
-	json_put_count(&json, "code_pages", result->code_pages);
-	json_begin_array(&json, "traces");
-	for (size_t i = 0; i < result->runs.count; i++)
-		put_run(&json, &result->runs.items[i],
-			pages->predicted ? &pages->linked->runs.items[i] : NULL);
-	json_end_array(&json);
+	report_pages_members(&json, pages->linked, pages->predicted);
 	json_end_object(&json);
 }

@@ -14,5 +14,8 @@ struct pages_report {
 
 void report_pages_text(struct report *report, const struct pages_report *pages);
 void report_pages_json(struct report *report, const struct pages_report *pages);
+/* Adds the page size and the runs to an open object. @predicted may be NULL. */
+void report_pages_members(struct json_writer *json, const struct pages_result *linked,
+			  const struct pages_result *predicted);
 
 #endif

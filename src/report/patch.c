@@ -96,33 +96,39 @@ static void put_entry(struct json_writer *json, const struct resolved_order *res
 	json_end_object(json);
 }
 
-void report_patch_json(struct report *report, const struct patch_summary *summary)
+void report_patch_members(struct report *report, struct json_writer *json,
+			  const struct patch_summary *summary)
 {
 	const struct resolved_order *resolved = summary->resolved;
+	json_begin_object(json, "summary");
+	json_put_count(json, "names", resolved->entries.count);
+	for (enum match_outcome outcome = MATCH_EXACT; outcome <= MATCH_GONE; outcome++)
+		json_put_count(json, match_outcome_name(outcome), summary->by_outcome[outcome]);
+	json_put_count(json, "missing", resolved->missing);
+	json_put_count(json, "functions", resolved->functions.count);
+	json_put_count(json, "bytes", summary->bytes);
+	report_decay_json(json, &summary->decay);
+	json_end_object(json);
+
+	json_begin_array(json, "entries");
+	ARRAY_EACH (entry, resolved->entries)
+		put_entry(json, resolved, entry);
+	json_end_array(json);
+
+	json_begin_array(json, "functions");
+	ARRAY_EACH (index, resolved->functions) {
+		json_begin_object(json, NULL);
+		report_put_function(report, json, &resolved->binary->functions.items[*index],
+				    resolved->binary->path);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
+void report_patch_json(struct report *report, const struct patch_summary *summary)
+{
 	struct json_writer json = {.file = report->file};
 	json_begin_object(&json, NULL);
-	json_begin_object(&json, "summary");
-	json_put_count(&json, "names", resolved->entries.count);
-	for (enum match_outcome outcome = MATCH_EXACT; outcome <= MATCH_GONE; outcome++)
-		json_put_count(&json, match_outcome_name(outcome), summary->by_outcome[outcome]);
-	json_put_count(&json, "missing", resolved->missing);
-	json_put_count(&json, "functions", resolved->functions.count);
-	json_put_count(&json, "bytes", summary->bytes);
-	report_decay_json(&json, &summary->decay);
-	json_end_object(&json);
-
-	json_begin_array(&json, "entries");
-	ARRAY_EACH (entry, resolved->entries)
-		put_entry(&json, resolved, entry);
-	json_end_array(&json);
-
-	json_begin_array(&json, "functions");
-	ARRAY_EACH (index, resolved->functions) {
-		json_begin_object(&json, NULL);
-		report_put_function(report, &json, &resolved->binary->functions.items[*index],
-				    resolved->binary->path);
-		json_end_object(&json);
-	}
-	json_end_array(&json);
+	report_patch_members(report, &json, summary);
 	json_end_object(&json);
 }

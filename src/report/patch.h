@@ -13,5 +13,8 @@ void report_patch_problems(struct report *report, const struct patch_summary *su
 /* Every name, with its outcome. */
 void report_patch_text(struct report *report, const struct patch_summary *summary);
 void report_patch_json(struct report *report, const struct patch_summary *summary);
+/* Adds the same to an open object. */
+void report_patch_members(struct report *report, struct json_writer *json,
+			  const struct patch_summary *summary);
 
 #endif

@@ -97,7 +97,7 @@ static enum of_status list_unpaired(const struct listed_names *names, const uint
 	return OF_OK;
 }
 
-static size_t names_in_either(const struct diff_result *result)
+size_t diff_names_in_either(const struct diff_result *result)
 {
 	return result->old.names.list.count + result->new.names.list.count - result->common;
 }
@@ -114,7 +114,7 @@ static enum of_status list_changes(const struct pairing *pairing, struct diff_re
 			result->common += pairing->old_of_new[in_new] != NO_INDEX;
 	}
 	size_t changed = result->added.count + result->removed.count;
-	result->churn = changed ? 100.0 * changed / names_in_either(result) : 0;
+	result->churn = changed ? 100.0 * changed / diff_names_in_either(result) : 0;
 	return OF_OK;
 }
 
@@ -163,5 +163,5 @@ enum of_status diff_check_churn(const struct diff_result *result, double max_per
 		"%s: the churn from %s is %.2f%% (%zu added and %zu removed, of %zu names), more "
 		"than the %g%% of --max-churn; check in the new file if the change is meant",
 		result->new.path, result->old.path, result->churn, result->added.count,
-		result->removed.count, names_in_either(result), max_percent);
+		result->removed.count, diff_names_in_either(result), max_percent);
 }

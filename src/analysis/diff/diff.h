@@ -67,6 +67,8 @@ enum of_status diff_compare(const struct order *old_order, const struct order *n
 			    struct of_error *err);
 void diff_result_deinit(struct diff_result *result);
 
+/* What the churn is a share of. */
+size_t diff_names_in_either(const struct diff_result *result);
 /* Fails with OF_E_CHECK if the churn is above @max_percent. */
 enum of_status diff_check_churn(const struct diff_result *result, double max_percent,
 				struct of_error *err);

@@ -4,7 +4,7 @@
 #include "cli/destination.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
-#include "jobs/generate.h"
+#include "jobs/product/generate.h"
 #include "order/algorithms/algorithm.h"
 #include "order/write.h"
 
@@ -12,11 +12,13 @@
 #define LARGEST_NUMBER 1000000000
 
 static struct generate_options wanted;
-static const char *linker, *map_path;
+static const char *linker, *map_path, *output_dir;
 static text_array weights, phases;
 static uint64_t budget = NOT_GIVEN;
 
 static const struct option_spec options[] = {
+	{"output-dir", 0, "DIR", "write DIR/NAME.order for each module that ran, all or none",
+	 .text = &output_dir},
 	{"linker", 0, NULL, "write this linker's own spelling (default: portable)", .text = &linker,
 	 .choices = order_format_names},
 	{"map", 0, "FILE", "take exact section names from this link map", .text = &map_path,
@@ -51,9 +53,14 @@ static enum of_status check_usage(const struct trace_inputs *inputs, struct of_e
 			    "generate needs a TRACE; see `orderfile generate --help`");
 	if (budget == 0)
 		return FAIL(err, OF_E_USAGE, "--budget takes a size above 0, such as 512K");
-	if (wanted.old_binary && !inputs->binary)
+	if (wanted.old_binary && !inputs->binary && !inputs->tree)
 		return FAIL(err, OF_E_USAGE,
 			    "--old-binary needs the new build too; name it with -b");
+	if (output_dir && (destination_path() || map_path || wanted.wants_call_graph))
+		return FAIL(
+			err, OF_E_USAGE,
+			"--output-dir goes with none of -o, --map and --call-graph, which are for "
+			"one module; pick that with --module");
 	bool other_linker = linker && !text_equals(linker, "lld");
 	if (wanted.wants_call_graph &&
 	    (other_linker || map_path || wanted.algorithm || wanted.first.count ||
@@ -83,10 +90,12 @@ static enum of_status parse_settings(const text_array *values, bool is_weight,
 	return OF_OK;
 }
 
-static void summarize(const struct ordering *ordering)
+/* @name is that of one of several modules, or NULL. */
+static void summarize(const char *name, const struct ordering *ordering)
 {
 	size_t count = ordering->functions.count;
-	say("ordered %zu function%s with %s", count, plural(count), ordering->algorithm);
+	say("%s%sordered %zu function%s with %s", name ? name : "", name ? ": " : "", count,
+	    plural(count), ordering->algorithm);
 	if (budget != NOT_GIVEN)
 		say("they take %" PRIu64 " bytes of a budget of %" PRIu64
 		    ", which left out %zu more",
@@ -100,6 +109,24 @@ static void summarize(const struct ordering *ordering)
 		    ordering->trained.runs, ordering->held_out.area[i]);
 }
 
+static enum of_status order_product(const struct generate_options *each, const char *tree,
+				    struct of_error *err)
+{
+	struct product_generate_options request = {*each, tree, linker, output_dir};
+	SCOPED(product_generate_job) struct product_generate_job job = {0};
+	TRY(product_generate_job_run(&job, command_context(), &request, err));
+	size_t files = 0;
+	ARRAY_EACH (module, job.modules) {
+		if (!module->has_order)
+			continue;
+		files += module->traced->names.count;
+		ARRAY_EACH (name, module->traced->names)
+			summarize(*name, &module->job.ordering);
+	}
+	say("wrote %zu order file%s in %s", files, plural(files), output_dir);
+	return OF_OK;
+}
+
 static enum of_status run(struct invocation *call, struct of_error *err)
 {
 	AUTO_FREE trace_setting_array settings = {0};
@@ -107,7 +134,7 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	TRY(parse_settings(&phases, false, &settings, err));
 	SCOPED(trace_weights) struct trace_weights traces = {0};
 	TRY(trace_weights_init(&traces, call->operands, call->operand_count, &settings, err));
-	SCOPED(trace_inputs) struct trace_inputs inputs = {0};
+	SCOPED(trace_inputs) struct trace_inputs inputs = {.takes_tree = output_dir != NULL};
 	TRY(trace_inputs_open(&inputs,
 			      &(struct invocation){.operands = traces.paths.items,
 						   .operand_count = traces.paths.count},
@@ -117,6 +144,8 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	request.traces = &inputs.request;
 	request.weights = &traces;
 	request.budget = budget == NOT_GIVEN ? 0 : budget;
+	if (output_dir)
+		return order_product(&request, inputs.tree, err);
 	SCOPED(generate_job) struct generate_job job = {0};
 	TRY(generate_job_run(&job, command_context(), &request, err));
 
@@ -125,7 +154,7 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	TRY(generate_job_write(&job, linker, map_path, destination.report.file, err));
 	TRY(destination_commit(&destination, err));
 	if (!wanted.wants_call_graph)
-		summarize(&job.ordering);
+		summarize(NULL, &job.ordering);
 	return OF_OK;
 }
 
@@ -136,6 +165,10 @@ const struct command generate_command = {
 	.description =
 		"Writes an order file for one module. With no --linker it has the portable form, "
 		"which is the one to check in.\n"
+		"With --output-dir it writes one for each program and library that ran, for `link "
+		"--order-dir`. NAME is the file's name, less the numbers after .so. Other files in "
+		"DIR stay as they are. -b and --old-binary may then name the directories of whole "
+		"builds.\n"
 		"One run gives first-call order. For several, `auto` tries `first-call` (the runs "
 		"one after another), `grouped` (by the set of runs that call a function) and "
 		"`balanced` (balanced partitioning), and takes the order that touches the fewest "
@@ -143,6 +176,7 @@ const struct command generate_command = {
 		"with calls.\n"
 		"A trace that --weight or --phase names need not be given again.",
 	.examples = EXAMPLES("orderfile generate start.trace -o app.order",
+			     "orderfile generate --output-dir orders start.trace",
 			     "orderfile generate --weight 10:start.trace *.trace -o app.order",
 			     "orderfile generate --holdout 20 traces/ -o app.order",
 			     "orderfile generate --algorithm c3 -b app callgrind.out -o app.order"),

@@ -3,14 +3,22 @@
 #include "cli/destination.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
-#include "jobs/pages.h"
+#include "jobs/product/pages.h"
+#include "profile/module_pick.h"
+#include "report/product/product.h"
 
-static const char *format = "text", *order_path, *map_path;
+static const char *format = "text", *order_path, *order_dir, *map_path;
+static double max_over_floor; /* 0 if there is no gate */
 static uint64_t page_size = DEFAULT_PAGE_SIZE;
 
 static const struct option_spec options[] = {
 	{"order", 0, "ORDER", "also predict the pages after a link with this order file",
 	 .text = &order_path, .file = INPUT_FILE},
+	{"order-dir", 0, "DIR", "predict them for every module, with the orders in DIR",
+	 .text = &order_dir},
+	{"max-over-floor", 0, "RATIO",
+	 "fail if a run touches more than this many times its floor, such as 1.2",
+	 .number = &max_over_floor},
 	{"map", 0, "FILE", "learn from the binary's link map which code cannot move",
 	 .text = &map_path, .file = INPUT_FILE},
 	{"page-size", 0, "BYTES",
@@ -21,14 +29,29 @@ static const struct option_spec options[] = {
 	{0},
 };
 
-static enum of_status run(struct invocation *call, struct of_error *err)
+static enum of_status count_product(struct profile *profile, const char *tree, struct of_error *err)
 {
-	TRY(page_size_check(page_size, err));
-	if (map_path && !order_path)
-		return FAIL(err, OF_E_USAGE, "--map serves only a prediction; add --order ORDER");
-	SCOPED(trace_inputs) struct trace_inputs inputs = {0};
-	TRY(trace_inputs_open(&inputs, call, err));
-	struct pages_options wanted = {&inputs.request, order_path, map_path, page_size};
+	struct product_pages_options wanted = {profile, tree, order_dir, page_size};
+	SCOPED(product_pages_job) struct product_pages_job job = {0};
+	TRY(product_pages_job_run(&job, command_context(), &wanted, err));
+	ARRAY_EACH (module, job.result.modules)
+		if (module->problem)
+			warnings_add(&printed_warnings, "left out of the total: %s",
+				     module->problem);
+
+	SCOPED(destination) struct destination destination = {0};
+	TRY(destination_open(&destination, err));
+	if (text_equals(format, "json"))
+		report_product_pages_json(&destination.report, &job.result);
+	else
+		report_product_pages_text(&destination.report, &job.result);
+	TRY(destination_commit(&destination, err));
+	return max_over_floor > 0 ? product_pages_job_check(&job, max_over_floor, err) : OF_OK;
+}
+
+static enum of_status count_binary(struct profile *profile, struct of_error *err)
+{
+	struct pages_options wanted = {profile, .order = order_path, map_path, page_size};
 	SCOPED(pages_job) struct pages_job job = {0};
 	TRY(pages_job_run(&job, command_context(), &wanted, err));
 	if (map_path && job.prediction.unmoved)
@@ -44,7 +67,29 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 		report_pages_json(&destination.report, &pages);
 	else
 		report_pages_text(&destination.report, &pages);
-	return destination_commit(&destination, err);
+	TRY(destination_commit(&destination, err));
+	if (max_over_floor <= 0)
+		return OF_OK;
+	return pages_check_floor(order_path ? &job.predicted : &job.linked, max_over_floor,
+				 order_path ? order_path : job.view.binary->path, err);
+}
+
+static enum of_status run(struct invocation *call, struct of_error *err)
+{
+	TRY(page_size_check(page_size, err));
+	if (map_path && !order_path)
+		return FAIL(err, OF_E_USAGE, "--map serves only a prediction; add --order ORDER");
+	SCOPED(trace_inputs) struct trace_inputs inputs = {.takes_tree = true};
+	TRY(trace_inputs_open(&inputs, call, err));
+	if (order_path && (order_dir || inputs.tree))
+		return FAIL(err, OF_E_USAGE,
+			    "--order is for one binary; for a whole build, give --order-dir alone");
+	SCOPED(profile) struct profile profile = {0};
+	TRY(profile_read(&profile, &inputs.request, NULL, err));
+	if (order_dir || inputs.tree ||
+	    (!inputs.binary && !order_path && modules_are_several(&profile)))
+		return count_product(&profile, inputs.tree, err);
+	return count_binary(&profile, err);
 }
 
 const struct command pages_command = {
@@ -59,8 +104,13 @@ const struct command pages_command = {
 		"linking. That takes every function to have a section of its own, unless --map or "
 		"the "
 		"binary shows otherwise.\n"
-		"A trace still applies to a relinked binary: name that with -b.",
+		"A trace still applies to a relinked binary: name that with -b.\n"
+		"If several modules ran, if -b names a directory, or with --order-dir, there is a "
+		"line for each module and a total.\n"
+		"--max-over-floor judges each run at --page-size: its total over the modules, and "
+		"the prediction if there is one. The exit status is 1 if a run is over it.",
 	.examples = EXAMPLES("orderfile pages -b app start.trace",
+			     "orderfile pages -b staging/ --max-over-floor 1.2 start.trace",
 			     "orderfile pages --order app.order --page-size 16K *.trace"),
 	.options = OPTION_TABLES(options, output_options, trace_options, debug_file_options),
 	.group = GROUP_ORDERING,

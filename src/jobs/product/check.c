@@ -1,0 +1,44 @@
+#include "jobs/product/check.h"
+
+#include <stdlib.h>
+
+static enum of_status check_module(struct check_job *job, const struct product_files *files,
+				   struct product_module *module, const struct check_limits *limits,
+				   struct of_error *err)
+{
+	struct order_files inputs = {module->order, .binary = module->binary};
+	TRY(product_tree_find_ordered(&files->old, module->name, &inputs.old_binary, err));
+	job_announce(&files->context, module->name);
+	TRY(check_job_run(job, &files->context, &inputs, limits, err));
+	module->check = &job->result;
+	return check_status_of(&job->result, err);
+}
+
+enum of_status product_check_job_run(struct product_check_job *job,
+				     const struct job_context *context,
+				     const struct product_request *request,
+				     const struct check_limits *limits, struct of_error *err)
+{
+	product_files_init(&job->files, context);
+	TRY(product_files_pair(&job->files, request, &job->result, err));
+	TRY(ARRAY_EXTEND(job->jobs, job->result.modules.count, err));
+	for (size_t i = 0; i < job->jobs.count; i++) {
+		struct product_module *module = &job->result.modules.items[i];
+		if (!module->binary)
+			continue;
+		struct of_error cause;
+		enum of_status status =
+			check_module(&job->jobs.items[i], &job->files, module, limits, &cause);
+		TRY(product_note(&job->result, module, status, &cause, err));
+	}
+	return OF_OK;
+}
+
+void product_check_job_deinit(struct product_check_job *job)
+{
+	ARRAY_EACH (each, job->jobs)
+		check_job_deinit(each);
+	free(job->jobs.items);
+	product_result_deinit(&job->result);
+	product_files_deinit(&job->files);
+}
