@@ -39,6 +39,7 @@ struct binary {
 	struct Elf *debug_elf;	  /* its separate debug file, if one was opened */
 	const char *debug_path;	  /* where that was found */
 	bool names_are_demangled; /* a listing from `nm -C`: no linker knows these names */
+	bool is_nameless; /* its functions are from the unwind tables, and named after addresses */
 
 	struct arena arena;
 	uint32_t *enclosing;  /* by function: the one whose range it starts in, or NO_INDEX */
@@ -59,6 +60,7 @@ struct binary_options {
 	const char *debug_file; /* the separate debug file of a stripped binary */
 	const char *root;	/* the directory that stands for / */
 	const struct warnings *warnings;
+	bool uses_unwind_tables; /* in place of any symbols */
 };
 
 /* Fails with OF_E_NO_SYMBOLS if the file is stripped. */

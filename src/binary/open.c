@@ -7,12 +7,33 @@
 #include "binary/debug_file.h"
 #include "binary/elf_file.h"
 #include "binary/listing.h"
+#include "binary/unwind_tables.h"
+
+static enum of_status read_without_symbols(struct binary *binary, struct of_error *err)
+{
+	if (!binary->build_id)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: has no build id, so nothing could give its functions their names "
+			    "later; link it with -Wl,--build-id",
+			    binary->path);
+	AUTO_FREE code_symbol_array found = {0};
+	TRY(unwind_tables_read(binary, &found, err));
+	if (!found.count)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: its unwind tables show no function; build it with "
+			    "-fasynchronous-unwind-tables, or record a copy that has symbols",
+			    binary->path);
+	binary->is_nameless = true;
+	return binary_build(binary, &found, err);
+}
 
 static enum of_status read_elf(struct binary *binary, const struct binary_options *options,
 			       struct of_error *err)
 {
 	TRY(elf_file_open(binary->path, &binary->elf, err));
 	TRY(elf_file_read_layout(binary, err));
+	if (options->uses_unwind_tables)
+		return read_without_symbols(binary, err);
 	TRY(debug_file_attach(binary, options, err));
 	/* The debug file comes first, because `strip -x` leaves a table without the statics. */
 	if (binary->debug_elf && elf_file_has_symbols(binary->debug_elf))

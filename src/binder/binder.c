@@ -20,7 +20,8 @@ enum of_status binder_open_one_of_several(const char *path, struct binary_option
 					  bool only_if_stripped, struct binary **out,
 					  struct of_error *err)
 {
-	struct binary_options without = {NULL, options.root, options.warnings};
+	struct binary_options without = options;
+	without.debug_file = NULL;
 	if (!options.debug_file || !elf_file_is_at(path))
 		return binary_open(path, &without, out, err);
 	enum of_status status = binary_open(path, only_if_stripped ? &without : &options, out, err);
@@ -64,7 +65,9 @@ static enum of_status read_file(struct binder *binder, const char *path, struct 
 	    (text_equals(path, "-") ||
 	     (stat(path, &status) == 0 && !(S_ISREG(status.st_mode) && status.st_size))))
 		return FAIL(err, OF_E_INPUT, "%s: empty, or not a regular file", path);
-	struct binary_options options = {search->debug_file, search->root, binder->warnings};
+	struct binary_options options = {.debug_file = search->debug_file,
+					 .root = search->root,
+					 .warnings = binder->warnings};
 	return binder_open_one_of_several(path, options, false, out, err);
 }
 

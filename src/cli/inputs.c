@@ -55,7 +55,9 @@ static void announce(const char *step)
 const struct job_context *command_context(void)
 {
 	static struct job_context context;
-	context = (struct job_context){{debug_file, request.search.root, &printed_warnings},
+	context = (struct job_context){{.debug_file = debug_file,
+					.root = request.search.root,
+					.warnings = &printed_warnings},
 				       &printed_warnings,
 				       .announce = announce};
 	return &context;

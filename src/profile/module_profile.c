@@ -164,6 +164,37 @@ static void warn_of_other_builds(const struct module_profile *view, const struct
 			     binary->path, view->unmatched, plural(view->unmatched));
 }
 
+static enum of_status warn_of_unwatched(const struct module_profile *view,
+					const struct warnings *warnings, struct of_error *err)
+{
+	const struct binary *binary = view->binary;
+	if (!view->details.unwatched.count)
+		return OF_OK;
+	AUTO_FREE bool *ran = NULL;
+	TRY(ALLOCATE(ran, binary->functions.count, err));
+	ARRAY_EACH (target, view->targets)
+		ran[*target] = true;
+	const size_t most_names = 5;
+	AUTO_FREE text_buffer names = {0};
+	size_t count = 0;
+	for (size_t i = 0; i < binary->functions.count; i++) {
+		const struct function *function = &binary->functions.items[i];
+		if (function->kind != CODE_FUNCTION || ran[i] ||
+		    !module_details_is_unwatched(&view->details, function->address) ||
+		    ++count > most_names)
+			continue;
+		TRY(text_append_string(&names, count > 1 ? ", " : "", err));
+		TRY(text_append_string(&names, function->name, err));
+	}
+	if (count)
+		warnings_add(warnings,
+			     "%s: %zu function%s may have run unnoticed, as the recording used "
+			     "--skip, or --no-symbols and the unwind tables lack them: %s%s",
+			     binary->path, count, plural(count), names.items,
+			     count > most_names ? ", ..." : "");
+	return OF_OK;
+}
+
 /* So that a function which is gone is not repaired into one that ran beside it. */
 static enum of_status tell_old_functions(const struct module_profile *view,
 					 const struct profile *profile, bool only_chosen,
@@ -228,7 +259,10 @@ enum of_status module_profile_init(struct module_profile *view, struct profile *
 			    "was traced, or say with --module which module this one stands for",
 			    view->binary->path, profile->source);
 	warn_of_other_builds(view, &profile->catalog, profile->warnings);
-	return translate_runs(view, profile, err);
+	TRY(module_details_init(&view->details, profile, view->module_is_chosen,
+				view->binary_is_from_traces ? NULL : view->binary, err));
+	TRY(translate_runs(view, profile, err));
+	return warn_of_unwatched(view, profile->warnings, err);
 }
 
 void module_profile_deinit(struct module_profile *view)
@@ -239,5 +273,6 @@ void module_profile_deinit(struct module_profile *view)
 	free(view->module_is_chosen);
 	free(view->symbol_spans);
 	free(view->targets.items);
+	module_details_deinit(&view->details);
 	binary_free(view->owned_binary);
 }

@@ -6,7 +6,7 @@
 #define PROFILE_MODULE_PROFILE_H
 
 #include "names/lookup/match.h"
-#include "profile/profile.h"
+#include "profile/module_details.h"
 
 struct module_run {
 	const struct run_header *header;
@@ -18,6 +18,7 @@ struct module_profile {
 	bool binary_is_from_traces;    /* it holds only what ran, and its addresses mean nothing */
 	ARRAY(struct module_run) runs; /* one for each run of the profile; some may be empty */
 	size_t unmatched; /* functions of the module that ran, and that the binary lacks */
+	struct module_details details; /* profile/watching.h draws conclusions from them */
 
 	bool has_guesses;		 /* some name was repaired, or ambiguous */
 	bool *module_is_chosen;		 /* by module of the catalog */

@@ -72,6 +72,24 @@ static enum of_status note_symbol(struct fold *fold, uint32_t symbol, const stru
 	return OF_OK;
 }
 
+/* A detail adds no call, so that results are the same with and without it. */
+static enum of_status note_detail(struct profile *profile, const struct event *event,
+				  struct of_error *err)
+{
+	struct run_detail detail = {.kind = event->kind,
+				    .module = event->module,
+				    .symbol = NO_INDEX,
+				    .watched = event->watched,
+				    .address = event->address,
+				    .size = event->size};
+	if (!event_is_about_module(event->kind)) {
+		detail.symbol = event->symbol;
+		detail.module = profile->catalog.symbols.items[event->symbol].module;
+		detail.block_id = event->amount;
+	}
+	return ARRAY_PUSH(profile->runs.items[profile->runs.count - 1].details, detail, err);
+}
+
 static enum of_status accept(struct event_sink *sink, const struct event *event,
 			     struct of_error *err)
 {
@@ -95,7 +113,8 @@ static enum of_status accept(struct event_sink *sink, const struct event *event,
 		TRY(note_symbol(fold, event->symbol, event, err));
 		break;
 	default:
-		TRY(note_symbol(fold, event->symbol, event, err));
+		TRY(event_is_detail(event->kind) ? note_detail(fold->profile, event, err)
+						 : note_symbol(fold, event->symbol, event, err));
 	}
 	return sink_accept(fold->also, event, err);
 }
@@ -138,6 +157,7 @@ void profile_deinit(struct profile *profile)
 	ARRAY_EACH (run, profile->runs) {
 		free(run->calls.items);
 		free(run->modules.items);
+		free(run->details.items);
 	}
 	free(profile->runs.items);
 	free(profile->earliest_calls.items);

@@ -14,10 +14,23 @@ typedef ARRAY(struct first_call) first_call_array;
 /* Removes those whose id is NO_INDEX, as a call in an earlier phase has replaced them. */
 void first_calls_drop_replaced(first_call_array *calls);
 
+/* An event for which event_is_detail() holds. */
+struct run_detail {
+	enum event_kind kind;
+	uint32_t module;
+	uint32_t symbol; /* NO_INDEX if the event is about the module */
+	union {
+		uint32_t watched;  /* for EVENT_WATCHED */
+		uint32_t block_id; /* for EVENT_BLOCK */
+	};
+	uint64_t address, size;
+};
+
 struct profile_run {
 	struct run_header header;
 	first_call_array calls; /* each symbol once */
 	index_array modules;	/* those that were loaded */
+	ARRAY(struct run_detail) details;
 };
 
 /* The first time that any run shows a symbol. */

@@ -11,16 +11,24 @@
 
 /* What to record. Zeroed options give the entries of all functions. */
 struct site_options {
+	bool inlined;	 /* also the copies that the compiler inlined */
+	bool no_symbols; /* pass it on to binary_open(), as `uses_unwind_tables` */
+	text_array skip; /* functions to leave alone, named as for a filter */
 	const struct warnings *warnings;
 };
 
+enum of_status site_options_check(const struct site_options *options, struct of_error *err);
+/* The enum run_content of a run that is recorded with these options. */
+unsigned site_options_content(const struct site_options *options);
+
 enum site_kind {
-	SITE_ENTRY, /* `subject` is the index of a function of the binary */
+	SITE_ENTRY,   /* of a function */
+	SITE_INLINED, /* the entry of one or more inlined copies */
 };
 
 struct site {
 	uint64_t address; /* as linked; the start of an instruction, without the Thumb bit */
-	uint32_t subject;
+	uint32_t subject; /* the index of the binary's function that it is in */
 	/*
 	 * This many sites, which follow it in the list, cannot be reached before it is, so they
 	 * need no trap until then. They have no dependents of their own.
@@ -30,14 +38,25 @@ struct site {
 	bool guards_next_byte; /* no thread gets to address + 1 without having been at `address` */
 };
 
+struct unwatched_range {
+	uint64_t address, size;
+};
+
 struct site_list {
 	const struct binary *binary;
+	const struct site_options *options;
 	ARRAY(struct site) sites; /* by rising and distinct address */
 	size_t functions;	  /* that have a site */
 	size_t unsized;		  /* symbols in code that are not known to be functions */
+	size_t skipped;		  /* functions that the options leave out */
+
+	unsigned watched;			 /* enum watched */
+	ARRAY(struct unwatched_range) unwatched; /* where something may start that has no site */
+	bool *has_entry;			 /* by function: it has a site */
+	bool *skip_matched;			 /* by word in options->skip */
 };
 
-/* @binary must outlive the list, and any catalog that the list has reported to. */
+/* @binary and @options must outlive the list, and any catalog that the list has reported to. */
 enum of_status site_list_create(const struct binary *binary, const struct site_options *options,
 				struct site_list **out, struct of_error *err);
 void site_list_free(struct site_list *list);
@@ -47,6 +66,10 @@ DEFINE_AUTO(site_list)
 uint32_t site_list_first_from(const struct site_list *list, uint64_t address);
 /* The index of the site at the link @address, or NO_INDEX. */
 uint32_t site_list_find(const struct site_list *list, uint64_t address);
+
+/* Sends @sink the events that say what is watched in @module, which has just been loaded. */
+enum of_status site_list_announce(const struct site_list *list, uint32_t module,
+				  struct event_sink *sink, struct of_error *err);
 
 /* The first time that any thread got to a site. */
 struct site_visit {

@@ -14,8 +14,18 @@ enum run_content {
 		1 << 1,		/* a function that does not appear did not run; not so if sampled */
 	RUN_HAS_CALLS = 1 << 2, /* EVENT_ENTER and EVENT_EXIT */
 	RUN_HAS_COSTS = 1 << 3, /* EVENT_COST, which then is the only source of self costs */
-	RUN_HAS_STACKS = 1 << 4, /* EVENT_STACK */
-	RUN_HAS_EDGES = 1 << 5,	 /* EVENT_EDGE */
+	RUN_HAS_STACKS = 1 << 4,  /* EVENT_STACK */
+	RUN_HAS_EDGES = 1 << 5,	  /* EVENT_EDGE */
+	RUN_HAS_DETAILS = 1 << 6, /* the events for which event_is_detail() holds */
+};
+
+/* How a recording looked at a module, where that differs from every function's entry and no more.
+ */
+enum watched {
+	WATCHED_SOME_ENTRIES = 1 << 0, /* and not all; EVENT_UNWATCHED says which */
+	WATCHED_INLINED = 1 << 1,
+	WATCHED_BLOCKS = 1 << 2,
+	WATCHED_DATA = 1 << 3,
 };
 
 enum unit {
@@ -38,7 +48,7 @@ struct run_header {
 	uint64_t weight;     /* at least 1 */
 };
 
-/* Every kind from EVENT_FIRST_CALL on shows that its symbols ran. */
+/* The kinds from EVENT_FIRST_CALL to EVENT_EDGE show that their symbols ran. */
 enum event_kind {
 	EVENT_RUN,	  /* run */
 	EVENT_MODULE,	  /* module: it was loaded, whether or not anything in it ran */
@@ -49,7 +59,25 @@ enum event_kind {
 	EVENT_COST,	  /* symbol, its own `amount`, and how many `calls` that includes */
 	EVENT_STACK,	  /* frames, outermost first, and the innermost's own `amount` */
 	EVENT_EDGE,	  /* `caller` called `symbol` this many `calls` */
+
+	/* Details. Their addresses are link addresses, and hold only in the module's own build. */
+	EVENT_WATCHED,	 /* module, and what was `watched` in it during this run */
+	EVENT_UNWATCHED, /* module: what starts in the `size` bytes at `address` went unnoticed */
+	EVENT_DATA,	 /* module: the `size` bytes of read-only data at `address` were touched */
+	EVENT_INLINED,	 /* the inlined copies that start at `address`, in `symbol`, ran */
+	EVENT_BLOCK, /* the `size` bytes at `address` ran, which are block `amount` of `symbol` */
 };
+
+static inline bool event_is_detail(enum event_kind kind)
+{
+	return kind >= EVENT_WATCHED;
+}
+
+/* Whether it names a module, and so belongs to no function, thread or time. */
+static inline bool event_is_about_module(enum event_kind kind)
+{
+	return kind == EVENT_MODULE || (kind >= EVENT_WATCHED && kind <= EVENT_DATA);
+}
 
 struct event {
 	enum event_kind kind;
@@ -60,6 +88,8 @@ struct event {
 	uint64_t time;
 	uint64_t amount;
 	uint64_t calls;
+	uint64_t address, size;
+	unsigned watched;
 	const uint32_t *frames;
 	size_t depth;
 	const struct run_header *run;

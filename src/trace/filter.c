@@ -220,7 +220,7 @@ static enum of_status accept(struct event_sink *sink, const struct event *event,
 	struct filter *filter = CONTAINER_OF(sink, struct filter, sink);
 	if (event->kind == EVENT_RUN)
 		return begin_run(filter, event, err);
-	if (event->kind < EVENT_FIRST_CALL)
+	if (event->kind == EVENT_PHASE || event_is_about_module(event->kind))
 		return sink_accept(filter->next, event, err);
 	if (!filter->knows_thread || event->thread != filter->thread ||
 	    event->process != filter->process)
@@ -237,6 +237,8 @@ static enum of_status accept(struct event_sink *sink, const struct event *event,
 		return pass_edge(filter, event, err);
 	struct fate fate;
 	TRY(find_fate(filter, event->symbol, &fate, err));
+	if (fate.is_lump && event_is_detail(event->kind))
+		return OF_OK;
 	return pass_as(filter, event, fate.symbol, err);
 }
 

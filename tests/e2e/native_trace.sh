@@ -46,9 +46,9 @@ test_partial_trace_is_read_with_a_warning() {
 }
 
 test_newer_version_asks_for_a_newer_tool() {
-	sed '1s/ 1 / 2 /' "$TRACE" >new.trace
+	sed '1s/ 1 / 3 /' "$TRACE" >new.trace
 	expect_status 2 orderfile functions new.trace
-	expect_text stderr 'format version 2' newer
+	expect_text stderr 'format version 3' newer
 }
 
 test_standard_input_and_windows_line_endings() {

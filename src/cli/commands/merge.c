@@ -24,8 +24,8 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 		return FAIL_SYSTEM(err, "%s: cannot write", destination.output->name);
 	TRY(destination_commit(&destination, err));
 	say("merged %" PRIu64 " run%s: %" PRIu32 " function%s in %" PRIu32 " module%s", writer.runs,
-	    plural(writer.runs), writer.symbols_defined, plural(writer.symbols_defined),
-	    writer.modules_defined, plural(writer.modules_defined));
+	    plural(writer.runs), writer.symbols.distinct, plural(writer.symbols.distinct),
+	    writer.modules.distinct, plural(writer.modules.distinct));
 	return OF_OK;
 }
 

@@ -55,6 +55,15 @@ static const struct option_spec options[] = {
 	{"module", 0, "GLOB",
 	 "also record the programs and libraries whose path or file name matches; may be repeated",
 	 .list = &request.module_patterns},
+	{"inlined", 0, NULL,
+	 "also note which inlined copies of functions run, for coverage by source function; needs "
+	 "-g",
+	 .flag = &request.sites.inlined},
+	{"no-symbols", 0, NULL,
+	 "find a stripped file's functions in its unwind tables; -b names them later",
+	 .flag = &request.sites.no_symbols},
+	{"skip", 0, "GLOB", "leave the code of the functions that match untouched; may be repeated",
+	 .list = &request.sites.skip},
 	{"duration", 0, "SECONDS", "finish the trace after this long, and let the program run on",
 	 .number = &request.duration},
 	{"phase-after", 0, "SECONDS",
@@ -116,6 +125,7 @@ static void die_of(int number)
 static enum of_status run(struct invocation *call, struct of_error *err)
 {
 	request.command = call->operands;
+	TRY(site_options_check(&request.sites, err));
 	int wait_status = 0;
 	enum start_failure failure;
 	enum of_status status = record(&wait_status, &failure, err);

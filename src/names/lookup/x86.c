@@ -137,11 +137,61 @@ static unsigned immediate_size(const struct decoder *decoder, char form)
 	}
 }
 
+/* Opcodes that 64-bit mode lacks, or that lead to encodings which this decoder does not know. */
+static const uint8_t unknown_opcodes[] = {0x06, 0x07, 0x0e, 0x16, 0x17, 0x1e, 0x1f,
+					  0x27, 0x2f, 0x37, 0x3f, 0x60, 0x61, 0x82,
+					  0x9a, 0xce, 0xd4, 0xd5, 0xd6, 0xea};
+
+static enum x86_flow flow_after_escape(uint8_t opcode)
+{
+	if (opcode >> 4 == 8)
+		return X86_BRANCH;
+	if (opcode == 0x0b || opcode == 0xb9 || opcode == 0xff)
+		return X86_END;
+	return opcode == 0x78 ? X86_UNKNOWN : X86_PLAIN;
+}
+
+static enum x86_flow flow_of(const uint8_t *opcode, size_t prefix_count)
+{
+	unsigned extension = opcode[1] >> 3 & 7;
+	switch (opcode[0]) {
+	case 0x0f:
+		return flow_after_escape(opcode[1]);
+	case 0x70 ... 0x7f:
+	case 0xe0 ... 0xe3:
+		return X86_BRANCH;
+	case 0xe8:
+		return X86_CALL;
+	case 0xe9:
+	case 0xeb:
+		return X86_JUMP;
+	case 0xc2:
+	case 0xc3:
+	case 0xca:
+	case 0xcb:
+	case 0xcf:
+	case 0xf4:
+		return X86_END;
+	case 0xff:
+		return extension >> 1 == 1   ? X86_INDIRECT_CALL
+		       : extension >> 1 == 2 ? X86_INDIRECT_JUMP
+					     : X86_PLAIN;
+	case 0x8f: /* XOP, unless it is POP */
+		return extension ? X86_UNKNOWN : X86_PLAIN;
+	case 0xa0 ... 0xa3: /* the address has 32 bits after 67 */
+		return memchr(opcode - prefix_count, 0x67, prefix_count) ? X86_UNKNOWN : X86_PLAIN;
+	default:
+		return memchr(unknown_opcodes, opcode[0], sizeof unknown_opcodes) ? X86_UNKNOWN
+										  : X86_PLAIN;
+	}
+}
+
 struct x86_instruction x86_decode(const uint8_t *code, size_t available)
 {
 	struct decoder decoder = {0};
 	memcpy(decoder.bytes, code, available < WINDOW ? available : WINDOW);
 	read_prefixes(&decoder);
+	decoder.instruction.flow = flow_of(decoder.bytes + decoder.at, decoder.at);
 	char form = read_opcode(&decoder);
 	if (form == 'f' || form == 'F') {
 		bool is_test = (decoder.bytes[decoder.at] >> 3 & 7) < 2;

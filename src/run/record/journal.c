@@ -14,6 +14,12 @@ static enum of_status fail_to_write(const struct journal *journal, struct of_err
 		    journal->direct ? journal->direct->name : journal->partial, strerror(errno));
 }
 
+static enum of_status flush(const struct journal *journal, struct of_error *err)
+{
+	return fflush(journal->file) != 0 || ferror(journal->file) ? fail_to_write(journal, err)
+								   : OF_OK;
+}
+
 /* Above the standard descriptors: if one of them is closed, messages must not land here. */
 static int open_partial(const char *path)
 {
@@ -72,7 +78,7 @@ static enum of_status accept_event(struct event_sink *sink, const struct event *
 }
 
 enum of_status journal_open(struct journal *journal, const char *path, const char *const *command,
-			    struct of_error *err)
+			    const struct site_options *options, struct of_error *err)
 {
 	AUTO_FREE text_buffer label = {0};
 	for (const char *const *word = command; *word; word++) {
@@ -80,11 +86,13 @@ enum of_status journal_open(struct journal *journal, const char *path, const cha
 			TRY(text_append_string(&label, " ", err));
 		TRY(text_append_string(&label, *word, err));
 	}
+	journal->options = options;
+	TRY(ALLOCATE(journal->skip_matched, options->skip.count, err));
 	TRY(open_file(journal, path, err));
 	journal->sink.accept = accept_event;
 	native_writer_init(&journal->writer, journal->file, &journal->catalog, !journal->direct);
 	struct run_header run = {.label = label.items,
-				 .content = RUN_HAS_ORDER | RUN_IS_COMPLETE,
+				 .content = site_options_content(options),
 				 .time_unit = UNIT_NANOSECONDS,
 				 .weight = 1};
 	return journal_add(journal, &(struct event){.kind = EVENT_RUN, .run = &run}, err);
@@ -96,7 +104,11 @@ enum of_status journal_add_module(struct journal *journal, const char *path,
 {
 	TRY(catalog_add_module(&journal->catalog, path, sites->binary->build_id,
 			       is_library ? MODULE_LIBRARY : 0, module, err));
-	return journal_add(journal, &(struct event){.kind = EVENT_MODULE, .module = *module}, err);
+	for (size_t i = 0; i < journal->options->skip.count; i++)
+		journal->skip_matched[i] |= sites->skip_matched[i];
+	TRY(journal_add(journal, &(struct event){.kind = EVENT_MODULE, .module = *module}, err));
+	TRY(site_list_announce(sites, *module, &journal->writer.sink, err));
+	return flush(journal, err);
 }
 
 enum of_status journal_add_visit(struct journal *journal, const struct site_list *sites,
@@ -108,8 +120,7 @@ enum of_status journal_add_visit(struct journal *journal, const struct site_list
 enum of_status journal_add(struct journal *journal, const struct event *event, struct of_error *err)
 {
 	TRY(sink_accept(&journal->writer.sink, event, err));
-	if (fflush(journal->file) != 0 || ferror(journal->file))
-		return fail_to_write(journal, err);
+	TRY(flush(journal, err));
 	journal->first_calls += event->kind == EVENT_FIRST_CALL;
 	return OF_OK;
 }
@@ -125,6 +136,11 @@ static void close_file(struct journal *journal)
 
 enum of_status journal_finish(struct journal *journal, struct of_error *err)
 {
+	for (size_t i = 0; i < journal->options->skip.count; i++)
+		if (!journal->skip_matched[i])
+			warnings_add(journal->options->warnings,
+				     "--skip %s matched no function of the recorded modules",
+				     journal->options->skip.items[i]);
 	/* A network file system reports a full disk only when a descriptor is closed. */
 	if (!native_writer_finish(&journal->writer) || close(dup(fileno(journal->file))) != 0)
 		return fail_to_write(journal, err);
@@ -143,6 +159,7 @@ void journal_deinit(struct journal *journal)
 	close_file(journal);
 	free(journal->partial);
 	free(journal->target);
+	free(journal->skip_matched);
 	native_writer_deinit(&journal->writer);
 	catalog_deinit(&journal->catalog);
 }

@@ -15,10 +15,12 @@ struct journal {
 	char *target, *partial; /* both NULL for a device or a pipe, */
 	struct output *direct;	/* which is written through this */
 	size_t first_calls;
+	const struct site_options *options;
+	bool *skip_matched; /* by word in options->skip, in any module */
 };
 
 enum of_status journal_open(struct journal *journal, const char *path, const char *const *command,
-			    struct of_error *err);
+			    const struct site_options *options, struct of_error *err);
 /* Notes that the file at @path was loaded, and gives the number that visits name it by. */
 enum of_status journal_add_module(struct journal *journal, const char *path,
 				  const struct site_list *sites, bool is_library, uint32_t *module,

@@ -97,7 +97,8 @@ static enum of_status begin_recording(struct recorder *recorder, const struct lo
 			    "%s: cannot record: its memory is closed to this user; make the file "
 			    "readable, or build it with the instrumentation runtime",
 			    recorder->launch.path);
-	TRY(journal_open(&recorder->journal, request->trace, request->command, err));
+	TRY(journal_open(&recorder->journal, request->trace, request->command, &request->sites,
+			 err));
 	recorder->command_loaded = recorder->recording = true;
 	return OF_OK;
 }

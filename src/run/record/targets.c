@@ -66,7 +66,9 @@ static enum of_status read_target(struct targets *targets, struct target *target
 {
 	const struct record_request *request = targets->request;
 	const char *path = path_leads_to(file->path, &file->identity) ? file->path : file->handle;
-	struct binary_options options = {request->debug_file, NULL, request->warnings};
+	struct binary_options options = {.debug_file = request->debug_file,
+					 .warnings = request->warnings,
+					 .uses_unwind_tables = request->sites.no_symbols};
 	AUTO(binary) struct binary *binary = NULL;
 	TRY(request->module_patterns.count
 		    ? binder_open_one_of_several(path, options, false, &binary, err)
@@ -151,8 +153,8 @@ enum of_status targets_add_command(struct targets *targets, const struct loaded_
 			    command_path, file->path);
 	if (status == OF_E_NO_SYMBOLS)
 		return FAIL(err, status,
-			    "%s; if it only starts or loads the code to record, name that with "
-			    "--module",
+			    "%s, or record with --no-symbols and name the functions later; if it "
+			    "only starts or loads the code to record, name that with --module",
 			    err ? err->message : "");
 	return status;
 }

@@ -5,7 +5,9 @@
 #include "trace/event.h"
 
 #define NATIVE_MAGIC "orderfile-trace"
-#define NATIVE_VERSION 1
+#define NATIVE_VERSION 2
+/* Only a run with RUN_HAS_DETAILS needs this version. Others are written as version 1. */
+#define NATIVE_DETAILS_VERSION 2
 /* They are equally long, so that one can be written over the other. */
 #define NATIVE_RECORDING "recording"
 #define NATIVE_COMPLETED "completed"
@@ -14,6 +16,7 @@
 extern const char *const native_event_words[];
 extern const char *const native_content_words[];
 extern const char *const native_module_words[];
+extern const char *const native_watched_words[];
 extern const char *const native_kind_words[];
 extern const char *const native_cold_part_words[];
 

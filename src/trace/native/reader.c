@@ -11,8 +11,8 @@ struct parser {
 	char *cursor;
 	bool malformed; /* the take functions set it, so a record is checked once, at its end */
 
-	bool in_trace, in_run, partial;
-	uint64_t records, process, thread;
+	bool in_trace, in_run, has_details, partial;
+	uint64_t version, records, process, thread;
 	index_array modules, symbols; /* the catalog's index for each of the file's numbers */
 	index_array frames;
 	text_array aliases;
@@ -58,6 +58,13 @@ static uint64_t take_address(struct parser *parser)
 	uint64_t address = NO_ADDRESS;
 	if (!text_equals(word, "-"))
 		parser->malformed |= !digits || !scan_hex(&digits, &address) || *digits;
+	return address;
+}
+
+static uint64_t take_known_address(struct parser *parser)
+{
+	uint64_t address = take_address(parser);
+	parser->malformed |= address == NO_ADDRESS;
 	return address;
 }
 
@@ -154,6 +161,7 @@ static enum of_status read_header(struct parser *parser, const char *word, struc
 	static const char *const states[] = {NATIVE_COMPLETED, NATIVE_RECORDING, NULL};
 	parser->partial = find_word(parser, take_word(parser), states);
 	parser->malformed |= version == 0;
+	parser->version = version;
 	parser->in_trace = true;
 	parser->in_run = false;
 	parser->records = parser->modules.count = parser->symbols.count = 0;
@@ -168,6 +176,8 @@ static enum of_status read_run(struct parser *parser, struct of_error *err)
 	header.time_unit = take_unit(parser);
 	header.cost_unit = take_unit(parser);
 	header.weight = take_number(parser);
+	parser->has_details = header.content & RUN_HAS_DETAILS;
+	parser->malformed |= parser->has_details && parser->version < NATIVE_DETAILS_VERSION;
 	TRY(end_of_record(parser, err));
 	if (parser->partial)
 		header.content &= ~RUN_IS_COMPLETE;
@@ -240,23 +250,38 @@ static enum of_status take_execution(struct parser *parser, struct event *event,
 	if (event->kind == EVENT_EDGE)
 		event->caller = take_reference(parser, &parser->symbols);
 	event->symbol = take_reference(parser, &parser->symbols);
-	if (event->kind == EVENT_COST)
+	if (event_is_detail(event->kind))
+		event->address = take_known_address(parser);
+	if (event->kind == EVENT_BLOCK)
+		event->size = take_number(parser);
+	if (event->kind == EVENT_COST || event->kind == EVENT_BLOCK)
 		event->amount = take_number(parser);
 	if (event->kind == EVENT_COST || event->kind == EVENT_EDGE)
 		event->calls = take_number(parser);
 	return OF_OK;
 }
 
+static void take_module_event(struct parser *parser, struct event *event)
+{
+	event->module = take_reference(parser, &parser->modules);
+	if (event->kind == EVENT_WATCHED) {
+		event->watched = take_flags(parser, native_watched_words);
+	} else if (event->kind != EVENT_MODULE) {
+		event->address = take_known_address(parser);
+		event->size = take_number(parser);
+	}
+}
+
 static enum of_status read_event(struct parser *parser, enum event_kind kind, struct of_error *err)
 {
 	struct event event = {.kind = kind, .process = parser->process, .thread = parser->thread};
-	if (kind == EVENT_MODULE)
-		event.module = take_reference(parser, &parser->modules);
+	if (event_is_about_module(kind))
+		take_module_event(parser, &event);
 	else if (kind == EVENT_PHASE)
 		event.amount = take_number(parser);
 	else
 		TRY(take_execution(parser, &event, err));
-	parser->malformed |= !parser->in_run;
+	parser->malformed |= !parser->in_run || (event_is_detail(kind) && !parser->has_details);
 	TRY(end_of_record(parser, err));
 	return sink_accept(parser->reading->sink, &event, err);
 }

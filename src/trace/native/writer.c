@@ -61,38 +61,62 @@ static void put_flags(struct native_writer *writer, unsigned flags, const char *
 		put_word(writer, "-");
 }
 
+static bool is_defined(const struct numbering *numbering, uint32_t id)
+{
+	return id < numbering->serials.count &&
+	       numbering->serials.items[id] > numbering->before_header;
+}
+
+static enum of_status give_number(struct numbering *numbering, uint32_t id, struct of_error *err)
+{
+	TRY(ARRAY_EXTEND(numbering->serials, (size_t)id + 1, err));
+	numbering->distinct += !numbering->serials.items[id];
+	numbering->serials.items[id] = ++numbering->latest;
+	return OF_OK;
+}
+
+static void put_reference(struct native_writer *writer, const struct numbering *numbering,
+			  uint32_t id)
+{
+	put_number(writer, numbering->serials.items[id] - numbering->before_header - 1);
+}
+
+static void put_address(struct native_writer *writer, uint64_t address)
+{
+	if (address == NO_ADDRESS)
+		put_word(writer, "-");
+	else
+		fprintf(writer->file, " 0x%" PRIx64, address);
+}
+
 static enum of_status define_module(struct native_writer *writer, uint32_t id, struct of_error *err)
 {
-	TRY(ARRAY_EXTEND(writer->module_numbers, (size_t)id + 1, err));
-	if (writer->module_numbers.items[id])
+	if (is_defined(&writer->modules, id))
 		return OF_OK;
+	TRY(give_number(&writer->modules, id, err));
 	const struct module *module = &writer->catalog->modules.items[id];
 	begin_record(writer, "module");
-	put_number(writer, writer->modules_defined);
+	put_reference(writer, &writer->modules, id);
 	put_text(writer, module->path);
 	put_text(writer, module->build_id);
 	put_flags(writer, module->flags, native_module_words);
 	end_record(writer);
-	writer->module_numbers.items[id] = ++writer->modules_defined;
 	return OF_OK;
 }
 
 static enum of_status define_symbol(struct native_writer *writer, uint32_t id, struct of_error *err)
 {
-	TRY(ARRAY_EXTEND(writer->symbol_numbers, (size_t)id + 1, err));
-	if (writer->symbol_numbers.items[id])
+	if (is_defined(&writer->symbols, id))
 		return OF_OK;
+	TRY(give_number(&writer->symbols, id, err));
 	const struct symbol *symbol = &writer->catalog->symbols.items[id];
 	const struct function *function = &symbol->function;
 	TRY(define_module(writer, symbol->module, err));
 	begin_record(writer, "symbol");
-	put_number(writer, writer->symbols_defined);
-	put_number(writer, writer->module_numbers.items[symbol->module] - 1);
+	put_reference(writer, &writer->symbols, id);
+	put_reference(writer, &writer->modules, symbol->module);
 	put_word(writer, native_kind_words[function->kind]);
-	if (function->address == NO_ADDRESS)
-		put_word(writer, "-");
-	else
-		fprintf(writer->file, " 0x%" PRIx64, function->address);
+	put_address(writer, function->address);
 	put_number(writer, function->size);
 	put_word(writer, native_cold_part_words[function->cold_part]);
 	put_text(writer, function->file);
@@ -101,13 +125,12 @@ static enum of_status define_symbol(struct native_writer *writer, uint32_t id, s
 		if (!text_equals(function->aliases[i], function->name))
 			put_text(writer, function->aliases[i]);
 	end_record(writer);
-	writer->symbol_numbers.items[id] = ++writer->symbols_defined;
 	return OF_OK;
 }
 
 static void put_symbol(struct native_writer *writer, uint32_t id)
 {
-	put_number(writer, writer->symbol_numbers.items[id] - 1);
+	put_reference(writer, &writer->symbols, id);
 }
 
 /* Writes what an event's own record relies on: its symbols and its thread. */
@@ -142,37 +165,77 @@ static void write_execution(struct native_writer *writer, const struct event *ev
 	if (event->kind == EVENT_EDGE)
 		put_symbol(writer, event->caller);
 	put_symbol(writer, event->symbol);
-	if (event->kind == EVENT_COST)
+	if (event_is_detail(event->kind))
+		put_address(writer, event->address);
+	if (event->kind == EVENT_BLOCK)
+		put_number(writer, event->size);
+	if (event->kind == EVENT_COST || event->kind == EVENT_BLOCK)
 		put_number(writer, event->amount);
 	if (event->kind == EVENT_COST || event->kind == EVENT_EDGE)
 		put_number(writer, event->calls);
+}
+
+static void write_module_event(struct native_writer *writer, const struct event *event)
+{
+	begin_record(writer, native_event_words[event->kind]);
+	put_reference(writer, &writer->modules, event->module);
+	if (event->kind == EVENT_WATCHED) {
+		put_flags(writer, event->watched, native_watched_words);
+	} else if (event->kind != EVENT_MODULE) {
+		put_address(writer, event->address);
+		put_number(writer, event->size);
+	}
+}
+
+static void write_header(const struct native_writer *writer, const char *state)
+{
+	fprintf(writer->file, "%s %u %s\n", NATIVE_MAGIC, writer->version, state);
+}
+
+static void write_end(const struct native_writer *writer)
+{
+	fprintf(writer->file, "end %" PRIu64 "\n", writer->records);
+}
+
+static void require_version(struct native_writer *writer, unsigned version)
+{
+	if (version <= writer->version)
+		return;
+	if (writer->version)
+		write_end(writer);
+	writer->version = version;
+	writer->records = 0;
+	writer->modules.before_header = writer->modules.latest;
+	writer->symbols.before_header = writer->symbols.latest;
+	write_header(writer, writer->recording ? NATIVE_RECORDING : NATIVE_COMPLETED);
+}
+
+static void write_run(struct native_writer *writer, const struct run_header *run)
+{
+	require_version(writer, run->content & RUN_HAS_DETAILS ? NATIVE_DETAILS_VERSION : 1);
+	begin_record(writer, native_event_words[EVENT_RUN]);
+	put_text(writer, run->label);
+	put_flags(writer, run->content, native_content_words);
+	put_word(writer, unit_name(run->time_unit));
+	put_word(writer, unit_name(run->cost_unit));
+	put_number(writer, run->weight ? run->weight : 1);
+	writer->process = writer->thread = 0;
+	writer->runs++;
 }
 
 static enum of_status accept(struct event_sink *sink, const struct event *event,
 			     struct of_error *err)
 {
 	struct native_writer *writer = CONTAINER_OF(sink, struct native_writer, sink);
-	switch (event->kind) {
-	case EVENT_RUN:
-		begin_record(writer, native_event_words[event->kind]);
-		put_text(writer, event->run->label);
-		put_flags(writer, event->run->content, native_content_words);
-		put_word(writer, unit_name(event->run->time_unit));
-		put_word(writer, unit_name(event->run->cost_unit));
-		put_number(writer, event->run->weight ? event->run->weight : 1);
-		writer->process = writer->thread = 0;
-		writer->runs++;
-		break;
-	case EVENT_MODULE:
+	if (event->kind == EVENT_RUN) {
+		write_run(writer, event->run);
+	} else if (event_is_about_module(event->kind)) {
 		TRY(define_module(writer, event->module, err));
-		begin_record(writer, native_event_words[event->kind]);
-		put_number(writer, writer->module_numbers.items[event->module] - 1);
-		break;
-	case EVENT_PHASE:
+		write_module_event(writer, event);
+	} else if (event->kind == EVENT_PHASE) {
 		begin_record(writer, native_event_words[event->kind]);
 		put_number(writer, event->amount);
-		break;
-	default:
+	} else {
 		TRY(prepare(writer, event, err));
 		write_execution(writer, event);
 	}
@@ -180,35 +243,30 @@ static enum of_status accept(struct event_sink *sink, const struct event *event,
 	return OF_OK;
 }
 
-static void write_header(FILE *file, const char *state)
-{
-	fprintf(file, "%s %d %s\n", NATIVE_MAGIC, NATIVE_VERSION, state);
-}
-
 void native_writer_init(struct native_writer *writer, FILE *file, const struct catalog *catalog,
 			bool recording)
 {
 	*writer = (struct native_writer){
 		.sink.accept = accept, .file = file, .catalog = catalog, .recording = recording};
-	write_header(file, recording ? NATIVE_RECORDING : NATIVE_COMPLETED);
 }
 
 bool native_writer_finish(struct native_writer *writer)
 {
 	FILE *file = writer->file;
-	fprintf(file, "end %" PRIu64 "\n", writer->records);
+	require_version(writer, 1);
+	write_end(writer);
 	if (fflush(file) != 0 || ferror(file))
 		return false;
 	if (!writer->recording)
 		return true;
 	if (fseek(file, 0, SEEK_SET) != 0)
 		return false;
-	write_header(file, NATIVE_COMPLETED);
+	write_header(writer, NATIVE_COMPLETED);
 	return fflush(file) == 0;
 }
 
 void native_writer_deinit(struct native_writer *writer)
 {
-	free(writer->module_numbers.items);
-	free(writer->symbol_numbers.items);
+	free(writer->modules.serials.items);
+	free(writer->symbols.serials.items);
 }
