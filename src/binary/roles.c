@@ -75,20 +75,21 @@ static bool is_where_stubs_are(const struct binary *binary, const struct functio
 			       enum stub_place place)
 {
 	unsigned machine = binary->machine;
-	const struct section *section;
+	bool may_be_arm = !machine || machine == EM_ARM || machine == EM_AARCH64;
 	switch (place) {
 	case STUB_ON_ARM:
-		return (!machine || machine == EM_ARM || machine == EM_AARCH64) &&
-		       code->size <= LARGEST_VENEER;
+		return may_be_arm;
+	case STUB_ON_ARM_IF_TINY:
+		return may_be_arm && code->size <= LARGEST_VENEER;
+	case STUB_ON_MIPS:
+		return !machine || machine == EM_MIPS;
 	case STUB_ON_POWERPC:
 		return !machine || machine == EM_PPC || machine == EM_PPC64;
 	case STUB_IN_PLT:
-		section = binary_section_of(binary, code);
-		return !section || text_after(section->name, ".plt");
-	case STUB_ANYWHERE:
 		break;
 	}
-	return true;
+	const struct section *section = binary_section_of(binary, code);
+	return !section || text_after(section->name, ".plt");
 }
 
 static enum of_status index_namesakes(struct settling *settling, const struct name_use *first,

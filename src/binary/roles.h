@@ -7,8 +7,8 @@
  *   Claim                     Evidence
  *   `f.cold`                  there is a function `f`
  *   `f.__part.1`, `f.eh`      it is not exported, and there is a function `f`
- *   `__f_veneer`, `f$plt`     it is not exported, is small, and lies where a linker makes such
- * stubs `f` beside `f.cfi`        it is a slot of a jump table
+ *   `__f_veneer`, `f$plt`     it is not exported, is small, and lies where linkers make stubs
+ *   `f` beside `f.cfi`        it is a slot of a jump table
  *   `__cfi_f`                 it lies just before `f`, and holds padding and a type number
  */
 #ifndef BINARY_ROLES_H

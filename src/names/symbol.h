@@ -38,8 +38,9 @@ enum name_role {
 
 /* Where a linker makes stubs with such a name. */
 enum stub_place {
-	STUB_ANYWHERE,
 	STUB_ON_ARM,
+	STUB_ON_ARM_IF_TINY, /* a user might well choose such a name */
+	STUB_ON_MIPS,
 	STUB_ON_POWERPC,
 	STUB_IN_PLT,
 };

@@ -32,18 +32,50 @@ bool section_is_named_after(const char *section, const struct binary *binary,
 		 ends_in_a_name_of(section, &binary->functions.items[function->parent])));
 }
 
-static const struct function *find_twin(const struct binary *earlier,
-					const struct function *function)
+/* Whether @twin shares its section with a neighbour that @function has too. */
+static bool has_same_neighbour(const struct link_map *map, const struct binary *earlier,
+			       uint32_t twin, const struct binary *binary, uint32_t function)
 {
-	const struct function *twin = NULL;
+	const struct map_row *row = link_map_find(map, earlier->functions.items[twin].address);
+	for (int step = -1; step <= 1; step += 2) {
+		uint32_t before = twin + step, now = function + step;
+		if (before < earlier->functions.count && now < binary->functions.count &&
+		    link_map_find(map, earlier->functions.items[before].address) == row &&
+		    text_equals(earlier->functions.items[before].name,
+				binary->functions.items[now].name))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Finds a function of @binary in the @earlier link. Statics of one name differ in size or source
+ * file. If one source was compiled twice, they differ only in what shares their section.
+ */
+static const struct function *find_twin(const struct link_map *map, const struct binary *earlier,
+					const struct binary *binary, uint32_t index)
+{
+	const struct function *function = &binary->functions.items[index], *best = NULL;
 	const struct name_use *use = binary_find_name(earlier, function->name);
+	if (use && !binary_next_use(earlier, use))
+		return &earlier->functions.items[use->function];
+	int best_likeness = -1;
 	for (int tried = 0; use && tried < MOST_NAMESAKES;
 	     tried++, use = binary_next_use(earlier, use)) {
-		twin = &earlier->functions.items[use->function];
-		if (twin->size == function->size && text_equals(twin->file, function->file))
-			break;
+		const struct function *twin = &earlier->functions.items[use->function];
+		const struct map_row *row = link_map_find(map, twin->address);
+		int likeness = 0;
+		if (twin->size == function->size && text_equals(twin->file, function->file)) {
+			if (has_same_neighbour(map, earlier, use->function, binary, index))
+				return twin;
+			likeness = row && section_is_named_after(row->name, earlier, twin) ? 2 : 1;
+		}
+		if (likeness > best_likeness) {
+			best = twin;
+			best_likeness = likeness;
+		}
 	}
-	return twin;
+	return best;
 }
 
 void facts_from_map(struct facts *facts, const struct link_map *map, const struct binary *earlier)
@@ -51,8 +83,9 @@ void facts_from_map(struct facts *facts, const struct link_map *map, const struc
 	const char *object = NULL;
 	bool is_toolchain = false;
 	for (size_t i = 0; i < facts->binary->functions.count; i++) {
-		const struct function *function = &facts->binary->functions.items[i];
-		function = earlier ? find_twin(earlier, function) : function;
+		const struct function *function =
+			earlier ? find_twin(map, earlier, facts->binary, i)
+				: &facts->binary->functions.items[i];
 		const struct map_row *row = function ? link_map_find(map, function->address) : NULL;
 		if (!row)
 			continue;

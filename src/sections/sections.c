@@ -107,16 +107,24 @@ static enum section_kind kind_by_name(const struct sections *sections,
 		       : SECTION_UNNAMED;
 }
 
+/* A function may only be named like a linker's stub. Then its section is named after it. */
+static bool holds_stub(const struct binary *binary, const struct input_section *section)
+{
+	const struct function *first = &binary->functions.items[section->first];
+	return first->kind == CODE_STUB && section->count == 1 &&
+	       !(section->origin && section->origin->name &&
+		 section_is_named_after(section->origin->name, binary, first));
+}
+
 static void classify(const struct sections *sections, struct input_section *section, uint8_t flags)
 {
 	const struct function *first = &sections->binary->functions.items[section->first];
-	section->is_known =
-		section->origin || first->kind == CODE_STUB || flags & FACT_CLANG_INITIALISER;
+	section->is_known = section->origin || flags & FACT_CLANG_INITIALISER;
 	section->is_toolchain =
 		flags & FACT_TOOLCHAIN || (!section->is_known && flags & GUESS_TOOLCHAIN);
 	if (flags & FACT_GO)
 		section->kind = SECTION_GO;
-	else if (first->kind == CODE_STUB && section->count == 1)
+	else if (holds_stub(sections->binary, section))
 		section->kind = SECTION_STUBS;
 	else if (section->origin && section->origin->name)
 		section->kind = kind_by_name(sections, section);
@@ -243,7 +251,7 @@ void sections_deinit(struct sections *sections)
 bool sections_can_move(const struct sections *sections, uint32_t function, bool by_symbol)
 {
 	enum section_kind kind = section_of(sections, function)->kind;
-	/* The little that shares its section comes along. */
+	/* `_start` is moved by the name of its object, with the little else that is in there. */
 	if (function == sections->entry_point &&
 	    (kind == SECTION_SHARED || kind == SECTION_UNNAMED))
 		return true;

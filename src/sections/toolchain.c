@@ -48,19 +48,39 @@ static const struct {
 
 #define MOST_FUNCTIONS_BETWEEN 32U /* an object's worth */
 
+/*
+ * A build may have a libm.a of its own. A toolchain's lies beside start-up objects or, since the
+ * map may be from another machine, in a folder of the kind that compilers are installed in.
+ */
+static bool is_in_toolchain_folder(const char *path)
+{
+	static const char *const folders[] = {"/lib*/*",	 "*/usr/lib*/*",
+					      "*/lib/gcc*/*",	 "*/lib/clang/*",
+					      "*/lib/rustlib/*", "*-linux-*/lib/*"};
+	static const char *const start_files[] = {"crt0.o", "crti.o", "crtbegin.o"};
+	char neighbour[PATH_MAX];
+	int folder_length = (int)(path_file_name(path) - path);
+	for (size_t i = 0; i < COUNT_OF(start_files); i++) {
+		snprintf(neighbour, sizeof neighbour, "%.*s%s", folder_length, path,
+			 start_files[i]);
+		if (path_is_regular_file(neighbour))
+			return true;
+	}
+	for (size_t i = 0; i < COUNT_OF(folders); i++)
+		if (fnmatch(folders[i], path, 0) == 0)
+			return true;
+	return false;
+}
+
 bool toolchain_has_object(const char *object)
 {
-	/* A compiler names its files by whole paths, unlike a build that has a libm.a of its own.
-	 */
-	if (*object != '/' && !strstr(object, "/usr/"))
-		return false;
-	char name[NAME_MAX + 1];
-	object = path_file_name(object);
-	snprintf(name, sizeof name, "%.*s", (int)strcspn(object, "("), object);
+	const char *name = path_file_name(object);
+	char path[PATH_MAX]; /* without the `(member.o)` of an archive */
+	snprintf(path, sizeof path, "%.*s", (int)(strchrnul(name, '(') - object), object);
 	for (size_t i = 0; i < COUNT_OF(files); i++)
 		for (size_t k = 0; k < COUNT_OF(files[i].names) && files[i].names[k]; k++)
-			if (fnmatch(files[i].names[k], name, 0) == 0)
-				return true;
+			if (fnmatch(files[i].names[k], path_file_name(path), 0) == 0)
+				return is_in_toolchain_folder(path);
 	return false;
 }
 

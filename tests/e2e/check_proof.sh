@@ -56,14 +56,92 @@ test_names_of_the_c_library_and_statics_excuse_nothing() {
 	expect_unordered_to_fail statics.o
 }
 
+test_statics_with_the_names_of_stubs_are_not_proven_to_be_stubs() {
+	for format in __ARM_Thunk_%g __LongThunk_%g __LA25Thunk_%g __x%g_veneer; do
+		seq -f "$format" 10
+	done >names
+	define static <names >stubs.c
+	shuffled 2 <names | cat "$SUITE/own.order" - >order
+	for compiler in gcc aarch64-linux-gnu-gcc; do
+		$compiler -O1 -ffunction-sections -c "$SUITE/main.c" "$SUITE/own.c" stubs.c
+		orderfile link -q --order "$SUITE/own.order" -- \
+			$compiler main.o own.o stubs.o -o app -Wl,-Map,app.map
+		expect_status 1 orderfile check --format json order app
+		expect_json stdout '.misplaced >= 18'
+		expect_status 1 orderfile check --format json --map app.map order app
+		expect_json stdout '.immovable == 0'
+	done
+}
+
+test_one_match_in_place_excuses_no_other_match_of_a_wildcard() {
+	echo ui_first | define | gcc -O1 -ffunction-sections -c -x c - -o first.o
+	seq -f ui_%g 30 | define | gcc -O1 -ffunction-sections -c -x c - -o rest.o
+	echo ui_first | cat "$SUITE/own.order" - >order
+	orderfile link -q --order order -- gcc "$SUITE/main.o" "$SUITE/own.o" first.o rest.o -o app
+	echo '.text.ui_*' | cat "$SUITE/own.order" - >order
+	expect_status 1 orderfile check --format json order app
+	expect_json stdout '.misplaced == 30 and .immovable == 0'
+}
+
+test_namesakes_that_were_left_out_need_evidence() {
+	seq -f step%g 20 | define static >steps.c
+	gcc -O1 -ffunction-sections -c steps.c -o moved.o
+	cp moved.o left.o
+	seq -f step%g 20 | cat "$SUITE/own.order" - >order
+	{
+		echo 'SECTIONS { .text.ordered : {'
+		sed 's/.*/EXCLUDE_FILE(left.o) *(.text.&)/' order
+		echo '} } INSERT BEFORE .text;'
+	} >script
+	set -- gcc "$SUITE/main.o" "$SUITE/own.o" moved.o left.o -Wl,-Map,app.map -o app
+	"$@" -T script
+	expect_status 0 orderfile check --format json order app
+	expect_json stdout '.proven == false and .immovable == 20'
+	expect_status 1 orderfile check --format json --map app.map order app
+	expect_json stdout '.misplaced == 20 and all(.problems[]; .kind == "ignored")'
+	gcc -O1 -c steps.c -o left.o
+	expect_status 0 orderfile link --max-misplaced 0 --order order -- "$@"
+	expect_status 0 orderfile check --map app.map --max-misplaced 0 order app
+}
+
+test_code_whose_symbols_were_discarded_makes_gaps() {
+	seq 30 | sed 's/.*/int shown&(int n) { return n + &; }\
+		__attribute__((used)) static void hidden&(void) { __asm__(".skip 1000, 0x90"); }/' |
+		gcc -O1 -fno-toplevel-reorder -fPIC -shared -x c - -o lib.so
+	strip --discard-all lib.so
+	seq -f shown%g 30 >order
+	expect_status 1 orderfile check order lib.so
+}
+
 test_own_archive_with_the_name_of_a_library_is_judged() {
 	seq -f mine%g 40 >names
 	define <names | gcc -O1 -c -x c - -o mine.o
 	ar rcs libm.a mine.o
 	shuffled 3 <names | cat "$SUITE/own.order" - >order
-	expect_status 1 orderfile link --order order -- \
-		gcc "$SUITE/main.o" "$SUITE/own.o" -Wl,-u,mine1 ./libm.a -o app
-	expect_text stderr 'libm.a(mine.o)' -ffunction-sections
+	cp mine.o crtfilter.o
+	for file in ./libm.a "$PWD/libm.a" "$PWD/crtfilter.o"; do
+		set -- gcc "$SUITE/main.o" "$SUITE/own.o" -Wl,-u,mine1 "$file" -o app
+		expect_status 1 orderfile link --order order -- "$@"
+		expect_text stderr "$file" -ffunction-sections
+		orderfile link -q --order "$SUITE/own.order" -- "$@" -Wl,-Map,app.map
+		expect_status 1 orderfile check --map app.map order app
+	done
+}
+
+test_constructors_in_another_order_are_not_proven_to_share_a_section() {
+	seq 40 | sed 's/.*/__attribute__((constructor)) void k&(void) { sink += &; }/
+		1i volatile int sink;' >early.c
+	gcc -O2 -ffunction-sections -c early.c
+	seq -f k%g 40 | cat "$SUITE/own.order" - >stale
+	seq -f k%g 40 | shuffled 4 | cat "$SUITE/own.order" - >order
+	set -- gcc "$SUITE/main.o" "$SUITE/own.o" early.o
+	orderfile link -q --order stale -- "$@" -o app -Wl,-Map,app.map
+	expect_status 0 orderfile check --format json order app
+	expect_json stdout '.proven == false'
+	expect_status 1 orderfile check --map app.map order app
+	gcc -O2 -g -c early.c
+	expect_both_to_pass "$@" -Wl,-Map,app.map
+	expect_status 0 orderfile check --map app.map --max-misplaced 0 order app
 }
 
 test_constructors_outside_the_region_are_misplaced() {

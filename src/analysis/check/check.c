@@ -154,9 +154,10 @@ static enum of_status add_problem(struct check_result *result, const struct reso
 	return ARRAY_PUSH(result->problems, problem, err);
 }
 
+/* @placed is a function that the same entry means and that is in place, or NO_INDEX. */
 static struct check_problem describe_miss(struct judgement *judgement,
 					  const struct resolved_entry *entry, uint32_t index,
-					  bool has_namesake_in_place)
+					  uint32_t placed)
 {
 	const struct region *region = &judgement->region;
 	const struct sections *sections = judgement->demands.sections;
@@ -167,15 +168,19 @@ static struct check_problem describe_miss(struct judgement *judgement,
 					.origin = section_of(sections, index)->origin};
 	bool loses_excuse =
 		excuse.only_in_region && (index < region->wide_first || index >= region->wide_end);
-	judgement->judged += loses_excuse && judgement->judged;
+	if (loses_excuse && judgement->judged)
+		judgement->judged++;
 	if (excuse.kind != NO_EXCUSE && !loses_excuse)
 		return problem;
-	problem.is_guess = false;
-	if (has_namesake_in_place && judgement->looks_ordered && !problem.function->is_block &&
+	if (placed != NO_INDEX && judgement->looks_ordered &&
 	    region->places[index].position == POSITION_OUTSIDE) {
-		problem.kind = PROBLEM_NAMESAKE;
-		return problem;
+		excuse = demands_excuse_namesake(&judgement->demands, entry, index, placed);
+		problem.kind = excuse.kind;
+		problem.is_guess = excuse.is_guess;
+		if (excuse.kind != NO_EXCUSE)
+			return problem;
 	}
+	problem.is_guess = false;
 	explain_misplaced(judgement, entry, index, &problem);
 	judgement->free_misplaced += blame_section(sections, index) == NO_EXCUSE;
 	return problem;
@@ -186,14 +191,17 @@ static enum of_status list_problems_of(struct judgement *judgement,
 {
 	const uint32_t *functions = judgement->demands.resolved->functions.items;
 	const struct place *places = judgement->region.places;
-	size_t in_place = 0;
-	for (uint32_t i = entry->first; i < entry->first + entry->count; i++)
-		in_place += places[functions[i]].position == POSITION_IN_PLACE;
-	judgement->result->placed += in_place;
+	uint32_t placed = NO_INDEX;
+	for (uint32_t i = entry->first; i < entry->first + entry->count; i++) {
+		if (places[functions[i]].position != POSITION_IN_PLACE)
+			continue;
+		judgement->result->placed++;
+		placed = placed == NO_INDEX ? functions[i] : placed;
+	}
 	for (uint32_t i = entry->first; i < entry->first + entry->count; i++)
 		if (places[functions[i]].position != POSITION_IN_PLACE)
 			TRY(add_problem(judgement->result, entry,
-					describe_miss(judgement, entry, functions[i], in_place),
+					describe_miss(judgement, entry, functions[i], placed),
 					err));
 	return OF_OK;
 }

@@ -59,19 +59,47 @@ static struct excuse find_any_excuse(const struct demands *demands, uint32_t ind
 		return (struct excuse){PROBLEM_TOOLCHAIN, .is_guess = true};
 	if (section->kind != SECTION_INITIALISERS)
 		return (struct excuse){.kind = NO_EXCUSE};
-	/* No flag gives the compiler's own a section each. A user's code could have had one. */
-	bool is_the_compilers = name_parse(function->name).initialiser;
-	if (is_the_compilers && (!is_guess || demands->trusts_guesses))
-		return (struct excuse){PROBLEM_INITIALISER, .is_guess = is_guess};
-	return (struct excuse){PROBLEM_INITIALISER, is_guess && !sections->is_constructor[index],
-			       .only_in_region = true};
+	/*
+	 * No flag gives the initialisers that clang makes a section each. A constructor that the
+	 * user wrote could have had one, so it must at least have come along into the region.
+	 */
+	bool is_the_users = !name_parse(function->name).initialiser;
+	return (struct excuse){PROBLEM_INITIALISER, is_guess, .only_in_region = is_the_users};
+}
+
+static struct excuse if_trusted(const struct demands *demands, struct excuse excuse)
+{
+	return excuse.is_guess && !demands->trusts_guesses ? (struct excuse){.kind = NO_EXCUSE}
+							   : excuse;
 }
 
 struct excuse demands_find_excuse(const struct demands *demands, uint32_t function)
 {
-	struct excuse excuse = find_any_excuse(demands, function);
-	return excuse.is_guess && !demands->trusts_guesses ? (struct excuse){.kind = NO_EXCUSE}
-							   : excuse;
+	return if_trusted(demands, find_any_excuse(demands, function));
+}
+
+struct excuse demands_excuse_namesake(const struct demands *demands,
+				      const struct resolved_entry *entry, uint32_t function,
+				      uint32_t placed)
+{
+	const struct sections *sections = demands->sections;
+	const struct excuse none = {.kind = NO_EXCUSE}, known = {.kind = PROBLEM_NAMESAKE},
+			    guess = {PROBLEM_NAMESAKE, .is_guess = true};
+	if (function_at(demands, function)->is_block || function_at(demands, placed)->is_block)
+		return none;
+	/* The link may have known which of them a drifted name means. A wildcard means them all. */
+	if (sections->first_namesake[function] != sections->first_namesake[placed])
+		return entry->outcome == MATCH_EXACT ? none : if_trusted(demands, guess);
+	const struct input_section *left = section_of(sections, function);
+	const struct map_row *moved = section_of(sections, placed)->origin;
+	if (!left->is_known)
+		return if_trusted(demands, guess);
+	if (!sections_can_move(sections, function, sections->linker->moves_by_symbol))
+		return known;
+	/* A list of sections can ask for `.text.hot.f` and not for `.text.f`. */
+	bool can_be_told_apart = !sections->linker->moves_by_symbol && left->origin && moved &&
+				 !text_equals(left->origin->name, moved->name);
+	return can_be_told_apart ? known : none;
 }
 
 /* Says that the entry of @rank may have moved this function, listed or not. */
@@ -99,7 +127,7 @@ static void rank_entries(const struct demands *demands, struct place *places)
 	uint32_t rank = 0;
 	ARRAY_EACH (entry, resolved->entries) {
 		rank += entry->count > 0;
-		/* A name of two functions is mentioned twice. */
+		/* A name of two functions is listed for each, and gold obeys the last mention. */
 		bool may_be_later = demands->sections->linker->takes_last_mention &&
 				    entry->count > 1 && entry->mentions > 1;
 		/* With the old binary at hand, the link may have told these instances apart. */

@@ -18,7 +18,7 @@ struct demands {
 struct excuse {
 	enum problem_kind kind;
 	bool is_guess;
-	bool only_in_region; /* it may be out of order, but must be there */
+	bool only_in_region; /* the function may be out of order, but not outside the region */
 };
 
 /* Given the first three members of @demands, fills in the rest, and zeroed @places by function. */
@@ -26,5 +26,10 @@ enum of_status demands_assign(struct demands *demands, struct place *places, str
 
 /* Why a listed function need not be in place. */
 struct excuse demands_find_excuse(const struct demands *demands, uint32_t function);
+
+/* Whether @function may have been left out because @entry, which means both, was for @placed. */
+struct excuse demands_excuse_namesake(const struct demands *demands,
+				      const struct resolved_entry *entry, uint32_t function,
+				      uint32_t placed);
 
 #endif

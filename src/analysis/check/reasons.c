@@ -81,7 +81,7 @@ const struct problem_description problem_descriptions[PROBLEM_KIND_COUNT] = {
 	[PROBLEM_NAMESAKE] = {"namesake",
 			      CLASS_IMMOVABLE,
 			      {"left out, but another function of the same name is in place",
-			       "if both run, " RELINK}},
+			       "if both run, compile both with -ffunction-sections and " RELINK}},
 };
 
 static const struct problem_description *commonest(const struct check_result *result,

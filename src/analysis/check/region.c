@@ -1,7 +1,6 @@
 #include "analysis/check/region.h"
 
-/* Less than this between two functions is taken for padding. */
-#define HOLE_BYTES 4096
+#include <elf.h>
 
 struct span {
 	uint32_t first, end;
@@ -15,6 +14,15 @@ bool region_is_stranger(const struct region *region, uint32_t function)
 	       !(code->kind == CODE_FRAGMENT && place_is_listed(&region->places[code->parent]));
 }
 
+/*
+ * Less than this between two functions is taken for padding, or for the tables of branch stubs that
+ * gold makes without a symbol. x86 needs no such stubs.
+ */
+static uint64_t smallest_hole(const struct binary *binary)
+{
+	return binary->machine == EM_X86_64 || binary->machine == EM_386 ? 256 : 4096;
+}
+
 /* The bytes of code without symbols before the function: more room than its alignment explains. */
 static uint64_t hole_before(const struct region *region, uint32_t index)
 {
@@ -23,7 +31,8 @@ static uint64_t hole_before(const struct region *region, uint32_t index)
 		return 0;
 	uint64_t end = function[-1].address + function[-1].size;
 	uint64_t room = function->address > end ? function->address - end : 0;
-	return room >= HOLE_BYTES && room >= (function->address & -function->address) ? room : 0;
+	uint64_t largest_alignment = function->address & -function->address;
+	return room >= smallest_hole(region->binary) && room >= largest_alignment ? room : 0;
 }
 
 /*
