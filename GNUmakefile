@@ -26,7 +26,7 @@ LINK = $(CC) $(OF_LDFLAGS) $(CFLAGS) $(LDFLAGS)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 CLI_SOURCES := $(filter src/cli/%,$(SOURCES))
-LIBRARY_SOURCES := $(filter-out src/cli/% src/runtime/%,$(SOURCES))
+LIBRARY_SOURCES := $(filter-out src/cli/% src/runtime/% src/qemu_plugin/%,$(SOURCES))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
 COMMANDS := $(sort $(basename $(notdir $(wildcard src/cli/commands/*.c))))
 

@@ -10,6 +10,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "run/emulated/qemu.h"
 #include "run/record/seccomp.h"
 
 #define TRACE_OPTIONS                                                                              \
@@ -134,6 +135,12 @@ enum of_status launch_explain(const struct launch *launch, enum start_failure *f
 			    "or later with seccomp allowed, " USE_THE_RUNTIME,
 			    launch->path, strerror(report.filter_error));
 	*failure = report.exec_error == ENOENT ? START_NOT_FOUND : START_CANNOT_EXECUTE;
+	const char *qemu = report.exec_error == ENOEXEC ? qemu_for_program(launch->path) : NULL;
+	if (qemu)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: cannot run: not an ELF file for this machine; record it under "
+			    "qemu: `orderfile record -- %s -L SYSROOT %s`",
+			    launch->path, qemu, launch->path);
 	return FAIL(err, OF_E_INPUT, "%s: cannot run: %s", launch->path,
 		    explain_exec_error(launch->path, report.exec_error));
 }

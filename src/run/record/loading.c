@@ -77,7 +77,8 @@ static enum of_status place_all(struct recorder *recorder, struct task *task,
 enum of_status locate_targets(struct recorder *recorder, struct task *task, struct of_error *err)
 {
 	struct open_file program;
-	if (!describe(task, proc_path(task->id, "exe"), NULL, &program))
+	if (emulation_runs_in(&recorder->emulation, task) ||
+	    !describe(task, proc_path(task->id, "exe"), NULL, &program))
 		return OF_OK;
 	return place_all(recorder, task, &program.file, err);
 }
@@ -90,9 +91,9 @@ static enum of_status begin_recording(struct recorder *recorder, const struct lo
 		return FAIL(err, OF_E_USAGE,
 			    "%s: the trace would replace the command itself; give -o another name",
 			    request->trace);
-	if (program)
+	if (program && !recorder->emulation.is_command)
 		TRY(targets_add_command(&recorder->targets, program, recorder->launch.path, err));
-	else if (!request->module_patterns.count)
+	else if (!program && !request->module_patterns.count)
 		return FAIL(err, OF_E_SYSTEM,
 			    "%s: cannot record: its memory is closed to this user; make the file "
 			    "readable, or build it with the instrumentation runtime",
@@ -117,6 +118,10 @@ enum of_status load_program(struct recorder *recorder, struct task *task, struct
 	struct open_file program;
 	bool is_open = task->space->memory >= 0 &&
 		       describe(task, proc_path(task->id, "exe"), has_name ? name : NULL, &program);
+	bool is_emulator = false;
+	if (is_open)
+		TRY(emulation_note_program(&recorder->emulation, task, &program.file,
+					   !recorder->command_loaded, &is_emulator, err));
 	if (!recorder->command_loaded)
 		TRY(begin_recording(recorder, is_open ? &program.file : NULL, err));
 	if (!is_open) {
@@ -127,7 +132,7 @@ enum of_status load_program(struct recorder *recorder, struct task *task, struct
 		recorder_warn_once(recorder, OBSTACLE_SET_ID, task,
 				   "is set-uid or set-gid, which has no effect under the recorder; "
 				   "record as its owner, or start it separately");
-	return place_all(recorder, task, &program.file, err);
+	return is_emulator ? OF_OK : place_all(recorder, task, &program.file, err);
 }
 
 enum of_status note_opened_file(struct task *task, uint64_t name_address, struct of_error *err)
@@ -153,7 +158,8 @@ enum of_status load_library(struct recorder *recorder, struct task *task,
 	/* A trap in a shared mapping would be written to the file. */
 	bool is_private = (call->arguments[3] & MAP_TYPE) == MAP_PRIVATE;
 	struct open_file library;
-	if (!recorder->recording || !is_private || task->space->memory < 0)
+	if (!recorder->recording || !is_private || task->space->memory < 0 ||
+	    emulation_runs_in(&recorder->emulation, task))
 		return OF_OK;
 	errno = 0;
 	if (describe(task, proc_descriptor_path(task->id, call->arguments[4]), task->last_opened,

@@ -95,6 +95,11 @@ bool processor_set_program_counter(pid_t thread, uint64_t address)
 	return set_register(thread, REGISTER(rip), address);
 }
 
+bool processor_set_stack_pointer(pid_t thread, uint64_t address)
+{
+	return set_register(thread, REGISTER(rsp), address);
+}
+
 bool processor_set_argument(pid_t thread, unsigned index, uint64_t value)
 {
 	static const size_t offsets[] = {REGISTER(rdi), REGISTER(rsi), REGISTER(rdx),
@@ -161,6 +166,11 @@ bool processor_restore(pid_t thread, const struct registers *saved)
 }
 
 bool processor_set_program_counter(pid_t thread, uint64_t address)
+{
+	return false;
+}
+
+bool processor_set_stack_pointer(pid_t thread, uint64_t address)
 {
 	return false;
 }

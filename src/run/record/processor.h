@@ -66,6 +66,7 @@ bool processor_read_program_counter(pid_t thread, uint64_t *out);
 /* Puts back exactly what processor_read() found. */
 bool processor_restore(pid_t thread, const struct registers *saved);
 bool processor_set_program_counter(pid_t thread, uint64_t address);
+bool processor_set_stack_pointer(pid_t thread, uint64_t address);
 bool processor_set_argument(pid_t thread, unsigned index, uint64_t value);
 /* Makes the thread's next instruction the system call instruction at @address. */
 bool processor_prepare_call(pid_t thread, uint64_t address, enum call_kind call,

@@ -286,6 +286,8 @@ enum of_status recorder_start(const struct record_request *request, struct recor
 	recorder->launch.channel = -1;
 	recorder->waiting_time = NEVER;
 	TRY(targets_init(&recorder->targets, request, err));
+	recorder->emulation =
+		(struct emulation){.targets = &recorder->targets, .journal = &recorder->journal};
 	relay_init(&recorder->relay);
 	TRY(launch_start(&recorder->launch, request, &recorder->relay, failure, err));
 	raise_descriptor_limit();
@@ -299,6 +301,7 @@ void recorder_free(struct recorder *recorder)
 	if (!recorder)
 		return;
 	tasks_deinit(&recorder->tasks);
+	emulation_deinit(&recorder->emulation);
 	journal_deinit(&recorder->journal);
 	targets_deinit(&recorder->targets);
 	launch_deinit(&recorder->launch);

@@ -2,6 +2,7 @@
 #ifndef RUN_RECORD_RECORDER_H
 #define RUN_RECORD_RECORDER_H
 
+#include "run/emulated/emulation.h"
 #include "run/record/journal.h"
 #include "run/record/launch.h"
 
@@ -23,6 +24,7 @@ struct recorder {
 	struct tasks tasks;
 	struct targets targets;
 	struct journal journal;
+	struct emulation emulation;
 
 	bool command_loaded;
 	bool recording; /* false before the command is loaded, and once the traps are out */

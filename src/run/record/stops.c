@@ -127,6 +127,19 @@ static enum of_status handle_signal(struct recorder *recorder, struct task *task
 	return trap_signal_deliver(&recorder->tasks, task, &info, err);
 }
 
+static enum of_status answer_plugin(struct recorder *recorder, const struct task *task,
+				    const struct registers *call, struct of_error *err)
+{
+	struct emulation *emulation = &recorder->emulation;
+	uint64_t time = clock_now() - recorder->start_time;
+	struct of_error cause;
+	if (recorder->recording && emulation_is_start(emulation, call))
+		return emulation_answer(emulation, task, call, time, err);
+	if (recorder->recording && emulation_answer(emulation, task, call, time, &cause) != OF_OK)
+		recorder_give_up(recorder, &cause);
+	return OF_OK;
+}
+
 static enum of_status handle_filtered_call(struct recorder *recorder, struct task *task,
 					   struct of_error *err)
 {
@@ -149,8 +162,14 @@ static enum of_status handle_filtered_call(struct recorder *recorder, struct tas
 	case CALL_OPEN:
 	case CALL_OPENAT:
 		TRY(note_opened_file(task, call.arguments[call.call == CALL_OPENAT], err));
+		if (task->last_opened)
+			TRY(emulation_note_opened(&recorder->emulation, task->last_opened, err));
 		break;
 	case CALL_PTRACE:
+		if (emulation_is_request(&call)) {
+			TRY(answer_plugin(recorder, task, &call, err));
+			break;
+		}
 		recorder_warn_once(recorder, OBSTACLE_PTRACE, task,
 				   "uses ptrace, which fails on processes that are being recorded; "
 				   "turn that off (for a sanitizer, ASAN_OPTIONS=detect_leaks=0), "

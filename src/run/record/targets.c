@@ -73,8 +73,8 @@ static enum of_status read_target(struct targets *targets, struct target *target
 	TRY(request->module_patterns.count
 		    ? binder_open_one_of_several(path, options, false, &binary, err)
 		    : binary_open(path, &options, &binary, err));
-	if (!binary->elf || binary->machine != processor.machine ||
-	    gelf_getclass(binary->elf) != ELFCLASS64)
+	if (!file->is_guest && (!binary->elf || binary->machine != processor.machine ||
+				gelf_getclass(binary->elf) != ELFCLASS64))
 		return FAIL(err, OF_E_INPUT,
 			    "%s: only 64-bit x86 code can be recorded; build it with the "
 			    "instrumentation runtime",

@@ -41,6 +41,7 @@ struct loaded_file {
 	const char *path;   /* with symbolic links resolved */
 	const char *name;   /* as the process asked for it, or NULL */
 	const char *handle; /* a path that opens it even if it has been deleted */
+	bool is_guest;	    /* of an emulator, so it is for any processor and gets no traps */
 };
 
 struct pattern_outcome {
