@@ -4,6 +4,8 @@
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../support/link.sh
 . "$ROOT/tests/support/link.sh"
+# shellcheck source=../support/product.sh
+. "$ROOT/tests/support/product.sh"
 
 # Reverses an order file, and dates it after everything that has been built.
 reverse() {
@@ -52,6 +54,34 @@ test_cmake() {
 		cmake --build build
 		expect_status 0 orderfile check greet.order build/greet
 	done
+}
+
+test_make_orders_a_whole_build() {
+	enter_example whole-build
+	make -f plain.mk
+	expect_shapes_ordered .
+	expect_status 0 make -q -f plain.mk
+	expect_links_again . make -f plain.mk
+}
+
+test_cmake_orders_a_whole_build() {
+	enter_example whole-build
+	mkdir below
+	echo 'add_library(parts STATIC ../geometry.c)' >below/CMakeLists.txt
+	echo 'add_subdirectory(below)' >>CMakeLists.txt
+	for generator in 'Unix Makefiles' Ninja; do
+		rm -rf build staging
+		cmake -B build -G "$generator" -DCMAKE_BUILD_TYPE=Release -Dorderfile_DIR="$ROOT/tools/integration/cmake"
+		cmake --build build
+		cmake --install build --prefix staging
+		expect_shapes_ordered staging
+		readelf -SW build/below/libparts.a >sections
+		expect_text sections .text.square_area
+		expect_links_again build cmake --build build
+	done
+	cmake -B build -DORDERFILE_ENABLE=OFF
+	cmake --build build
+	expect_status 1 orderfile check --order-dir orders build
 }
 
 # write_makefile LINE...: the lines come around the call, which is where CALL is.

@@ -47,3 +47,30 @@ link_product() {
 orders_in() {
 	(cd "$1" && find . ! -type d | sed 's|^\./||' | sort | paste -s -d ' ')
 }
+
+# expect_shapes_ordered PATH: `check` and nm agree that examples/whole-build follows its orders.
+expect_shapes_ordered() {
+	expect_status 0 orderfile check --order-dir orders "$1"
+	expect_run "$(find "$1" -type f -name 'libgeometry.so*' | sort | head -n 1)" rectangle_area rectangle_perimeter
+	expect_run "$(find "$1" -type f -name 'libsummary.so*' | sort | head -n 1)" print_rectangle print_figure
+}
+
+# expect_links_again PATH COMMAND...: the command brings PATH up to date after an order has changed,
+# has been removed, and has come back with an old time.
+expect_links_again() {
+	built=$1
+	shift
+	cp orders/libgeometry.so.order checked-in
+	printf '%s\n' square_area rectangle_area >orders/libgeometry.so.order
+	expect_status 1 orderfile check --order-dir orders "$built"
+	"$@"
+	expect_status 0 orderfile check --order-dir orders "$built"
+	rm orders/libgeometry.so.order
+	"$@"
+	expect_run "$(find "$built" -type f -name 'libgeometry.so*' | sort | head -n 1)" \
+		rectangle_perimeter square_area rectangle_area
+	touch -d 2001-01-01 checked-in
+	mv checked-in orders/libgeometry.so.order
+	"$@"
+	expect_shapes_ordered "$built"
+}

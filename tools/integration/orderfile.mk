@@ -1,10 +1,11 @@
-# Orders a program or shared library in a build with GNU make 4.3 or later:
+# Orders programs and shared libraries in a build with GNU make 4.3 or later:
 #
 #     include /usr/local/share/orderfile/orderfile.mk
 #     $(call orderfile_apply,app,app.order)
+#     $(call orderfile_apply,app libcore.so,orders)      # with an order directory
 #
 # Call it after the variables are set; the target's recipe must link with CC or CXX. The target's
-# objects get -ffunction-sections, and it is linked again when the order file changes. A target
+# objects get -ffunction-sections, and it is linked again when an order changes. A target
 # with a compiler of its own sets it so: `app: CC = $(ORDERFILE_LINK) clang`.
 #
 # ORDERFILE           the program
@@ -42,14 +43,17 @@ orderfile_guard = $(foreach name,CC CXX,$(if $(findstring ORDERFILE_LINK,$(value
 	$(name)))$(findstring link --order,$(value $(name))),,$(error $@: its own $(name) would link \
 	it without the order; set it as `$@: $(name) = $$(ORDERFILE_LINK) COMPILER`)))
 
-# .EXTRA_PREREQS keeps the order file out of the recipe's list of inputs.
+# .EXTRA_PREREQS keeps the orders out of the recipe's list of inputs. A directory is among them
+# because its time changes when an order is added or removed.
 define orderfile_link
-$(1): private ORDERFILE_LINK = $$(ORDERFILE) link --order $(2) $$(ORDERFILE_FLAGS) --
+$(1): private ORDERFILE_LINK = $$(ORDERFILE) link --order$(if $(wildcard $(2)/.),-dir) $(2) $$(ORDERFILE_FLAGS) --
 $(call orderfile_wrap,$(1),CC)
 $(call orderfile_wrap,$(1),CXX)
 $(1): private .SHELLFLAGS += $$(if $$@,$$(strip $$(orderfile_guard)))
-$(1): private .EXTRA_PREREQS += $(2)
+$(1): private .EXTRA_PREREQS += $(if $(wildcard $(2)/.),$(shell find -H $(2) -type d -o -name '*.order'),$(2))
 endef
 
-orderfile_apply = $(eval $(orderfile_sections))$(if \
+orderfile_apply_one = $(eval $(orderfile_sections))$(if \
 	$(filter-out 0,$(ORDERFILE_ENABLE)),$(eval $(orderfile_link)))
+orderfile_apply = $(strip $(foreach orderfile_target,$(1),$(call \
+	orderfile_apply_one,$(orderfile_target),$(2))))
