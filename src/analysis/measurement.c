@@ -44,7 +44,7 @@ bool measurement_covers(const struct measurement *measurement, enum metric metri
 		return scenario->workload != NULL;
 	case METRIC_PROPORTIONAL_BYTES:
 	case METRIC_PROPORTIONAL_CODE_BYTES:
-		return scenario_is_server(scenario);
+		return measurement->has_proportional_memory;
 	default:
 		return true;
 	}
@@ -117,7 +117,9 @@ enum of_status measurement_compare(struct measurement *measurement, enum start_k
 			before[i] = samples[BEFORE].items[i].values[metric];
 			after[i] = samples[AFTER].items[i].values[metric];
 		}
-		measurement->results[kind][metric] = compare(metric, before, after, count);
+		measurement->results[kind][metric] = measurement_covers(measurement, metric)
+							     ? compare(metric, before, after, count)
+							     : (struct comparison){0};
 	}
 	for (int build = BEFORE; build < BUILD_COUNT; build++)
 		ARRAY_EACH (sample, samples[build])

@@ -26,7 +26,7 @@ enum metric {
 	METRIC_RESIDENT_BYTES,
 	METRIC_WALL_SECONDS,
 	METRIC_CPU_SECONDS,
-	/* Only servers have the rest. */
+	/* See measurement_covers() for the rest. */
 	METRIC_READY_SECONDS,
 	METRIC_WORKLOAD_SECONDS,
 	METRIC_PROPORTIONAL_BYTES,
@@ -36,7 +36,7 @@ enum metric {
 
 struct start_sample {
 	double values[METRIC_COUNT];
-	size_t processes; /* the most that a server was seen to have at once */
+	size_t processes; /* the most that were seen at once */
 };
 
 typedef ARRAY(struct start_sample) start_sample_array;
@@ -90,7 +90,7 @@ struct measurement {
 	bool compares_trees;
 	struct scenario scenario;
 	size_t runs;
-	bool has_cold_starts;
+	bool has_cold_starts, has_proportional_memory;
 	struct comparison results[START_KIND_COUNT][METRIC_COUNT];
 	size_t processes[BUILD_COUNT];
 	reads_array sections, files; /* most read in the second build first */

@@ -91,6 +91,15 @@ static void add_up(reads_array *rows)
 	ARRAY_SORT(*rows, by_falling_reads);
 }
 
+static void drop_unread(reads_array *rows)
+{
+	size_t count = 0;
+	ARRAY_EACH (row, *rows)
+		if (row->bytes[BEFORE] || row->bytes[AFTER])
+			rows->items[count++] = *row;
+	rows->count = count;
+}
+
 /* The second build's reads in the named sections; with NULL, in all. */
 static uint64_t reads_in(const struct measurement *measurement, const char *const *names)
 {
@@ -107,16 +116,20 @@ static uint64_t reads_in(const struct measurement *measurement, const char *cons
 static const struct {
 	const char *sections[5];
 	const char *what, *remedy;
+	bool may_be_read_ahead; /* the loader has no use for them */
 } remedies[] = {
 	{{".rela.dyn", ".rel.dyn"},
 	 "relocations",
-	 "link with -Wl,-z,pack-relative-relocs to pack them (it needs glibc 2.36 at run time)"},
+	 "link with -Wl,-z,pack-relative-relocs to pack them (it needs glibc 2.36 at run time)",
+	 false},
 	{{".dynsym", ".dynstr", ".gnu.hash", ".hash"},
 	 "exported symbols",
-	 "export fewer, with -fvisibility=hidden or a version script"},
+	 "export fewer, with -fvisibility=hidden or a version script",
+	 false},
 	{{".eh_frame", ".eh_frame_hdr", ".gcc_except_table"},
 	 "unwind tables",
-	 "look for an exception that is thrown, or a backtrace that is taken, at start-up"},
+	 "look for an exception that is thrown, or a backtrace that is taken, at start-up",
+	 true},
 };
 
 static const char *why_no_code_was_saved(const struct measurement *measurement)
@@ -140,6 +153,7 @@ enum of_status measurement_advise(struct measurement *measurement, struct of_err
 {
 	add_up(&measurement->sections);
 	add_up(&measurement->files);
+	drop_unread(&measurement->files);
 	const char *explanation = why_no_code_was_saved(measurement);
 	if (explanation)
 		TRY(ARRAY_PUSH(measurement->advice, explanation, err));
@@ -147,6 +161,8 @@ enum of_status measurement_advise(struct measurement *measurement, struct of_err
 	for (size_t i = 0; i < COUNT_OF(remedies); i++) {
 		uint64_t bytes = reads_in(measurement, remedies[i].sections);
 		if (bytes < SMALLEST_ADVISED_BYTES || bytes < total / 10)
+			continue;
+		if (remedies[i].may_be_read_ahead && measurement->largest_code < READ_AHEAD_REACH)
 			continue;
 		const char *advice;
 		TRY(arena_format(&measurement->arena, &advice, err,

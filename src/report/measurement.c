@@ -98,9 +98,9 @@ void report_measurement_text(struct report *report, const struct measurement *me
 	}
 	fprintf(file, "Medians of %zu interleaved runs, with the middle half in brackets.\n",
 		measurement->runs);
-	if (scenario_is_server(&measurement->scenario))
+	if (measurement->has_proportional_memory)
 		fprintf(file,
-			"Memory is shared out over the server's processes: up to %zu before, and "
+			"Memory is shared out over all processes: up to %zu before, and "
 			"%zu after.\n",
 			measurement->processes[BEFORE], measurement->processes[AFTER]);
 	for (enum start_kind kind = first_kind(measurement); kind < START_KIND_COUNT; kind++) {
@@ -193,7 +193,7 @@ void report_measurement_json(struct report *report, const struct measurement *me
 	json_put_bool(&json, "gain", measurement_has(measurement, VERDICT_BETTER));
 	json_put_bool(&json, "loss", measurement_has(measurement, VERDICT_WORSE));
 	json_put_bool(&json, "passed", measurement_find_loss(measurement) == LOSS_NONE);
-	if (scenario_is_server(&measurement->scenario)) {
+	if (measurement->has_proportional_memory) {
 		json_begin_object(&json, "processes");
 		for (int build = BEFORE; build < BUILD_COUNT; build++)
 			json_put_count(&json, build_keys[build], measurement->processes[build]);

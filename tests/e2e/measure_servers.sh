@@ -80,6 +80,12 @@ test_time_until_ready_and_memory_that_only_the_workload_needs() {
 	expect_lines loaded server greedy server greedy greedy server server greedy
 }
 
+test_memory_of_a_program_that_forks_and_ends_by_itself() {
+	use_servers
+	measure 0 server greedy -- visit
+	expect_json stdout ".processes.after == 5 and (.warm.proportional_bytes.after.median / $MIB | . >= 36 and . < 40)"
+}
+
 test_workload_may_do_the_waiting_itself() {
 	use_servers
 	measure 0 --workload 'until ./client ping; do sleep 0.01; done' server server -- serve

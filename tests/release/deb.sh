@@ -37,6 +37,7 @@ make_bare_root() {
 
 # in_root: runs the script on standard input there.
 in_root() {
+	# shellcheck disable=SC2016
 	unshare --map-root-user --mount sh -ec 'mount --rbind /proc root/proc && mount --rbind /dev root/dev
 		exec env -i PATH=/usr/sbin:/usr/bin chroot root sh -exc "cd /tmp; $0"' "$(cat)"
 }

@@ -108,11 +108,10 @@ enum of_status cold_files_count_reads(struct measurement *measurement, int build
 	SCOPED(residency) struct residency residency = {0};
 	ARRAY_EACH (file, list.files) {
 		TRY(page_cache_inspect(file->path, &residency, err));
-		if (residency_count(&residency) == 0)
-			continue;
+		bool was_read = residency_count(&residency) > 0;
 		AUTO(binary) struct binary *layout = NULL;
 		/* A data file that only starts like ELF still counts as a file. */
-		if (elf_file_is_at(file->path) &&
+		if (was_read && elf_file_is_at(file->path) &&
 		    binary_open_layout(file->path, &layout, err) == OF_E_NO_MEMORY)
 			return OF_E_NO_MEMORY;
 		TRY(measurement_add_reads(measurement, build, file->name, layout, &residency, err));

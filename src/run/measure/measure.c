@@ -8,6 +8,9 @@
 #include "run/measure/cold_files.h"
 #include "run/measure/start.h"
 
+/* Samples of a shorter run would miss its peak. */
+#define SHORTEST_SAMPLED_SECONDS 0.2
+
 struct trial {
 	const struct measure_request *request;
 	struct measurement *measurement;
@@ -44,12 +47,13 @@ static enum of_status refuse_unused_library(const char *file, struct of_error *e
 }
 
 /* Without a cold start, the page cache cannot show that the command loads the library. */
-static enum of_status start_watching_library(struct trial *trial, int build, struct of_error *err)
+static enum of_status start_watching_library(struct trial *trial, int build,
+					     struct start_sample *sample, struct of_error *err)
 {
 	const char *file = trial->subjects[build].file;
 	int watcher = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
 	bool is_watched = watcher >= 0 && inotify_add_watch(watcher, file, IN_OPEN) >= 0;
-	enum of_status status = start(trial, START_WARM, build, &(struct start_sample){0}, err);
+	enum of_status status = start(trial, START_WARM, build, sample, err);
 	struct inotify_event event;
 	if (status == OF_OK && is_watched && read(watcher, &event, sizeof event) < 0)
 		status = refuse_unused_library(file, err);
@@ -61,10 +65,16 @@ static enum of_status start_watching_library(struct trial *trial, int build, str
 /* So that the first build does not pay for reading what both of them need. */
 static enum of_status warm_up(struct trial *trial, struct of_error *err)
 {
-	for (int build = BEFORE; build < BUILD_COUNT; build++)
-		TRY(trial->request->warm_only && trial->request->module
-			    ? start_watching_library(trial, build, err)
-			    : start(trial, START_WARM, build, &(struct start_sample){0}, err));
+	const struct measure_request *request = trial->request;
+	bool runs_are_long = true;
+	for (int build = BEFORE; build < BUILD_COUNT; build++) {
+		struct start_sample sample;
+		TRY(request->warm_only && request->module
+			    ? start_watching_library(trial, build, &sample, err)
+			    : start(trial, START_WARM, build, &sample, err));
+		runs_are_long &= sample.values[METRIC_WALL_SECONDS] >= SHORTEST_SAMPLED_SECONDS;
+	}
+	trial->starter.samples_memory = runs_are_long || scenario_is_server(&request->scenario);
 	return OF_OK;
 }
 
@@ -108,6 +118,7 @@ static enum of_status run_rounds(struct trial *trial, struct of_error *err)
 		for (size_t turn = 0; turn < BUILD_COUNT; turn++)
 			TRY(take_turn(trial, (round + turn) % BUILD_COUNT, err));
 	}
+	trial->measurement->has_proportional_memory = trial->starter.samples_memory;
 	if (!request->warm_only)
 		TRY(measurement_compare(trial->measurement, START_COLD, trial->samples[START_COLD],
 					err));

@@ -93,7 +93,7 @@ static enum of_status add_process(pid_t process, struct tree_memory *memory, str
 		return OF_OK;
 	if (!file)
 		return FAIL(err, OF_E_SYSTEM,
-			    "/proc/%d/smaps: cannot read the memory of this process of the server "
+			    "/proc/%d/smaps: cannot read the memory of this process of the build "
 			    "(%s); have it keep the user that starts it, or measure as root",
 			    process, strerror(errno));
 	add_mappings(file, memory);
@@ -108,7 +108,7 @@ static enum of_status list_kinships(kinship_array *all, struct of_error *err)
 		TRY(ARRAY_PUSH(*all, ((struct kinship){process, parent_of(process)}), err));
 	return all->count ? OF_OK
 			  : FAIL(err, OF_E_SYSTEM,
-				 "/proc: shows no process; mount it, to measure a server");
+				 "/proc: shows no process; mount it, to measure memory");
 }
 
 enum of_status process_tree_memory(pid_t root, struct tree_memory *memory, struct of_error *err)

@@ -43,6 +43,7 @@ struct start {
 	struct family family;
 	struct log log, client_log;
 	struct start_sample sample;
+	uint64_t sampling_time; /* the CPU time that the last look at its memory took */
 };
 
 static void log_deinit(struct log *log)
@@ -124,6 +125,26 @@ static enum of_status start_client(const struct start *start, const char *comman
 	return family_start(client, &orders, err);
 }
 
+static enum of_status sample_memory(struct start *start, struct of_error *err)
+{
+	clock_t before = clock();
+	struct tree_memory memory;
+	TRY(process_tree_memory(start->family.keeper, &memory, err));
+	double *all = &start->sample.values[METRIC_PROPORTIONAL_BYTES];
+	double *code = &start->sample.values[METRIC_PROPORTIONAL_CODE_BYTES];
+	*all = MAX(*all, (double)memory.bytes);
+	*code = MAX(*code, (double)memory.code_bytes);
+	start->sample.processes = MAX(start->sample.processes, memory.processes);
+	start->sampling_time = (uint64_t)(clock() - before) * (SECOND / CLOCKS_PER_SEC);
+	return OF_OK;
+}
+
+static uint64_t time_of_next_sample(const struct start *start)
+{
+	return clock_now() +
+	       MAX(SHORTEST_SAMPLING_PAUSE, start->sampling_time * PAUSE_PER_SAMPLING_TIME);
+}
+
 static enum of_status refuse_signal(const struct start *start, int signal, struct of_error *err)
 {
 	return FAIL(err, OF_E_INPUT, "%s: the run was ended by a signal (%s); try it by hand",
@@ -159,6 +180,23 @@ static enum of_status check_ending(struct starter *starter, const struct start *
 	return OF_OK;
 }
 
+/* A program whose memory cannot be read still has its other figures. */
+static enum of_status await_program(struct starter *starter, struct start *start, uint64_t deadline,
+				    struct of_error *err)
+{
+	struct family *program = &start->family;
+	while (starter->samples_memory) {
+		TRY(family_await_command(program, MIN(deadline, time_of_next_sample(start)), err));
+		if (family_command_has_ended(program) || clock_now() >= deadline)
+			return OF_OK;
+		struct of_error problem;
+		starter->samples_memory = sample_memory(start, &problem) == OF_OK;
+		if (!starter->samples_memory)
+			warnings_add(starter->request->warnings, "%s", problem.message);
+	}
+	return family_await_command(program, deadline, err);
+}
+
 static enum of_status run_program(struct starter *starter, struct start *start,
 				  struct of_error *err)
 {
@@ -174,7 +212,7 @@ static enum of_status run_program(struct starter *starter, struct start *start,
 				     "--ready",
 				     start->subject->build);
 	}
-	TRY(family_await_command(program, deadline, err));
+	TRY(await_program(starter, start, deadline, err));
 	bool has_ended = family_command_has_ended(program);
 	TRY(family_stop(program, err));
 	if (!has_ended)
@@ -255,27 +293,12 @@ static enum of_status await_ready(struct start *start, struct of_error *err)
 	return OF_OK;
 }
 
-static enum of_status sample_memory(struct start *start, struct of_error *err)
-{
-	TRY(check_server(start, err));
-	struct tree_memory memory;
-	TRY(process_tree_memory(start->family.keeper, &memory, err));
-	double *values = start->sample.values;
-	values[METRIC_PROPORTIONAL_BYTES] =
-		MAX(values[METRIC_PROPORTIONAL_BYTES], (double)memory.bytes);
-	values[METRIC_PROPORTIONAL_CODE_BYTES] =
-		MAX(values[METRIC_PROPORTIONAL_CODE_BYTES], (double)memory.code_bytes);
-	start->sample.processes = MAX(start->sample.processes, memory.processes);
-	return OF_OK;
-}
-
 /* Memory is sampled meanwhile, since a process for each connection is gone by the end. */
 static enum of_status await_workload(struct start *start, struct family *client,
 				     struct of_error *err)
 {
-	uint64_t deadline = deadline_from_now(start), pause = SHORTEST_SAMPLING_PAUSE;
-	for (;;) {
-		TRY(family_await_command(client, MIN(deadline, clock_now() + pause), err));
+	for (uint64_t deadline = deadline_from_now(start);;) {
+		TRY(family_await_command(client, MIN(deadline, time_of_next_sample(start)), err));
 		if (family_command_has_ended(client))
 			return OF_OK;
 		if (clock_now() >= deadline)
@@ -283,10 +306,8 @@ static enum of_status await_workload(struct start *start, struct family *client,
 				    "%s: the workload still ran after %g s; shorten it, or raise "
 				    "--timeout",
 				    start->subject->build, start->starter->request->timeout);
-		clock_t before = clock();
+		TRY(check_server(start, err));
 		TRY(sample_memory(start, err));
-		uint64_t cost = (uint64_t)(clock() - before) * (SECOND / CLOCKS_PER_SEC);
-		pause = MAX(SHORTEST_SAMPLING_PAUSE, cost * PAUSE_PER_SAMPLING_TIME);
 	}
 }
 

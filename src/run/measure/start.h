@@ -10,6 +10,7 @@ struct starter {
 	const struct interrupts *interrupts;
 	size_t starts;	     /* made so far */
 	int expected_status; /* that of a program's very first start */
+	bool samples_memory; /* a server's always is; cleared if a program's cannot be read */
 	bool has_warned_of_kill;
 };
 

@@ -3,6 +3,7 @@
  * its id to the file "pids".
  *
  *   server serve [detach] [stubborn] [slow]
+ *   server visit        has its workers for a moment, and ends
  *   server ping | hold | crash
  */
 #include <fcntl.h>
@@ -83,6 +84,13 @@ static void hold(void)
 	wait(NULL);
 }
 
+static void start_workers(void)
+{
+	use_memory(SHARED_MIB);
+	for (int i = 0; i < WORKERS; i++)
+		start_worker();
+}
+
 static int serve(char **words)
 {
 	sign_in();
@@ -93,9 +101,7 @@ static int serve(char **words)
 			return 1;
 		sign_in();
 	}
-	use_memory(SHARED_MIB);
-	for (int i = 0; i < WORKERS; i++)
-		start_worker();
+	start_workers();
 	if (has_word(words, "slow"))
 		usleep(100000);
 	int listener = socket(AF_UNIX, SOCK_STREAM, 0);
@@ -127,6 +133,11 @@ int main(int count, char **words)
 	if (count < 2) {
 		fputs("server: no verb given\n", stderr);
 		return 3;
+	}
+	if (strcmp(words[1], "visit") == 0) {
+		start_workers();
+		hold();
+		return 0;
 	}
 	return strcmp(words[1], "serve") == 0 ? serve(words) : ask(words[1][0]);
 }
