@@ -95,7 +95,7 @@ static enum of_status make_absolute(const char *path, struct arena *arena, const
 	return real ? path_join(arena, real, name, out, err) : OF_OK;
 }
 
-static enum of_status require_directory(const char *directory, struct of_error *err)
+enum of_status order_dir_require(const char *directory, struct of_error *err)
 {
 	if (path_is_directory(directory))
 		return OF_OK;
@@ -152,7 +152,7 @@ enum of_status order_dir_find(const char *directory, const char *path, struct ar
 			      const char **out, struct of_error *err)
 {
 	*out = NULL;
-	TRY(require_directory(directory, err));
+	TRY(order_dir_require(directory, err));
 	const char *plain;
 	TRY(make_absolute(path, arena, &path, err));
 	TRY(order_dir_plain_path(path, arena, &plain, err));
@@ -184,7 +184,7 @@ static enum of_status add_if_order(void *context, const char *path, const struct
 enum of_status order_dir_list(const char *directory, struct arena *arena, text_array *out,
 			      struct of_error *err)
 {
-	TRY(require_directory(directory, err));
+	TRY(order_dir_require(directory, err));
 	return directory_walk(directory, add_if_order, &(struct listing){arena, out}, err);
 }
 

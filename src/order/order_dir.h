@@ -24,9 +24,12 @@
 enum of_status order_dir_plain_path(const char *path, struct arena *arena, const char **out,
 				    struct of_error *err);
 
+/* Fails if @directory is not there, so that a misspelt one is not taken for an empty one. */
+enum of_status order_dir_require(const char *directory, struct of_error *err);
+
 /*
  * The path of the order in @directory for the file @path, which need not exist yet; or NULL if it
- * has none. A @directory that is not there fails, so that a misspelt one is not taken for empty.
+ * has none. The directory is required.
  */
 enum of_status order_dir_find(const char *directory, const char *path, struct arena *arena,
 			      const char **out, struct of_error *err);

@@ -1,5 +1,7 @@
 #include "profile/module_pick.h"
 
+#include "profile/module_groups.h"
+
 enum {
 	MODULES_NAMED_IN_A_MESSAGE = 12
 };
@@ -43,6 +45,18 @@ bool modules_are_several(const struct profile *profile)
 	return false;
 }
 
+enum of_status modules_ran_in_several_files(const struct profile *profile, bool *answer,
+					    struct of_error *err)
+{
+	SCOPED(module_groups) struct module_groups groups = {0};
+	TRY(module_groups_init(&groups, profile, err));
+	size_t count = 0;
+	while (module_groups_next(&groups))
+		count += groups.ran;
+	*answer = count > 1;
+	return OF_OK;
+}
+
 enum of_status modules_pick_by_name(const struct profile *profile, bool *chosen,
 				    struct of_error *err)
 {
@@ -60,7 +74,8 @@ enum of_status modules_pick_by_name(const struct profile *profile, bool *chosen,
 	if (several)
 		return FAIL(err, OF_E_USAGE,
 			    "%s: functions ran in several modules (%s); pick one with -b FILE or "
-			    "--module NAME",
+			    "--module NAME (`generate --output-dir` and `pages --order-dir` take "
+			    "them all)",
 			    profile->source, list.items);
 	if (!list.count)
 		return FAIL(err, OF_E_NO_SYMBOLS,

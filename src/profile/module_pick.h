@@ -8,6 +8,10 @@
 /* Whether those that ran and match the user's pattern have several names, and are not one build. */
 bool modules_are_several(const struct profile *profile);
 
+/* Whether code ran in several such files, even if they have one name or the traces no symbols. */
+enum of_status modules_ran_in_several_files(const struct profile *profile, bool *answer,
+					    struct of_error *err);
+
 /* Those that ran and match the user's pattern, if they all have one name or are one build. */
 enum of_status modules_pick_by_name(const struct profile *profile, bool *chosen,
 				    struct of_error *err);

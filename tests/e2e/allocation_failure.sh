@@ -46,6 +46,17 @@ test_patch_and_diff() {
 		"$SUITE/one.order" "$SUITE/two.order"
 }
 
+test_whole_builds() {
+	mkdir old new
+	cp "$SUITE/app" old/app
+	cp "$SUITE/ordered" new/app
+	orderfile generate --output-dir orders "$SUITE/one.trace"
+	expect_survival check --order-dir orders new
+	expect_survival pages --order-dir orders -b new "$SUITE/one.trace"
+	expect_survival patch --order-dir orders --output-dir patched --old-binary old new
+	expect_survival diff orders patched
+}
+
 test_coverage_and_report() {
 	expect_survival coverage --format json --baseline "$SUITE/baseline.json" "$SUITE/one.trace"
 	expect_survival report --order "$SUITE/one.order" "$SUITE/one.trace"

@@ -107,6 +107,7 @@ test_check_fails_for_an_order_with_no_file_and_for_no_order() {
 	ln -s "$SUITE/ordered/bin/app" ordered/bin/app
 	expect_status 1 orderfile check --order-dir orders ordered
 	expect_text stdout 'orders/app.order: there is no program or library app in ordered'
+	expect_text stderr 'ordered/bin/app: a link that leads out of the tree'
 	mkdir empty
 	expect_status 1 orderfile check --order-dir empty ordered
 	expect_status 2 orderfile check --order-dir misspelt ordered
@@ -200,6 +201,11 @@ test_pages_gate_on_a_product_needs_every_module() {
 	expect_text stderr 'has no build of it'
 	expect_status 0 orderfile pages -b ordered "$SUITE/full.trace"
 	expect_text stdout 'not counted'
+}
+
+test_pages_gate_counts_two_files_of_one_name_apart() {
+	expect_status 1 orderfile pages --format json --module plugin.so --max-over-floor 1.7 "$SUITE/full.trace"
+	expect_json stdout '[.modules[].traces[0].functions] == [4, 3]'
 }
 
 # The next release has lost core40, and calls auth12 auth12.part.0.

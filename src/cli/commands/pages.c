@@ -86,8 +86,14 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 			    "--order is for one binary; for a whole build, give --order-dir alone");
 	SCOPED(profile) struct profile profile = {0};
 	TRY(profile_read(&profile, &inputs.request, NULL, err));
-	if (order_dir || inputs.tree ||
-	    (!inputs.binary && !order_path && modules_are_several(&profile)))
+	bool is_product = order_dir || inputs.tree;
+	if (!is_product && !inputs.binary && !order_path) {
+		/* A report may take files of one name for builds of one module. A gate may not. */
+		if (max_over_floor > 0)
+			TRY(modules_ran_in_several_files(&profile, &is_product, err));
+		is_product |= modules_are_several(&profile);
+	}
+	if (is_product)
 		return count_product(&profile, inputs.tree, err);
 	return count_binary(&profile, err);
 }

@@ -33,6 +33,22 @@ static enum of_status find_orders(struct product_tree *tree, const struct tree_f
 					    : OF_OK;
 }
 
+/* An absolute link in a staging tree leads to this machine's copy, not to the product's. */
+static enum of_status pass_over(const struct tree_file *file, const char *order_dir,
+				const struct warnings *warnings, struct of_error *err)
+{
+	SCOPED(arena) struct arena arena = {0};
+	const char *order;
+	TRY(order_dir_find(order_dir, file->path, &arena, &order, err));
+	if (order)
+		warnings_add(
+			warnings,
+			"%s: a link that leads out of the tree, and is passed over; name it as a "
+			"path of its own if it is part of the product",
+			file->path);
+	return OF_OK;
+}
+
 enum of_status product_files_read(struct product_files *files, struct product_tree *tree,
 				  const char *const *paths, size_t count, const char *order_dir,
 				  struct of_error *err)
@@ -44,10 +60,11 @@ enum of_status product_files_read(struct product_files *files, struct product_tr
 	TRY(elf_tree_read(paths, count, files->context.warnings, &tree->elf, err));
 	ARRAY_EACH (file, tree->elf.debug_files)
 		TRY(ARRAY_PUSH(files->debug_files, *file, err));
-	/* An absolute link in a staging tree leads to this machine's copy, not to the product's. */
+	if (!order_dir)
+		return OF_OK;
 	ARRAY_EACH (file, tree->elf.files)
-		if (order_dir && !file->is_outside)
-			TRY(find_orders(tree, file, order_dir, err));
+		TRY(file->is_outside ? pass_over(file, order_dir, files->context.warnings, err)
+				     : find_orders(tree, file, order_dir, err));
 	return OF_OK;
 }
 

@@ -2,49 +2,57 @@
 
 #include <stdlib.h>
 
-#include "base/input.h"
 #include "profile/module_pick.h"
 
-/*
- * A library that is only loaded runs nothing but the compiler's start-up code. No link could pass
- * the check of such an order, so the check is asked here.
- */
-static enum of_status can_be_followed(const struct binary *binary, const char *text, bool *answer,
-				      struct of_error *err)
+static bool is_ordinary_code(const struct sections *sections, uint32_t function)
 {
-	AUTO(input) struct input *input = NULL;
-	AUTO(order) struct order *order = NULL;
-	SCOPED(resolved_order) struct resolved_order resolved = {0};
-	SCOPED(check_result) struct check_result result = {0};
-	TRY(input_from_memory(binary->path, text, strlen(text), &input, err));
-	TRY(order_parse(input, &order, err));
-	TRY(order_resolve(order, binary, &(struct resolve_options){0}, &resolved, err));
-	TRY(check_order(&resolved, &(struct check_options){.limits = CHECK_DEFAULT_LIMITS}, &result,
-			err));
-	*answer = result.verdict != CHECK_NOTHING_MATCHES;
+	const struct input_section *section = section_of(sections, function);
+	return !section->is_toolchain && !sections->is_constructor[function] &&
+	       function != sections->entry_point &&
+	       (section->kind == SECTION_OWN || section->kind == SECTION_UNNAMED ||
+		section->kind == SECTION_SHARED);
+}
+
+/*
+ * A library that is only loaded runs nothing but its initialisers. They often cannot move, and then
+ * no link could pass the check of its order. Only the file shows which functions those are.
+ */
+static enum of_status is_worth_an_order(struct profile *profile, const struct generate_job *job,
+					bool *answer, struct of_error *err)
+{
+	const struct module_profile *view = &job->view;
+	const struct binary *file = NULL;
+	if (view->binary_is_from_traces)
+		TRY(modules_open_recorded(profile, view->module_is_chosen, &file, err));
+	file = file ? file : view->binary;
+	SCOPED(sections) struct sections sections = {0};
+	TRY(sections_init(&sections, file, NULL, err));
+	*answer = false;
+	ARRAY_EACH (index, job->ordering.functions) {
+		const struct name_use *use =
+			binary_find_name(file, view->binary->functions.items[*index].name);
+		for (; use && !*answer; use = binary_next_use(file, use))
+			*answer = is_ordinary_code(&sections, use->function);
+	}
 	return OF_OK;
 }
 
 static enum of_status add_order(struct product_generate_job *job, struct generated_module *module,
 				const char *linker, struct of_error *err)
 {
-	const struct module_profile *view = &module->job.view;
 	const struct warnings *warnings = job->files.context.warnings;
-	struct write_request request = {view->binary, &module->job.ordering.functions, linker,
-					.warnings = warnings};
-	AUTO_FREE char *text = NULL;
-	TRY(order_text(&request, &text, err));
-	const struct binary *file = NULL;
-	if (view->binary_is_from_traces)
-		TRY(modules_open_recorded(&job->source.profile, view->module_is_chosen, &file,
-					  err));
-	TRY(can_be_followed(file ? file : view->binary, text, &module->has_order, err));
+	TRY(is_worth_an_order(&job->source.profile, &module->job, &module->has_order, err));
 	if (!module->has_order) {
 		warnings_add(warnings,
-			     "%s: gets no order, as nothing ran in it that can be ordered",
+			     "%s: gets no order, as only start-up code, or code that cannot move, "
+			     "ran in it",
 			     module->traced->module->path);
 		return OF_OK;
 	}
+	struct write_request request = {module->job.view.binary, &module->job.ordering.functions,
+					linker, .warnings = warnings};
+	AUTO_FREE char *text = NULL;
+	TRY(order_text(&request, &text, err));
 	ARRAY_EACH (name, module->traced->names)
 		TRY(new_orders_add(&job->orders, *name, text, err));
 	return OF_OK;

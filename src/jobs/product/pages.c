@@ -63,9 +63,8 @@ enum of_status product_pages_job_run(struct product_pages_job *job,
 	job->subject = options->order_dir ? options->order_dir
 		       : options->tree	  ? options->tree
 					  : "the recorded modules";
-	AUTO_FREE text_array orders = {0};
 	if (options->order_dir)
-		TRY(order_dir_list(options->order_dir, &result->arena, &orders, err));
+		TRY(order_dir_require(options->order_dir, err));
 	TRY(product_files_read(&job->files, &job->files.new, &options->tree, 1, NULL, err));
 	TRY(traced_modules_find(&job->traced, options->profile, NULL, err));
 	TRY(ARRAY_EXTEND(job->jobs, job->traced.list.count, err));
