@@ -102,14 +102,15 @@ static enum of_status patch_product(const struct invocation *call, const struct 
 	TRY(product_patch_job_run(&job, command_context(), &request, each, err));
 	SCOPED(destination) struct destination destination = {0};
 	TRY(destination_open(&destination, err));
+	if (output_dir && product_count_failures(&job.result) == 0)
+		TRY(product_patch_job_write(&job, output_dir, linker, err));
 	if (text_equals(format, "json"))
 		report_product_patch_json(&destination.report, &job.result);
 	else
 		report_product_patch_text(&destination.report, &job.result);
 	TRY(destination_commit(&destination, err));
-	if (output_dir)
-		return product_patch_job_write(&job, output_dir, linker, err);
-	say("this is only a report; add --output-dir to write the orders");
+	if (!output_dir)
+		say("this is only a report; add --output-dir to write the orders");
 	return product_status(&job.result, err);
 }
 
