@@ -13,9 +13,9 @@ void binary_free(struct binary *binary)
 	free(binary->segments.items);
 	free(binary->sections.items);
 	free(binary->markers.items);
-	arena_deinit(&binary->arena);
 	elf_end(binary->debug_elf);
 	elf_end(binary->elf);
+	arena_deinit(&binary->arena);
 	free(binary);
 }
 

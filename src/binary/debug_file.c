@@ -1,6 +1,7 @@
 #include "binary/debug_file.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <zlib.h>
 
@@ -9,8 +10,7 @@
 #include "binary/builder.h"
 #include "binary/elf_file.h"
 #include "binary/elf_section.h"
-
-#define SYSTEM_DEBUG_DIRECTORY "/usr/lib/debug"
+#include "binary/unpack.h"
 
 /* What .gnu_debuglink says. */
 struct debug_link {
@@ -157,15 +157,26 @@ static enum of_status add_store(struct search *search, const char *store, const 
 				 : OF_OK;
 }
 
+/* @root stands for /, as the top of an unpacked package does. */
+static enum of_status add_system_store(struct search *search, const char *root, const char *home,
+				       struct of_error *err)
+{
+	const char *store;
+	TRY(arena_format(&search->arena, &store, err, "%s" SYSTEM_DEBUG_DIRECTORY, root));
+	return add_store(search, store, home, err);
+}
+
 static enum of_status add_if_same_build(struct search *search, const char *directory,
 					const char *name, struct of_error *err)
 {
 	const char *path, *build_id = NULL;
 	TRY(path_join(&search->arena, directory, name, &path, err));
 	Elf *elf;
-	if (!path_is_regular_file(path) || elf_file_open(path, &elf, NULL) != OF_OK)
-		return OF_OK;
-	enum of_status status = elf_file_build_id(elf, &search->arena, &build_id, err);
+	enum of_status status =
+		path_is_regular_file(path) ? elf_file_open(path, &elf, NULL) : OF_E_INPUT;
+	if (status != OF_OK)
+		return status == OF_E_NO_MEMORY ? FAIL_NO_MEMORY(err) : OF_OK;
+	status = elf_file_build_id(elf, &search->arena, &build_id, err);
 	elf_end(elf);
 	TRY(status);
 	return text_equals(build_id, search->binary->build_id)
@@ -210,6 +221,7 @@ static enum of_status list_candidates(struct search *search, struct of_error *er
 
 	if (options->debug_file) {
 		TRY(add_store(search, options->debug_file, home, err));
+		TRY(add_system_store(search, options->debug_file, home, err));
 		if (link)
 			TRY(add_candidate(search, options->debug_file, "", link, err));
 		if (search->binary->build_id)
@@ -219,13 +231,9 @@ static enum of_status list_candidates(struct search *search, struct of_error *er
 		TRY(add_candidate(search, directory, "", link, err));
 		TRY(add_candidate(search, directory, "/.debug", link, err));
 	}
-	if (options->root) {
-		const char *store;
-		TRY(arena_format(&search->arena, &store, err, "%s" SYSTEM_DEBUG_DIRECTORY,
-				 options->root));
-		TRY(add_store(search, store, home, err));
-	}
-	return add_store(search, SYSTEM_DEBUG_DIRECTORY, home, err);
+	if (options->root)
+		TRY(add_system_store(search, options->root, home, err));
+	return add_system_store(search, "", home, err);
 }
 
 static enum of_status try_candidates(const struct search *search, struct of_error *err)
@@ -243,7 +251,8 @@ static enum of_status try_candidates(const struct search *search, struct of_erro
 	}
 	if (refusal.status == OF_OK)
 		return OF_OK;
-	if (!elf_file_has_symbols(search->binary->elf))
+	if (!elf_file_has_symbols(search->binary->elf) &&
+	    !elf_section_has_text(search->binary->elf, ".gnu_debugdata", NULL))
 		return FAIL(err, OF_E_NO_SYMBOLS, "%s: stripped, and its debug file is refused: %s",
 			    search->binary->path, refusal.message);
 	warnings_add(search->options->warnings, "%s", refusal.message);
@@ -256,10 +265,32 @@ enum of_status debug_file_attach(struct binary *binary, const struct binary_opti
 	SCOPED(search)
 	struct search search = {
 		.binary = binary, .options = options, .link = read_debug_link(binary->elf)};
+	TRY(arena_string(&binary->arena, options->debug_file, &binary->debug_directories[0], err));
+	TRY(arena_string(&binary->arena, options->root, &binary->debug_directories[1], err));
 	if (options->debug_file && !path_is_directory(options->debug_file))
 		return attach(&search, options->debug_file, err);
 	if (elf_file_has_symbols(binary->elf) && elf_has_dwarf(binary->elf))
 		return OF_OK;
 	TRY(list_candidates(&search, err));
 	return try_candidates(&search, err);
+}
+
+enum of_status debug_file_attach_embedded(struct binary *binary, struct of_error *err)
+{
+	Elf_Scn *section = elf_section_find(binary->elf, ".gnu_debugdata", &(GElf_Shdr){0});
+	if (!section || binary->debug_elf)
+		return OF_OK;
+	struct section_content content;
+	TRY(unpack_xz_section(section, &binary->arena, &content, err));
+	errno = 0;
+	binary->debug_elf = content.bytes ? elf_memory((char *)content.bytes, content.size) : NULL;
+	binary->debug_path = binary->path;
+	if (binary->debug_elf && elf_file_has_symbols(binary->debug_elf))
+		return OF_OK;
+	if (errno == ENOMEM)
+		return FAIL_NO_MEMORY(err);
+	return FAIL(err, OF_E_NO_SYMBOLS,
+		    "%s: stripped, and the symbols in its .gnu_debugdata are damaged; name its "
+		    "debug file with --debug-file, or use the binary from before strip",
+		    binary->path);
 }

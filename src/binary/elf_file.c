@@ -1,5 +1,6 @@
 #include "binary/elf_file.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <unistd.h>
@@ -11,9 +12,12 @@
 #include "binary/elf_versions.h"
 #include "names/symbol.h"
 
+/* libelf fails alike for a damaged file and for a lack of memory. Clear errno before calling it. */
 #define FAIL_DAMAGED(path, err)                                                                    \
-	FAIL(err, OF_E_INPUT, "%s: the ELF file is damaged or cut short; copy or link it again",   \
-	     path)
+	(errno == ENOMEM                                                                           \
+		 ? FAIL(err, OF_E_NO_MEMORY, "%s: out of memory", path)                            \
+		 : FAIL(err, OF_E_INPUT,                                                           \
+			"%s: the ELF file is damaged or cut short; copy or link it again", path))
 
 static bool starts_as_elf(int descriptor)
 {
@@ -39,6 +43,7 @@ enum of_status elf_file_open(const char *path, Elf **out, struct of_error *err)
 		return FAIL_SYSTEM(err, "%s: cannot open", path);
 	elf_version(EV_CURRENT);
 	bool is_elf = starts_as_elf(descriptor);
+	errno = 0;
 	Elf *elf = is_elf ? elf_begin(descriptor, ELF_C_READ_MMAP, NULL) : NULL;
 	bool readable = elf && elf_kind(elf) == ELF_K_ELF && elf_cntl(elf, ELF_C_FDREAD) == 0;
 	close(descriptor);
@@ -80,6 +85,14 @@ enum of_status elf_file_build_id(Elf *elf, struct arena *arena, const char **out
 	Elf_Scn *section = NULL;
 	while (!*out && (section = elf_section_next(elf, section, SHT_NOTE, &header)))
 		TRY(find_build_id_note(elf_getdata(section, NULL), arena, out, err));
+	GElf_Phdr segment;
+	for (int i = 0; !*out && gelf_getphdr(elf, i, &segment); i++) {
+		Elf_Type type = segment.p_align == 8 ? ELF_T_NHDR8 : ELF_T_NHDR;
+		if (segment.p_type == PT_NOTE)
+			TRY(find_build_id_note(
+				elf_getdata_rawchunk(elf, segment.p_offset, segment.p_filesz, type),
+				arena, out, err));
+	}
 	return OF_OK;
 }
 
@@ -128,6 +141,7 @@ enum of_status elf_file_read_layout(struct binary *binary, struct of_error *err)
 {
 	GElf_Ehdr header;
 	size_t section_count;
+	errno = 0;
 	/* libelf takes a file that ends before its section table for one without sections. */
 	if (!gelf_getehdr(binary->elf, &header) ||
 	    elf_getshdrnum(binary->elf, &section_count) != 0 || (header.e_shoff && !section_count))
@@ -224,19 +238,21 @@ static enum of_status take_symbol(struct symbol_walk *walk, const GElf_Sym *raw,
 	return in_code ? ARRAY_PUSH(*walk->found, symbol, err) : OF_OK;
 }
 
-enum of_status elf_file_read_symbols(struct binary *binary, Elf *elf, struct of_error *err)
+static enum of_status read_table(struct binary *binary, Elf *elf, unsigned type,
+				 code_symbol_array *found, struct of_error *err)
 {
 	GElf_Shdr header, unused;
-	Elf_Scn *table = elf_section_next(elf, NULL, SHT_SYMTAB, &header);
+	errno = 0;
+	Elf_Scn *table = elf_section_next(elf, NULL, type, &header);
 	Elf_Data *entries = elf_getdata(table, NULL);
 	if (!table || !entries)
 		return FAIL_DAMAGED(binary->path, err);
 	Elf_Data *large_indexes =
 		elf_getdata(elf_section_next(elf, NULL, SHT_SYMTAB_SHNDX, &unused), NULL);
 
-	AUTO_FREE code_symbol_array found = {0};
-	TRY(ARRAY_RESERVE(found, entries->d_size / gelf_fsize(elf, ELF_T_SYM, 1, EV_CURRENT), err));
-	struct symbol_walk walk = {.binary = binary, .elf = elf, .found = &found};
+	size_t count = entries->d_size / gelf_fsize(elf, ELF_T_SYM, 1, EV_CURRENT);
+	TRY(ARRAY_RESERVE(*found, found->count + count, err));
+	struct symbol_walk walk = {.binary = binary, .elf = elf, .found = found};
 	GElf_Sym raw;
 	Elf32_Word large_index = 0;
 	for (int i = 1; gelf_getsymshndx(entries, large_indexes, i, &raw, &large_index); i++) {
@@ -248,6 +264,16 @@ enum of_status elf_file_read_symbols(struct binary *binary, Elf *elf, struct of_
 								: 0;
 		TRY(take_symbol(&walk, &raw, name, section, err));
 	}
+	return OF_OK;
+}
+
+enum of_status elf_file_read_symbols(struct binary *binary, Elf *elf, struct of_error *err)
+{
+	AUTO_FREE code_symbol_array found = {0};
+	TRY(read_table(binary, elf, SHT_SYMTAB, &found, err));
+	bool is_embedded = elf != binary->elf && binary->debug_path == binary->path;
+	if (is_embedded && elf_section_next(binary->elf, NULL, SHT_DYNSYM, &(GElf_Shdr){0}))
+		TRY(read_table(binary, binary->elf, SHT_DYNSYM, &found, err));
 	TRY(elf_add_versioned_names(binary, &found, err));
 	return binary_build(binary, &found, err);
 }

@@ -35,6 +35,8 @@ static enum of_status read_elf(struct binary *binary, const struct binary_option
 	if (options->uses_unwind_tables)
 		return read_without_symbols(binary, err);
 	TRY(debug_file_attach(binary, options, err));
+	if (!elf_file_has_symbols(binary->elf))
+		TRY(debug_file_attach_embedded(binary, err));
 	/* The debug file comes first, because `strip -x` leaves a table without the statics. */
 	if (binary->debug_elf && elf_file_has_symbols(binary->debug_elf))
 		TRY(elf_file_read_symbols(binary, binary->debug_elf, err));

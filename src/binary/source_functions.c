@@ -307,14 +307,13 @@ static enum of_status read_all(struct reader *reader, struct of_error *err)
 enum of_status source_functions_read(const struct binary *binary, const struct warnings *warnings,
 				     struct source_functions *out, struct of_error *err)
 {
-	const char *path = source_lines_path(binary);
-	if (!path)
+	if (!debug_info_path(binary))
 		return OF_OK;
 	SCOPED(reader) struct reader reader = {.binary = binary, .out = out};
 	reader.files.arena = &out->arena;
 	TRY(ALLOCATE(reader.newest_copy, binary->functions.count, err));
-	TRY(debug_info_open(&reader.info, path, err));
+	TRY(debug_info_open(&reader.info, binary, err));
 	TRY(read_all(&reader, err));
-	out->is_incomplete |= *reader.info.damage != '\0';
+	out->is_incomplete |= debug_info_is_incomplete(&reader.info);
 	return debug_info_conclude(&reader.info, "inlined functions", warnings, err);
 }

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "binary/dwarf/debug_info.h"
 #include "binary/elf_section.h"
-#include "binary/source_lines.h"
 
 /* They have no size, so they are not among the binary's functions. */
 static uint64_t find_go_symbol(Elf *elf, const char *name)
@@ -48,11 +47,10 @@ static bool is_exactly_functions(const struct facts *facts, struct address_range
 
 enum of_status facts_from_debug_information(struct facts *facts, struct of_error *err)
 {
-	const char *path = source_lines_path(facts->binary);
-	if (!path)
+	if (!debug_info_path(facts->binary))
 		return OF_OK;
 	SCOPED(debug_info) struct debug_info info = {0};
-	TRY(debug_info_open(&info, path, err));
+	TRY(debug_info_open(&info, facts->binary, err));
 	AUTO_FREE address_range_array ranges = {0};
 	while (!info.ran_out_of_memory) {
 		AUTO(entry) Dwarf_Die unit = debug_info_next_unit(&info);
@@ -70,5 +68,5 @@ enum of_status facts_from_debug_information(struct facts *facts, struct of_error
 			TRY(facts_add_row(facts, row, 0, err));
 		}
 	}
-	return info.ran_out_of_memory ? FAIL_NO_MEMORY(err) : OF_OK;
+	return debug_info_conclude(&info, "objects", NULL, err);
 }

@@ -45,22 +45,10 @@ test_link_time_optimisation() {
 
 test_compressed_sections() {
 	build_c plain gcc -g
-	for method in zlib zlib-gnu; do
+	for method in zlib zlib-gnu zstd; do
 		objcopy --compress-debug-sections=$method plain app
 		expect_positions_agree app plain
 	done
-}
-
-test_zstd_is_read_or_named_as_the_obstacle() {
-	build_c plain gcc -g
-	objcopy --compress-debug-sections=zstd plain app
-	if ldd "$BUILD/bin/orderfile" | grep -q 'libdwarf\.so\.1 '; then
-		expect_status 0 coverage_json app
-		expect_text stderr zstd 'objcopy --compress-debug-sections=zlib'
-		expect_json stdout 'all(.functions[]; .file == null)'
-	else
-		expect_positions_agree app plain
-	fi
 }
 
 test_64_bit_dwarf() {

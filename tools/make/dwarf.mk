@@ -12,5 +12,5 @@ DWARF_LIBS := $(if $(DWARF_HAS_PC),$(shell $(PKG_CONFIG) --libs libdwarf),-ldwar
 endif
 
 OF_CPPFLAGS += $(DWARF_CFLAGS)
-# zlib, which libelf needs as well, gives the checksum of .gnu_debuglink.
-OF_LIBS += $(DWARF_LIBS) -lz
+# These unpack debug sections and .gnu_debugdata. zlib also gives the checksum of .gnu_debuglink.
+OF_LIBS += $(DWARF_LIBS) -lzstd -llzma -lz

@@ -2,27 +2,6 @@
 
 #include "binary/elf_section.h"
 
-static Elf_Data *unpack(Elf *elf, const char *name, const char *gnu_compressed_name)
-{
-	GElf_Shdr header;
-	Elf_Scn *section = elf_section_find(elf, name, &header);
-	if (section)
-		return header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0
-			       ? NULL
-			       : elf_getdata(section, NULL);
-	/* This fails, and does no harm, once the section has been unpacked. */
-	section = elf_section_find(elf, gnu_compressed_name, &header);
-	elf_compress_gnu(section, 0, 0);
-	return elf_getdata(section, NULL);
-}
-
-struct cursor cursor_open(Elf *elf, const char *name, const char *gnu_compressed_name)
-{
-	Elf_Data *data = unpack(elf, name, gnu_compressed_name);
-	const uint8_t *bytes = data ? data->d_buf : NULL;
-	return (struct cursor){elf, bytes, bytes ? data->d_size : 0};
-}
-
 void cursor_skip(struct cursor *cursor, uint64_t size)
 {
 	size = size < cursor->left ? size : cursor->left;

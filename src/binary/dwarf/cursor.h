@@ -1,4 +1,4 @@
-/* The bytes of a DWARF section, for the little that libdwarf 20210528 cannot be trusted with. */
+/* The bytes of a DWARF section, for the little that is not left to libdwarf. */
 #ifndef BINARY_DWARF_CURSOR_H
 #define BINARY_DWARF_CURSOR_H
 
@@ -12,9 +12,6 @@ struct cursor {
 	const uint8_t *at;
 	uint64_t left;
 };
-
-/* The section that has either name, unpacked. It is empty if it is missing or cannot be read. */
-struct cursor cursor_open(Elf *elf, const char *name, const char *gnu_compressed_name);
 
 void cursor_skip(struct cursor *cursor, uint64_t size);
 uint64_t cursor_take_number(struct cursor *cursor, size_t size);

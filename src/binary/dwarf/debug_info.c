@@ -1,47 +1,89 @@
 #include "binary/dwarf/debug_info.h"
 
-#include <fcntl.h>
-#include <libelf.h>
 #include <stdio.h>
-#include <unistd.h>
+#include <stdlib.h>
 
+#include "base/text.h"
 #include "binary/dwarf/range_tables.h"
-#include "binary/elf_file.h"
+#include "binary/dwarf/shared_file.h"
+#include "binary/elf_section.h"
 
 #if LIBDWARF_IS_OLD
-#define open_dwarf(descriptor, out, error)                                                         \
-	dwarf_init_b(descriptor, DW_DLC_READ, DW_GROUPNUMBER_ANY, NULL, NULL, out, error)
-#define close_dwarf(info) dwarf_finish((info)->dwarf, &(info)->error)
+#define close_dwarf(info) dwarf_object_finish((info)->dwarf, &(info)->error)
 #define free_ranges dwarf_ranges_dealloc
 #else
-#define open_dwarf(descriptor, out, error)                                                         \
-	dwarf_init_b(descriptor, DW_GROUPNUMBER_ANY, NULL, NULL, out, error)
-#define close_dwarf(info) dwarf_finish((info)->dwarf)
+#define close_dwarf(info) dwarf_object_finish((info)->dwarf)
 #define free_ranges dwarf_dealloc_ranges
 #endif
 
-enum of_status debug_info_open(struct debug_info *info, const char *path, struct of_error *err)
+static Elf *elf_with_dwarf(const struct binary *binary)
 {
-	TRY(elf_file_open(path, &info->elf, err));
-	info->descriptor = open(path, O_RDONLY | O_CLOEXEC);
-	if (info->descriptor < 0)
-		return FAIL_SYSTEM(err, "%s: cannot open", path);
-	info->path = path;
-	Dwarf_Debug dwarf = NULL;
-	if (LIBDWARF_IS_OLD && !range_tables_are_sound(info->elf))
+	if (binary->debug_elf && elf_has_dwarf(binary->debug_elf))
+		return binary->debug_elf;
+	return binary->elf && elf_has_dwarf(binary->elf) ? binary->elf : NULL;
+}
+
+const char *debug_info_path(const struct binary *binary)
+{
+	Elf *elf = elf_with_dwarf(binary);
+	return !elf ? NULL : elf == binary->elf ? binary->path : binary->debug_path;
+}
+
+static void open_sections(struct debug_info *info, Elf *elf)
+{
+	struct debug_sections *sections = &info->sections;
+	debug_sections_init(sections, elf);
+	if (LIBDWARF_IS_OLD &&
+	    !range_tables_are_sound(debug_sections_read(sections, DEBUG_RNGLISTS))) {
 		debug_info_note_damage(info, ".debug_rnglists is damaged");
-	else if (debug_info_found(info, open_dwarf(info->descriptor, &dwarf, &info->error)))
+		sections->found[DEBUG_RNGLISTS] = NULL;
+	}
+	Dwarf_Debug dwarf = NULL;
+	if (debug_info_found(info, dwarf_object_init_b(&sections->access, NULL, NULL,
+						       DW_GROUPNUMBER_ANY, &dwarf, &info->error)))
 		info->dwarf = dwarf;
+}
+
+static enum of_status open_shared(struct debug_info *info, const struct binary *binary,
+				  struct of_error *err)
+{
+	struct shared_file file;
+	enum of_status status =
+		shared_file_open(binary, info->sections.elf, info->path, &file, err);
+	if (status == OF_OK && file.elf)
+		status = ALLOCATE(info->shared, 1, err);
+	if (!info->shared) {
+		elf_end(file.elf);
+		info->missing_link = file.link;
+		return status;
+	}
+	*info->shared = (struct debug_info){.path = file.link, .owner = info};
+	open_sections(info->shared, file.elf);
+	/* libdwarf then takes strings from it. References to its entries are followed here. */
+	if (info->dwarf && info->shared->dwarf)
+		debug_info_found(
+			info, dwarf_set_tied_dbg(info->dwarf, info->shared->dwarf, &info->error));
 	return OF_OK;
+}
+
+enum of_status debug_info_open(struct debug_info *info, const struct binary *binary,
+			       struct of_error *err)
+{
+	info->path = debug_info_path(binary);
+	open_sections(info, elf_with_dwarf(binary));
+	return open_shared(info, binary, err);
 }
 
 void debug_info_deinit(struct debug_info *info)
 {
 	if (info->dwarf)
 		close_dwarf(info);
-	if (info->path)
-		close(info->descriptor);
-	elf_end(info->elf);
+	debug_sections_deinit(&info->sections);
+	if (!info->shared)
+		return;
+	debug_info_deinit(info->shared);
+	elf_end(info->shared->sections.elf);
+	free(info->shared);
 }
 
 void debug_info_note_damage(struct debug_info *info, const char *what)
@@ -56,23 +98,34 @@ bool debug_info_found(struct debug_info *info, int result)
 		return result == DW_DLV_OK;
 	Dwarf_Unsigned number = dwarf_errno(info->error);
 	info->ran_out_of_memory |= number == DW_DLE_ALLOC_FAIL || number == DW_DLE_MAF;
-	/* dwz moves shared strings to a second file. Positions do not depend on them. */
-	if (number != DW_DLE_NO_TIED_FILE_AVAILABLE && number != DW_DLE_NO_TIED_STRING_AVAILABLE)
-		debug_info_note_damage(info, dwarf_errmsg(info->error));
+	debug_info_note_damage(info, dwarf_errmsg(info->error));
 	dwarf_dealloc(info->dwarf, TAKE(info->error), DW_DLA_ERROR);
 	return false;
+}
+
+bool debug_info_is_incomplete(const struct debug_info *info)
+{
+	return *info->damage || info->sections.damaged || info->missing_link ||
+	       (info->shared && debug_info_is_incomplete(info->shared));
 }
 
 enum of_status debug_info_conclude(const struct debug_info *info, const char *what,
 				   const struct warnings *warnings, struct of_error *err)
 {
-	if (info->ran_out_of_memory)
+	if (info->ran_out_of_memory || info->sections.ran_out_of_memory)
 		return FAIL_NO_MEMORY(err);
-	if (*info->damage)
+	if (info->missing_link)
 		warnings_add(warnings,
-			     "%s: some debug information cannot be read, so %s may be missing (%s)",
-			     info->path, what, info->damage);
-	return OF_OK;
+			     "%s: part of its debug information is in %s, which was not found, so "
+			     "%s may be missing; put that file beside it",
+			     info->path, info->missing_link, what);
+	else if (info->sections.damaged || *info->damage)
+		warnings_add(
+			warnings,
+			"%s: some debug information cannot be read, so %s may be missing (%s%s)",
+			info->path, what, info->sections.damaged ?: info->damage,
+			info->sections.damaged ? " is damaged" : "");
+	return info->shared ? debug_info_conclude(info->shared, what, warnings, err) : OF_OK;
 }
 
 void entry_free_at(Dwarf_Die *entry)
@@ -140,9 +193,9 @@ const char *entry_text(struct debug_info *info, Dwarf_Die entry, unsigned attrib
 	Dwarf_Half form;
 	char *text;
 	if (!find_attribute(info, entry, attribute, &value, &form) ||
-	    form == DW_FORM_GNU_strp_alt || form == DW_FORM_strp_sup)
+	    !debug_info_found(info, dwarf_formstring(value, &text, &info->error)))
 		return NULL;
-	return debug_info_found(info, dwarf_formstring(value, &text, &info->error)) ? text : NULL;
+	return text_after(text, LIBDWARF_PLACEHOLDER) ? NULL : text;
 }
 
 static bool read_number(struct debug_info *info, Dwarf_Attribute value, Dwarf_Half form,
@@ -207,6 +260,19 @@ uint64_t entry_unit_key(struct debug_info *info, Dwarf_Die entry)
 	return key_of(info, offset);
 }
 
+/* libdwarf 20210528 knows the size of DWARF 5's forms for this, but does not read them. */
+static bool read_shared_reference(struct debug_info *info, Dwarf_Die entry, Dwarf_Attribute value,
+				  size_t size, uint64_t *key)
+{
+	Dwarf_Off place;
+	if (!debug_info_found(info, dwarf_attr_offset(entry, value, &place, &info->error)))
+		return false;
+	struct cursor cursor = debug_sections_read(&info->sections, DEBUG_INFO);
+	cursor_skip(&cursor, place);
+	*key = cursor_take_number(&cursor, size) | IN_SHARED_FILE;
+	return true;
+}
+
 bool entry_reference(struct debug_info *info, Dwarf_Die entry, unsigned attribute, uint64_t *key)
 {
 	AUTO(attribute) Dwarf_Attribute value = NULL;
@@ -214,8 +280,10 @@ bool entry_reference(struct debug_info *info, Dwarf_Die entry, unsigned attribut
 	Dwarf_Off offset;
 	if (!find_attribute(info, entry, attribute, &value, &form))
 		return false;
-	bool is_shared =
-		form == DW_FORM_GNU_ref_alt || form == DW_FORM_ref_sup4 || form == DW_FORM_ref_sup8;
+	if (form == DW_FORM_ref_sup4 || form == DW_FORM_ref_sup8)
+		return read_shared_reference(info, entry, value, form == DW_FORM_ref_sup4 ? 4 : 8,
+					     key);
+	bool is_shared = form == DW_FORM_GNU_ref_alt;
 	if (!(is_shared || (form >= DW_FORM_ref_addr && form <= DW_FORM_ref_udata)) ||
 	    !debug_info_found(info, dwarf_global_formref(value, &offset, &info->error)))
 		return false;

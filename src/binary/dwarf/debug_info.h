@@ -3,37 +3,39 @@
 #define BINARY_DWARF_DEBUG_INFO_H
 
 #include <dwarf.h>
-#include <libdwarf.h>
-#include <stdbool.h>
 
-#include "base/array.h"
+#include "binary/binary.h"
+#include "binary/dwarf/debug_sections.h"
 
-#ifdef DW_LIBDWARF_VERSION_MAJOR
-#define LIBDWARF_IS_OLD 0
-#else
-#define LIBDWARF_IS_OLD 1
-#endif
+/* How the text starts that libdwarf gives for a string of a shared file that it does not have. */
+#define LIBDWARF_PLACEHOLDER "<DW_FORM_"
 
 struct debug_info {
 	const char *path;
-	int descriptor;
+	struct debug_sections sections;
 	Dwarf_Debug dwarf; /* NULL if libdwarf could not open the file */
 	Dwarf_Error error; /* give its address to libdwarf, and the result to debug_info_found() */
 	char damage[200];  /* the first thing that could not be read, or "" */
 	bool ran_out_of_memory;
-	struct debug_info *shared; /* the file into which dwz moved what several have in common */
-	struct debug_info *owner;  /* in that file, the one that refers to it */
-	struct Elf *elf;	   /* a handle of its own, since unpacking a section changes it */
+
+	struct debug_info *shared; /* see shared_file.h; NULL if there is none */
+	struct debug_info *owner;  /* in a shared file, the one that refers to it */
+	const char *missing_link;  /* the path of a shared file that was not found */
 };
 
-/* Fills in a zeroed @info. */
-enum of_status debug_info_open(struct debug_info *info, const char *path, struct of_error *err);
+/* The file with the debug information: the debug file, or the binary. NULL if neither has any. */
+const char *debug_info_path(const struct binary *binary);
+
+/* Fills in a zeroed @info, which must not move, for a @binary that has such a file. */
+enum of_status debug_info_open(struct debug_info *info, const struct binary *binary,
+			       struct of_error *err);
 void debug_info_deinit(struct debug_info *info);
 
 /* Whether a call of libdwarf gave an answer. An error is noted, and counts as no answer. */
 bool debug_info_found(struct debug_info *info, int result);
 void debug_info_note_damage(struct debug_info *info, const char *what);
 
+bool debug_info_is_incomplete(const struct debug_info *info);
 /* Fails if memory ran out, and warns if damage may have cost some of @what. */
 enum of_status debug_info_conclude(const struct debug_info *info, const char *what,
 				   const struct warnings *warnings, struct of_error *err);

@@ -54,6 +54,12 @@ static char *without_doubled_directory(char *path, const char *directory)
 
 static enum of_status add_path(struct file_names *names, char *path, struct of_error *err)
 {
+	/* Without its compilation directory, a path stays relative. */
+	char *placeholder_end = text_after(path, LIBDWARF_PLACEHOLDER) ? strstr(path, ">/") : NULL;
+	path = placeholder_end ? placeholder_end + 2 : path;
+	if (strstr(path, LIBDWARF_PLACEHOLDER) || text_ends_with(path, "<artificial>") ||
+	    text_ends_with(path, "<built-in>"))
+		return ARRAY_PUSH(names->by_unit, NULL, err);
 	path_simplify(path);
 	uint32_t id;
 	TRY(id_table_add_text(&names->path_ids, path, &id, err));

@@ -5,7 +5,7 @@
 /* The program at @offset, from its version on. */
 static struct cursor open_program(struct debug_info *info, uint64_t offset, size_t *offset_size)
 {
-	struct cursor cursor = cursor_open(info->elf, ".debug_line", ".zdebug_line");
+	struct cursor cursor = debug_sections_read(&info->sections, DEBUG_LINE);
 	cursor_skip(&cursor, offset);
 	uint64_t length = cursor_take_length(&cursor, offset_size);
 	if (length < cursor.left)

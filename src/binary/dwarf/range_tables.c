@@ -1,7 +1,5 @@
 #include "binary/dwarf/range_tables.h"
 
-#include "binary/dwarf/cursor.h"
-
 enum {
 	HEADER_SIZE = 8 /* from the version to the count of offsets */
 };
@@ -21,14 +19,13 @@ static bool table_is_sound(struct cursor table, size_t offset_size)
 	return true;
 }
 
-bool range_tables_are_sound(Elf *elf)
+bool range_tables_are_sound(struct cursor section)
 {
-	struct cursor section = cursor_open(elf, ".debug_rnglists", ".zdebug_rnglists");
 	while (section.left) {
 		size_t offset_size;
 		uint64_t length = cursor_take_length(&section, &offset_size);
 		if (length > section.left ||
-		    !table_is_sound((struct cursor){elf, section.at, length}, offset_size))
+		    !table_is_sound((struct cursor){section.elf, section.at, length}, offset_size))
 			return false;
 		cursor_skip(&section, length);
 	}

@@ -199,6 +199,23 @@ static enum of_status read_module(struct parser *parser, struct of_error *err)
 	return ARRAY_PUSH(parser->modules, module, err);
 }
 
+/* What `record --no-symbols` left nameless can be named by the module's own file, or its debug
+ * file. */
+static enum of_status find_namer(struct parser *parser, uint32_t module, const struct binary **out,
+				 struct of_error *err)
+{
+	struct trace_reading *reading = parser->reading;
+	if (!parser->has_details || reading->options->copies_native_names)
+		return OF_OK;
+	struct binding binding;
+	TRY(reading_bind_module(reading, module, &binding, err));
+	const struct build *build = binding_trusted(&binding);
+	if (!build || !build->has_same_id)
+		return OF_OK;
+	*out = build->binary;
+	return catalog_attach(reading->catalog, module, build->binary, err);
+}
+
 static enum of_status read_symbol(struct parser *parser, struct of_error *err)
 {
 	uint64_t number = take_number(parser);
@@ -221,7 +238,13 @@ static enum of_status read_symbol(struct parser *parser, struct of_error *err)
 	function.aliases = parser->aliases.items;
 	function.alias_count = parser->aliases.count;
 	uint32_t symbol;
-	TRY(symbolizer_add_stored(parser->reading->symbolizer, module, &function, &symbol, err));
+	const struct binary *binary = NULL;
+	if (function.kind == CODE_UNKNOWN && function.address != NO_ADDRESS)
+		TRY(find_namer(parser, module, &binary, err));
+	TRY(binary ? catalog_add_address(parser->reading->catalog, module, function.address,
+					 &symbol, err)
+		   : symbolizer_add_stored(parser->reading->symbolizer, module, &function, &symbol,
+					   err));
 	return ARRAY_PUSH(parser->symbols, symbol, err);
 }
 
