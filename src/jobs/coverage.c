@@ -1,10 +1,9 @@
 #include "jobs/coverage.h"
 
-#include <inttypes.h>
+#include <stdlib.h>
 
-enum {
-	FAILURES_NAMED = 20
-};
+#include "analysis/coverage/flaky.h"
+#include "analysis/coverage/successors.h"
 
 enum of_status coverage_job_read(struct coverage_job *job, const struct trace_request *traces,
 				 struct event_sink *also, struct of_error *err)
@@ -19,28 +18,59 @@ enum of_status coverage_job_read(struct coverage_job *job, const struct trace_re
 	return profile_read(&job->profile, &job->traces, also, err);
 }
 
+static bool picks_modules(const struct coverage_job *job, const struct coverage_wishes *wishes)
+{
+	return !wishes->shipped.count && (job->traces.binary || job->traces.search.pattern);
+}
+
+static enum of_status count(struct coverage_job *job, const struct coverage_wishes *wishes,
+			    struct of_error *err)
+{
+	struct coverage_options options = {.unit = wishes->unit,
+					   .shipped = wishes->shipped,
+					   .filter = &job->rules,
+					   .remaps = wishes->remaps,
+					   .reads_sources = wishes->reads_sources,
+					   .needs_every_module = wishes->limits.least_percent > 0 ||
+								 wishes->limits.limits_regressions};
+	TRY(coverage_open(&job->coverage, &job->profile, &job->traces, &options, err));
+	ARRAY_EACH (path, wishes->baselines) {
+		TRY(ARRAY_PUSH(job->baselines, NULL, err));
+		struct baseline **baseline = &job->baselines.items[job->baselines.count - 1];
+		TRY(baseline_read(*path, baseline, err));
+		if (!wishes->shipped.count && !picks_modules(job, wishes))
+			TRY(coverage_add_unloaded(&job->coverage, *baseline, err));
+	}
+	TRY(coverage_count(&job->coverage, err));
+	if (job->traces.binary && !wishes->shipped.count && !coverage_shows_a_run(&job->coverage))
+		return FAIL(err, OF_E_INPUT,
+			    "%s: %s shows no function of this binary running; name a build of what "
+			    "was traced, say with --module which module this one stands for, or "
+			    "count it at 0%% with --shipped",
+			    job->traces.binary->path, job->profile.source);
+	return OF_OK;
+}
+
+static enum of_status compare(struct coverage_job *job, const struct coverage_wishes *wishes,
+			      struct of_error *err)
+{
+	TRY(coverage_changes_find(&job->changes, &job->coverage, &job->baselines,
+				  !picks_modules(job, wishes), err));
+	job->result.changes = &job->changes;
+	return wishes->flaky ? flaky_list_apply(wishes->flaky, &job->coverage, &job->changes, err)
+			     : OF_OK;
+}
+
 enum of_status coverage_job_run(struct coverage_job *job, const struct job_context *context,
 				const struct coverage_wishes *wishes, struct of_error *err)
 {
-	job->wishes = *wishes;
-	job->result =
-		(struct coverage_report){.coverage = &job->coverage, .warnings = context->warnings};
-	struct coverage_options counting = {.filter = &job->rules,
-					    .reads_sources = wishes->reads_sources,
-					    .needs_every_module = wishes->least_percent > 0 ||
-								  wishes->fails_on_regression};
+	job->result = (struct coverage_report){.coverage = &job->coverage,
+					       .verdict = &job->verdict,
+					       .warnings = context->warnings};
 	job_announce(context, "counting functions");
-	TRY(coverage_make(&job->coverage, &job->profile, &job->traces, &counting, err));
-	if (wishes->baseline) {
-		struct comparison_options comparison = {
-			.filter = &job->rules,
-			.has_all_modules = !job->traces.binary && !job->traces.search.pattern,
-			.warnings = context->warnings};
-		TRY(baseline_read(wishes->baseline, &job->baseline, err));
-		TRY(coverage_changes_find(&job->changes, &job->coverage, job->baseline, &comparison,
-					  err));
-		job->result.changes = &job->changes;
-	}
+	TRY(count(job, wishes, err));
+	if (wishes->baselines.count)
+		TRY(compare(job, wishes, err));
 	if (wishes->order) {
 		TRY(order_read(wishes->order, &job->order, err));
 		TRY(order_fit_find(&job->fit, &job->coverage, job->order, err));
@@ -51,69 +81,20 @@ enum of_status coverage_job_run(struct coverage_job *job, const struct job_conte
 		TRY(requirements_check(&job->requirements, &job->coverage, err));
 		job->result.requirements = &job->requirements;
 	}
-	return OF_OK;
-}
-
-static bool reaches_threshold(const struct coverage_totals *totals, double least_percent,
-			      const struct warnings *failures)
-{
-	if (coverage_percent(totals->covered, totals->functions) >= least_percent)
-		return true;
-	warnings_add(failures,
-		     "%" PRIu64 " of %" PRIu64
-		     " functions ran (%.1f%%), which is below --fail-under %g",
-		     totals->covered, totals->functions,
-		     coverage_percent_shown(totals->covered, totals->functions), least_percent);
-	return false;
-}
-
-static bool meets_requirements(const struct requirements *requirements,
-			       const struct warnings *failures)
-{
-	size_t named = 0;
-	ARRAY_EACH (requirement, requirements->list)
-		if (requirement->outcome != REQUIRED_RAN && named++ < FAILURES_NAMED)
-			warnings_add(failures, "%s:%" PRIu64 ": %s %s", requirements->path,
-				     requirement->line, requirement->name,
-				     requirement->outcome == REQUIRED_NEVER_RAN
-					     ? "is required, and did not run"
-					     : "is required, but the binary has no such function; "
-					       "it may "
-					       "have been inlined or renamed");
-	if (named > FAILURES_NAMED)
-		warnings_add(failures, "%s: and %zu more; --format json lists them all",
-			     requirements->path, named - FAILURES_NAMED);
-	return requirements->unmet == 0;
-}
-
-static bool has_no_regression(const struct coverage_changes *changes,
-			      const struct warnings *failures)
-{
-	const coverage_function_list *lost = &changes->lists[CHANGE_NO_LONGER_COVERED];
-	if (lost->count)
-		warnings_add(failures, "%s: no longer covered: %zu function%s, such as %s",
-			     changes->baseline->path, lost->count, plural(lost->count),
-			     lost->items[0]->function->name);
-	return lost->count == 0;
-}
-
-bool coverage_job_passes(const struct coverage_job *job, const struct warnings *failures)
-{
-	bool passes = reaches_threshold(&job->coverage.totals, job->wishes.least_percent, failures);
-	if (job->result.requirements)
-		passes &= meets_requirements(&job->requirements, failures);
-	if (job->result.changes && job->wishes.fails_on_regression)
-		passes &= has_no_regression(&job->changes, failures);
-	return passes;
+	return coverage_judge(&job->verdict, &wishes->limits, &job->coverage, job->result.changes,
+			      job->result.requirements, err);
 }
 
 void coverage_job_deinit(struct coverage_job *job)
 {
+	coverage_verdict_deinit(&job->verdict);
 	requirements_deinit(&job->requirements);
 	order_fit_deinit(&job->fit);
 	order_free(job->order);
 	coverage_changes_deinit(&job->changes);
-	baseline_free(job->baseline);
+	ARRAY_EACH (baseline, job->baselines)
+		baseline_free(*baseline);
+	free(job->baselines.items);
 	coverage_deinit(&job->coverage);
 	profile_deinit(&job->profile);
 	filter_rules_deinit(&job->rules);

@@ -66,6 +66,45 @@ static enum of_status make_profile(struct report_job *job, struct of_error *err)
 	return OF_OK;
 }
 
+/* Of the shipped files, the one in which the most functions ran; or NULL. */
+static const struct coverage_module *busiest_module(const struct coverage *coverage)
+{
+	const struct coverage_module *busiest = NULL;
+	uint64_t most = 0;
+	ARRAY_EACH (module, coverage->modules) {
+		uint64_t ran = module->totals.covered - module->totals.only_in_tests;
+		if (module->recorded && ran > most) {
+			busiest = module;
+			most = ran;
+		}
+	}
+	return busiest;
+}
+
+/* The layout is of one binary. The coverage is of that one too, unless it is of the shipped files.
+ */
+static enum of_status pick_and_cover(struct report_job *job, const struct job_context *context,
+				     const struct report_options *options, struct of_error *err)
+{
+	struct coverage_job *coverage = &job->coverage;
+	const char *baseline = options->baseline;
+	struct coverage_wishes wishes = {.shipped = options->shipped,
+					 .baselines = {&baseline, baseline != NULL, 1},
+					 .reads_sources = true};
+	struct module_choice choice = {.needs_file = true};
+	if (!options->shipped.count) {
+		TRY(module_profile_init(&job->view, &coverage->profile, &choice, err));
+		coverage->traces.binary = job->view.binary;
+		return coverage_job_run(coverage, context, &wishes, err);
+	}
+	TRY(coverage_job_run(coverage, context, &wishes, err));
+	const struct coverage_module *busiest = busiest_module(&coverage->coverage);
+	if (busiest && !options->traces->binary && !options->traces->search.pattern)
+		choice = (struct module_choice){.binary = busiest->module.binary,
+						.modules = busiest->recorded};
+	return module_profile_init(&job->view, &coverage->profile, &choice, err);
+}
+
 enum of_status report_job_run(struct report_job *job, const struct job_context *context,
 			      const struct report_options *options, struct of_error *err)
 {
@@ -78,16 +117,12 @@ enum of_status report_job_run(struct report_job *job, const struct job_context *
 	struct coverage_job *coverage = &job->coverage;
 	flat_costs_init(&job->costs);
 	TRY(coverage_job_read(coverage, &traces, &job->costs.sink, err));
-	TRY(module_profile_init(&job->view, &coverage->profile,
-				&(struct module_choice){.needs_file = true}, err));
-	coverage->traces.binary = job->view.binary;
+	TRY(pick_and_cover(job, &noting, options, err));
 
 	job_announce(context, "laying out pages");
 	TRY(check_the_order(job, &noting, options, err));
 	TRY(open_other_binary(context, options->before, &job->before, err));
 	TRY(show_layouts(job, err));
-	struct coverage_wishes wishes = {.baseline = options->baseline, .reads_sources = true};
-	TRY(coverage_job_run(coverage, &noting, &wishes, err));
 	job->page.coverage = coverage->result.coverage;
 	job->page.changes = coverage->result.changes;
 	TRY(make_profile(job, err));

@@ -13,6 +13,7 @@ struct report_options {
 	const struct trace_request *traces;
 	const char *order, *map, *before, *baseline; /* paths, or NULL */
 	const char *old_order, *old_binary;	     /* the same, but only with `order` */
+	text_array shipped; /* paths; with none, the coverage is of the binary */
 	uint64_t page_size;
 };
 

@@ -72,7 +72,7 @@ void short_form_drop_parameters(char *name)
 }
 
 /* The angle brackets of `operator<<` and `operator->` are not a template's, so they stay. */
-static void drop_template_arguments(char *name)
+void short_form_drop_template_arguments(char *name)
 {
 	char *to = name;
 	size_t depth = 0;
@@ -86,7 +86,7 @@ static void drop_template_arguments(char *name)
 		} else if (*from == '<') {
 			depth++;
 		} else if (depth) {
-			depth -= *from == '>';
+			depth -= *from == '>' && from[-1] != '-';
 		} else {
 			*to++ = *from;
 		}
@@ -97,7 +97,8 @@ static void drop_template_arguments(char *name)
 
 /* Each variant of the demangled name is shortened by these steps in turn. */
 static void (*const steps[])(char *name) = {drop_clone_marks, drop_qualifiers,
-					    short_form_drop_parameters, drop_template_arguments};
+					    short_form_drop_parameters,
+					    short_form_drop_template_arguments};
 
 enum {
 	WITHOUT_RETURN_TYPE = 1 << 0,

@@ -39,4 +39,7 @@ bool short_forms_are_equal(const char *a, const char *b);
 /* Cuts a demangled @name before its parameters, if it has any. */
 void short_form_drop_parameters(char *name);
 
+/* Removes every `<...>` from a demangled @name. */
+void short_form_drop_template_arguments(char *name);
+
 #endif

@@ -217,6 +217,11 @@ const char *name_of_c_static(const struct parsed_name *name, size_t *length)
 	return at;
 }
 
+bool name_is_split_off(const char *name)
+{
+	return strstr(name + name_parse(name).stem_length, ".part.");
+}
+
 bool name_is_full_lto_file(const char *file)
 {
 	return text_equals(file, "ld-temp.o");

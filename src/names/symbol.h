@@ -92,6 +92,9 @@ bool name_may_claim_role(const char *text);
  */
 const char *name_of_c_static(const struct parsed_name *name, size_t *length);
 
+/* `f.part.0`: the tail of `f`, which runs only if the head that gcc left in `f` calls it. */
+bool name_is_split_off(const char *name);
+
 /* The source file that clang's full LTO gives all statics. It numbers those that clash: `f.5`. */
 bool name_is_full_lto_file(const char *file);
 

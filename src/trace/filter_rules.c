@@ -219,6 +219,12 @@ bool filter_keeps_function(struct filter_rules *rules, const struct module *modu
 	return keeps(rules, &subject, rules->includes_functions);
 }
 
+bool filter_excludes_module(struct filter_rules *rules, const struct module *module)
+{
+	struct subject subject = {.module = module, .function = &(struct function){0}};
+	return first_match(rules, FILTER_EXCLUDE, &subject);
+}
+
 const struct filter_rule *filter_lump_of_thread(struct filter_rules *rules, uint64_t process,
 						uint64_t thread)
 {

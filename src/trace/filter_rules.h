@@ -60,6 +60,9 @@ bool filter_keeps_thread(struct filter_rules *rules, uint64_t process, uint64_t 
 bool filter_keeps_function(struct filter_rules *rules, const struct module *module,
 			   const struct function *function, const char *source_path);
 
+/* Whether an --exclude names the module, whatever its functions are. */
+bool filter_excludes_module(struct filter_rules *rules, const struct module *module);
+
 /* The first rule that lumps it, or NULL. */
 const struct filter_rule *filter_lump_of_thread(struct filter_rules *rules, uint64_t process,
 						uint64_t thread);

@@ -6,7 +6,7 @@
 #include "analysis/coverage/changes.h"
 #include "binary/builder.h"
 
-static void compare_with_small_binary(const struct baseline *baseline)
+static void compare_with_small_binary(struct baseline *baseline)
 {
 	struct code_symbol symbols[] = {
 		{.name = "main", .address = 0x1000, .size = 16},
@@ -18,17 +18,19 @@ static void compare_with_small_binary(const struct baseline *baseline)
 	    binary_build(binary, &list, NULL) != OF_OK)
 		abort();
 	struct coverage_function rows[] = {
-		{.function = &binary->functions.items[0], .covered = true},
+		{.function = &binary->functions.items[0], .state = RUN_ITSELF},
 		{.function = &binary->functions.items[1]},
 	};
 	struct coverage_module module = {.module = {.path = "app", .binary = binary},
-					 .ran = (bool[]){true, false},
+					 .ran_itself = true,
+					 .states = (enum run_state[]){RUN_ITSELF, RUN_NEVER},
 					 .rows = (uint32_t[]){0, 1}};
 	struct coverage coverage = {.modules = {&module, 1, 1}, .functions = {rows, 2, 2}};
 	SCOPED(coverage_changes) struct coverage_changes changes = {0};
 	struct of_error error;
-	coverage_changes_find(&changes, &coverage, baseline,
-			      &(struct comparison_options){.has_all_modules = true}, &error);
+	coverage.options.unit = baseline->unit;
+	coverage_changes_find(&changes, &coverage, &(baseline_array){&baseline, 1, 1}, true,
+			      &error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

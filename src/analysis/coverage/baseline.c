@@ -1,9 +1,33 @@
+/* The members of an object may come in any order, as they do after `jq --sort-keys`. */
 #include "analysis/coverage/baseline.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 
+#include "base/json_reader.h"
+
 #define HOW_TO_MAKE "make it with `orderfile coverage --format json`"
+
+struct parser {
+	struct baseline *baseline;
+	struct json_reader json;
+	struct id_table module_ids;
+	uint64_t version;
+	bool is_other_format, has_unknown_states;
+
+	/* Of the object at hand. Texts that the last one had too are not copied again. */
+	text_array aliases;
+	const char *module, *file, *static_in;
+	uint32_t module_id;
+	const char *module_with_id;
+};
+
+/* The members of a function or of a module. */
+struct record {
+	struct baseline_function read;
+	const char *module, *build_id;
+	uint64_t fragment_size, functions, covered, only_in_tests;
+	bool has_state;
+};
 
 void baseline_free(struct baseline *baseline)
 {
@@ -15,152 +39,244 @@ void baseline_free(struct baseline *baseline)
 	free(baseline);
 }
 
-static void json_free_at(json_t **json)
+static void parser_deinit(struct parser *parser)
 {
-	json_decref(*json);
+	json_reader_deinit(&parser->json);
+	id_table_deinit(&parser->module_ids);
+	free(parser->aliases.items);
 }
 
-struct feed {
-	struct input *input;
-	struct of_error *err;
-	enum of_status status;
-};
-
-static size_t feed_bytes(void *buffer, size_t capacity, void *context)
+static uint64_t take_count(const struct json_reader *json)
 {
-	struct feed *feed = context;
-	struct input *input = feed->input;
-	const char *bytes = input->buffer + input->start;
-	size_t length = input->end - input->start;
-	if (length == 0)
-		feed->status = input_peek(input, &bytes, &length, feed->err);
-	if (feed->status != OF_OK)
-		return (size_t)-1;
-	length = length < capacity ? length : capacity;
-	memcpy(buffer, bytes, length);
-	input_skip(input, length);
-	return length;
+	bool is_count = json->token == TOKEN_NUMBER && json->number > 0 && json->number < 0x1p63;
+	return is_count ? (uint64_t)json->number : 0;
 }
 
-static enum of_status load_json(struct input *input, json_t **out, struct of_error *err)
+static uint64_t take_address(const struct json_reader *json)
 {
-	const char *head;
-	size_t length;
-	TRY(input_peek(input, &head, &length, err));
-	if (memchr(head, '\0', length))
-		return FAIL(err, OF_E_INPUT,
-			    "%s: binary data or UTF-16; give the JSON saved as UTF-8", input->name);
-	input_skip(input, skip_byte_order_mark(head) - head);
-	struct feed feed = {input, err, OF_OK};
-	json_error_t error;
-	*out = json_load_callback(feed_bytes, &feed, 0, &error);
-	TRY(feed.status);
-	if (*out)
-		return OF_OK;
-	/* jansson leaves the text empty for most allocations that fail. */
-	if (!*error.text || json_error_code(&error) == json_error_out_of_memory)
-		return FAIL_NO_MEMORY(err);
-	return FAIL(err, OF_E_INPUT, "%s:%d: not JSON, or cut short (%s); " HOW_TO_MAKE,
-		    input->name, error.line, error.text);
-}
-
-static const char *text_member(const json_t *object, const char *key)
-{
-	return json_string_value(json_object_get(object, key));
-}
-
-static uint64_t count_member(const json_t *object, const char *key)
-{
-	double number = json_number_value(json_object_get(object, key));
-	return number > 0 && number < 0x1p63 ? (uint64_t)number : 0;
-}
-
-static uint64_t address_member(const json_t *object)
-{
-	const char *text = text_member(object, "address");
-	const char *digits = text ? text_after(text, "0x") : NULL;
+	const char *digits = json_text(json) ? text_after(json_text(json), "0x") : NULL;
 	uint64_t address;
 	return digits && scan_hex(&digits, &address) ? address : NO_ADDRESS;
 }
 
-static enum of_status read_names(struct arena *arena, const json_t *object,
-				 struct function *function, struct of_error *err)
+/* Gives *@last if it is equal, and otherwise a copy that takes its place. */
+static enum of_status take_text(struct parser *parser, const char **last, const char **out,
+				struct of_error *err)
 {
-	const json_t *list = json_object_get(object, "aliases");
-	const char **aliases;
-	TRY(ARENA_ALLOCATE(arena, aliases, json_array_size(list) + 1, err));
-	TRY(arena_string(arena, text_member(object, "name"), &function->name, err));
-	aliases[function->alias_count++] = function->name;
-	for (size_t i = 0; i < json_array_size(list); i++) {
-		const char *alias = json_string_value(json_array_get(list, i));
-		if (alias && !text_equals(alias, function->name))
-			TRY(arena_string(arena, alias, &aliases[function->alias_count++], err));
-	}
-	array_sort(aliases, function->alias_count, sizeof *aliases, compare_texts);
-	function->aliases = aliases;
+	const char *text = json_text(&parser->json);
+	if (text && !text_equals(text, *last))
+		TRY(arena_copy(&parser->baseline->arena, text, parser->json.text.count, last, err));
+	*out = text ? *last : NULL;
 	return OF_OK;
 }
 
-static enum of_status find_module(struct baseline *baseline, struct id_table *paths,
-				  const char *path, uint32_t *out, struct of_error *err)
+static enum of_status read_aliases(struct parser *parser, const char *name, struct of_error *err)
 {
-	path = path ? path : "";
-	TRY(id_table_add_text(paths, path, out, err));
-	if (*out < baseline->modules.count)
-		return OF_OK;
-	if (*out == BASELINE_MODULE_LIMIT)
+	struct json_reader *json = &parser->json;
+	for (;;) {
+		TRY(json_read(json, err));
+		if (json->token == TOKEN_END)
+			return OF_OK;
+		const char *last = name, *alias;
+		TRY(take_text(parser, &last, &alias, err));
+		if (alias)
+			TRY(ARRAY_PUSH(parser->aliases, alias, err));
+		TRY(json_skip(json, err));
+	}
+}
+
+static void read_state(struct parser *parser, struct record *record)
+{
+	enum json_token token = parser->json.token;
+	record->has_state = token == TOKEN_TRUE || token == TOKEN_FALSE || token == TOKEN_NULL;
+	record->covered = token == TOKEN_TRUE ? 1 : take_count(&parser->json);
+	record->read.row.state = token == TOKEN_NULL ? RUN_UNKNOWN : RUN_NEVER;
+}
+
+static enum of_status read_member(struct parser *parser, struct record *record,
+				  struct of_error *err)
+{
+	struct json_reader *json = &parser->json;
+	struct function *function = &record->read.function;
+	struct coverage_function *row = &record->read.row;
+	if (json_key_is(json, "aliases") && json->token == TOKEN_ARRAY)
+		return read_aliases(parser, function->name, err);
+	if (json_key_is(json, "size") && json_text(json))
+		return FAIL(err, OF_E_INPUT,
+			    "%s: the `size` of function %zu is text, not a number; " HOW_TO_MAKE,
+			    parser->baseline->path, parser->baseline->functions.count + 1);
+	if (json_key_is(json, "name"))
+		TRY(take_text(parser, &function->name, &function->name, err));
+	else if (json_key_is(json, "module"))
+		TRY(take_text(parser, &parser->module, &record->module, err));
+	else if (json_key_is(json, "address"))
+		function->address = take_address(json);
+	else if (json_key_is(json, "size"))
+		row->size = take_count(json);
+	else if (json_key_is(json, "covered"))
+		read_state(parser, record);
+	else if (json_key_is(json, "file"))
+		TRY(take_text(parser, &parser->file, &row->source.file, err));
+	else if (json_key_is(json, "line"))
+		row->source.line = take_count(json);
+	else if (json_key_is(json, "static_in"))
+		TRY(take_text(parser, &parser->static_in, &function->file, err));
+	else if (json_key_is(json, "fragment_size"))
+		record->fragment_size = take_count(json);
+	else if (json_key_is(json, "only_in_tests"))
+		record->only_in_tests = json->token == TOKEN_TRUE ? 1 : take_count(json);
+	else if (json_key_is(json, "build_id"))
+		TRY(take_text(parser, &record->build_id, &record->build_id, err));
+	else if (json_key_is(json, "functions"))
+		record->functions = take_count(json);
+	return json_skip(json, err);
+}
+
+/* What is no object gives a record with no members. */
+static enum of_status read_record(struct parser *parser, struct record *record,
+				  struct of_error *err)
+{
+	*record = (struct record){.read.function = {.address = NO_ADDRESS, .parent = NO_INDEX}};
+	parser->aliases.count = 0;
+	if (parser->json.token != TOKEN_OBJECT)
+		return json_skip(&parser->json, err);
+	for (;;) {
+		TRY(json_read(&parser->json, err));
+		if (parser->json.token == TOKEN_END)
+			return OF_OK;
+		TRY(read_member(parser, record, err));
+	}
+}
+
+/* Leaves its index in parser->module_id. */
+static enum of_status note_module(struct parser *parser, const struct record *record,
+				  struct of_error *err)
+{
+	struct baseline *baseline = parser->baseline;
+	const char *path = record->module ? record->module : "";
+	if (path != parser->module_with_id)
+		TRY(id_table_add_text(&parser->module_ids, path, &parser->module_id, err));
+	parser->module_with_id = path;
+	if (parser->module_id == BASELINE_MODULE_LIMIT)
 		return FAIL(err, OF_E_LIMIT,
 			    "%s: more than the limit of %d modules; make a baseline of fewer, with "
 			    "--module",
 			    baseline->path, BASELINE_MODULE_LIMIT);
-	struct module module = {0};
-	TRY(arena_string(&baseline->arena, path, &module.path, err));
-	return ARRAY_PUSH(baseline->modules, module, err);
+	TRY(ARRAY_EXTEND(baseline->modules, (size_t)parser->module_id + 1, err));
+	struct baseline_module *module = &baseline->modules.items[parser->module_id];
+	module->module.path = path;
+	if (record->build_id)
+		module->module.build_id = record->build_id;
+	/* A source function names one of its modules, and may have run in another. */
+	if (record->functions || record->read.function.address != NO_ADDRESS)
+		module->ran_itself |= record->covered > record->only_in_tests;
+	return OF_OK;
 }
 
-static enum of_status read_function(struct baseline *baseline, struct id_table *modules,
-				    const json_t *object, struct of_error *err)
+static enum of_status add_module(struct parser *parser, struct record *record, struct of_error *err)
 {
-	const json_t *covered = json_object_get(object, "covered");
-	if (!text_member(object, "name") || !json_is_boolean(covered))
+	return record->module && record->functions ? note_module(parser, record, err) : OF_OK;
+}
+
+static enum of_status keep_names(struct parser *parser, struct function *function,
+				 struct of_error *err)
+{
+	const char **aliases;
+	TRY(ARENA_ALLOCATE(&parser->baseline->arena, aliases, parser->aliases.count + 1, err));
+	aliases[function->alias_count++] = function->name;
+	ARRAY_EACH (alias, parser->aliases)
+		if (!text_equals(*alias, function->name))
+			aliases[function->alias_count++] = *alias;
+	if (function->alias_count > 1)
+		array_sort(aliases, function->alias_count, sizeof *aliases, compare_texts);
+	function->aliases = aliases;
+	return OF_OK;
+}
+
+static enum of_status add_function(struct parser *parser, struct record *record,
+				   struct of_error *err)
+{
+	struct baseline *baseline = parser->baseline;
+	struct baseline_function *read = &record->read;
+	if (!read->function.name || !record->has_state)
 		return FAIL(err, OF_E_INPUT,
 			    "%s: not a coverage report: function %zu lacks `name` or "
 			    "`covered`; " HOW_TO_MAKE,
 			    baseline->path, baseline->functions.count + 1);
-	if (text_member(object, "size"))
-		return FAIL(err, OF_E_INPUT,
-			    "%s: the `size` of function %zu is text, not a number; " HOW_TO_MAKE,
-			    baseline->path, baseline->functions.count + 1);
-	uint64_t size = count_member(object, "size"), cold = count_member(object, "fragment_size");
-	struct baseline_function read = {
-		.function = {.address = address_member(object),
-			     .size = cold < size ? size - cold : size,
-			     .parent = NO_INDEX},
-		.row = {.source.line = count_member(object, "line"),
-			.size = size,
-			.covered = json_is_true(covered)},
-	};
-	struct arena *arena = &baseline->arena;
-	TRY(read_names(arena, object, &read.function, err));
-	TRY(arena_string(arena, text_member(object, "static_in"), &read.function.file, err));
-	TRY(arena_string(arena, text_member(object, "file"), &read.row.source.file, err));
-	TRY(find_module(baseline, modules, text_member(object, "module"), &read.row.module, err));
-	return ARRAY_PUSH(baseline->functions, read, err);
+	uint64_t size = read->row.size;
+	read->function.size = record->fragment_size < size ? size - record->fragment_size : size;
+	if (record->covered)
+		read->row.state = record->only_in_tests ? RUN_IN_TESTS : RUN_ITSELF;
+	parser->has_unknown_states |= read->row.state == RUN_UNKNOWN;
+	TRY(keep_names(parser, &read->function, err));
+	TRY(note_module(parser, record, err));
+	read->row.module = parser->module_id;
+	return ARRAY_PUSH(baseline->functions, *read, err);
 }
 
-static enum of_status check_format(const char *path, const json_t *root, struct of_error *err)
+static enum of_status read_list(struct parser *parser,
+				enum of_status (*add)(struct parser *, struct record *,
+						      struct of_error *),
+				struct of_error *err)
 {
-	const char *format = text_member(root, "format");
-	if (!json_array_size(json_object_get(root, "functions")) ||
-	    (format && !text_equals(format, COVERAGE_FORMAT)))
+	for (;;) {
+		TRY(json_read(&parser->json, err));
+		if (parser->json.token == TOKEN_END)
+			return OF_OK;
+		struct record record;
+		TRY(read_record(parser, &record, err));
+		TRY(add(parser, &record, err));
+	}
+}
+
+static enum of_status refuse_version(const struct parser *parser, struct of_error *err)
+{
+	return FAIL(err, OF_E_INPUT,
+		    "%s: format version %llu%s, which needs a newer orderfile than this",
+		    parser->baseline->path, (unsigned long long)parser->version,
+		    parser->version == COVERAGE_VERSION_OF_SOURCE_UNIT
+			    ? " with another unit than `source`"
+			    : "");
+}
+
+static enum of_status read_part(struct parser *parser, struct of_error *err)
+{
+	struct json_reader *json = &parser->json;
+	if (json->token == TOKEN_ARRAY && json_key_is(json, "functions"))
+		return read_list(parser, add_function, err);
+	if (json->token == TOKEN_ARRAY && json_key_is(json, "modules"))
+		return read_list(parser, add_module, err);
+	if (json_key_is(json, "format"))
+		parser->is_other_format = !text_equals(json_text(json), COVERAGE_FORMAT);
+	else if (json_key_is(json, "unit") && text_equals(json_text(json), "source"))
+		parser->baseline->unit = COUNTS_SOURCE_FUNCTIONS;
+	else if (json_key_is(json, "version"))
+		parser->version = take_count(json);
+	if (parser->version > COVERAGE_VERSION_OF_SOURCE_UNIT && !parser->is_other_format)
+		return refuse_version(parser, err);
+	return json_skip(json, err);
+}
+
+static enum of_status read_document(struct parser *parser, struct of_error *err)
+{
+	const struct baseline *baseline = parser->baseline;
+	TRY(json_read(&parser->json, err));
+	bool is_object = parser->json.token == TOKEN_OBJECT;
+	while (is_object && !parser->is_other_format) {
+		TRY(json_read(&parser->json, err));
+		if (parser->json.token == TOKEN_END)
+			break;
+		TRY(read_part(parser, err));
+	}
+	bool is_of_source = baseline->unit == COUNTS_SOURCE_FUNCTIONS;
+	if (!is_of_source && parser->version == COVERAGE_VERSION_OF_SOURCE_UNIT)
+		return refuse_version(parser, err);
+	if (!baseline->functions.count || parser->is_other_format ||
+	    (parser->has_unknown_states && !is_of_source))
 		return FAIL(err, OF_E_INPUT,
 			    "%s: not a coverage report with its functions; " HOW_TO_MAKE
 			    ", without --summary",
-			    path);
-	if (count_member(root, "version") > COVERAGE_FORMAT_VERSION)
-		return FAIL(err, OF_E_INPUT,
-			    "%s: format version %llu, which needs a newer orderfile than this",
-			    path, (unsigned long long)count_member(root, "version"));
+			    baseline->path);
 	return OF_OK;
 }
 
@@ -174,28 +290,33 @@ static int by_module_then_address(const void *left, const void *right)
 	return strcmp(a->function.name, b->function.name);
 }
 
-enum of_status baseline_parse(struct input *input, struct baseline **out, struct of_error *err)
+/* A report is written in this order, and a sort would take a second copy of it. */
+static void sort_if_needed(struct baseline *baseline)
 {
-	AUTO(baseline) struct baseline *baseline = NULL;
-	TRY(ALLOCATE(baseline, 1, err));
-	TRY(arena_string(&baseline->arena, input->name, &baseline->path, err));
-	AUTO(json) json_t *root = NULL;
-	TRY(load_json(input, &root, err));
-	TRY(check_format(baseline->path, root, err));
-	SCOPED(id_table) struct id_table modules = {.borrows_keys = true};
-	const json_t *functions = json_object_get(root, "functions");
-	for (size_t i = 0; i < json_array_size(functions); i++)
-		TRY(read_function(baseline, &modules, json_array_get(functions, i), err));
-	ARRAY_SORT(baseline->functions, by_module_then_address);
-	ARRAY_EACH (function, baseline->functions)
-		function->row.function = &function->function;
-	*out = TAKE(baseline);
-	return OF_OK;
+	const struct baseline_function *functions = baseline->functions.items;
+	for (size_t i = 1; i < baseline->functions.count; i++)
+		if (by_module_then_address(&functions[i - 1], &functions[i]) > 0) {
+			ARRAY_SORT(baseline->functions, by_module_then_address);
+			return;
+		}
 }
 
 enum of_status baseline_read(const char *path, struct baseline **out, struct of_error *err)
 {
 	AUTO(input) struct input *input = NULL;
 	TRY(input_open(path, &input, err));
-	return baseline_parse(input, out, err);
+	AUTO(baseline) struct baseline *baseline = NULL;
+	TRY(ALLOCATE(baseline, 1, err));
+	TRY(arena_string(&baseline->arena, input->name, &baseline->path, err));
+	SCOPED(parser)
+	struct parser parser = {.baseline = baseline,
+				.json = {.input = input, .advice = HOW_TO_MAKE},
+				.module_ids.borrows_keys = true};
+	TRY(read_document(&parser, err));
+	if (baseline->unit == COUNTS_BINARY_FUNCTIONS)
+		sort_if_needed(baseline);
+	ARRAY_EACH (function, baseline->functions)
+		function->row.function = &function->function;
+	*out = TAKE(baseline);
+	return OF_OK;
 }

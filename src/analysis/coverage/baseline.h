@@ -6,8 +6,15 @@
 #include "base/input.h"
 
 #define COVERAGE_FORMAT "orderfile-coverage"
-#define COVERAGE_FORMAT_VERSION 1
+/* A reader of version 1 would take source functions for those of a binary. */
+#define COVERAGE_VERSION_OF_BINARY_UNIT 1
+#define COVERAGE_VERSION_OF_SOURCE_UNIT 2
 #define BASELINE_MODULE_LIMIT 10000
+
+struct baseline_module {
+	struct module module; /* without a binary */
+	bool ran_itself;
+};
 
 struct baseline_function {
 	struct function function;
@@ -16,13 +23,15 @@ struct baseline_function {
 
 struct baseline {
 	const char *path;
-	ARRAY(struct module) modules;		   /* without binaries */
-	ARRAY(struct baseline_function) functions; /* by module, then by address */
+	enum coverage_unit unit;
+	ARRAY(struct baseline_module) modules;
+	ARRAY(struct baseline_function) functions; /* in the order of coverage.functions */
 	struct arena arena;
 };
 
+typedef ARRAY(struct baseline *) baseline_array;
+
 enum of_status baseline_read(const char *path, struct baseline **out, struct of_error *err);
-enum of_status baseline_parse(struct input *input, struct baseline **out, struct of_error *err);
 void baseline_free(struct baseline *baseline);
 DEFINE_AUTO(baseline)
 

@@ -13,23 +13,29 @@ enum coverage_change {
 };
 
 struct coverage_changes {
-	const struct baseline *baseline;
+	const struct baseline *baseline; /* of several, the last */
+	size_t baseline_count;
 	struct coverage_totals before; /* of the baseline's functions that were compared */
 	coverage_function_list lists[CHANGE_KIND_COUNT];
+	/* Modules that no longer run, although each of their functions still does elsewhere. */
+	index_array idle_modules;
+
+	bool has_flaky_list;
+	coverage_function_list flaky; /* no longer covered, and excused by that list */
 };
 
-struct comparison_options {
-	struct filter_rules *filter; /* the one that the coverage was made with, or NULL */
-	bool has_all_modules;	     /* if not, the baseline's other modules are passed over */
-	const struct warnings *warnings;
-};
-
-/* Fills in zeroed @changes, which borrow from @coverage and @baseline. */
-enum of_status coverage_changes_find(struct coverage_changes *changes,
-				     const struct coverage *coverage,
-				     const struct baseline *baseline,
-				     const struct comparison_options *options,
+/*
+ * Fills in zeroed @changes, which borrow from @coverage and the baselines. A function ran before
+ * only if it did in all of them. Without @has_all_modules, their other modules are passed over.
+ */
+enum of_status coverage_changes_find(struct coverage_changes *changes, struct coverage *coverage,
+				     const baseline_array *baselines, bool has_all_modules,
 				     struct of_error *err);
 void coverage_changes_deinit(struct coverage_changes *changes);
+
+static inline size_t coverage_regression_count(const struct coverage_changes *changes)
+{
+	return changes->lists[CHANGE_NO_LONGER_COVERED].count + changes->idle_modules.count;
+}
 
 #endif

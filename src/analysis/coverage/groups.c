@@ -25,9 +25,7 @@ static int by_source(const void *left, const void *right)
 {
 	const struct coverage_function *a = *(const struct coverage_function *const *)left;
 	const struct coverage_function *b = *(const struct coverage_function *const *)right;
-	int order = compare_paths(a->source.file, b->source.file);
-	if (!order)
-		order = COMPARE(a->source.line, b->source.line);
+	int order = coverage_compare_sources(&a->source, &b->source);
 	return order ? order : COMPARE(a, b);
 }
 

@@ -38,11 +38,11 @@ enum of_status order_fit_find(struct order_fit *fit, const struct coverage *cove
 		const struct coverage_function *row = &coverage->functions.items[index];
 		is_listed[index] = true;
 		coverage_totals_add(&fit->listed, row);
-		if (!row->covered)
+		if (!has_run(row->state))
 			TRY(ARRAY_PUSH(fit->listed_never_run, row, err));
 	}
 	for (size_t i = 0; i < coverage->functions.count; i++)
-		if (coverage->functions.items[i].covered && !is_listed[i])
+		if (has_run(coverage->functions.items[i].state) && !is_listed[i])
 			TRY(ARRAY_PUSH(fit->ran_unlisted, &coverage->functions.items[i], err));
 	return OF_OK;
 }

@@ -1,7 +1,9 @@
 #include "analysis/coverage/required.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
+#include "analysis/coverage/source_table.h"
 #include "names/lookup/match.h"
 
 void requirements_deinit(struct requirements *requirements)
@@ -25,17 +27,28 @@ enum of_status requirements_read(struct requirements *requirements, const char *
 static bool some_module_has(void *context, const char *name)
 {
 	const struct coverage *const *coverage = context;
+	if ((*coverage)->options.unit == COUNTS_SOURCE_FUNCTIONS)
+		return binary_find_name((*coverage)->source_table->names, name);
 	ARRAY_EACH (module, (*coverage)->modules)
 		if (binary_find_name(module->module.binary, name))
 			return true;
 	return false;
 }
 
+static enum requirement_outcome outcome_of(enum run_state state)
+{
+	return has_run(state)	      ? REQUIRED_RAN
+	       : state == RUN_UNKNOWN ? REQUIRED_IS_UNKNOWN
+				      : REQUIRED_NEVER_RAN;
+}
+
+/* With no @module, in the functions of the source. */
 static enum of_status check_in_module(struct requirements *requirements,
 				      const struct coverage *coverage,
 				      const struct coverage_module *module, struct of_error *err)
 {
-	const struct binary *binary = module->module.binary;
+	const struct source_table *table = coverage->source_table;
+	const struct binary *binary = module ? module->module.binary : table->names;
 	AUTO(matcher) struct matcher *matcher = NULL;
 	TRY(matcher_create(binary, &(struct match_options){.as_typed = true}, &matcher, err));
 	ARRAY_EACH (requirement, requirements->list) {
@@ -45,9 +58,12 @@ static enum of_status check_in_module(struct requirements *requirements,
 			continue;
 		struct match match;
 		TRY(matcher_find_name(matcher, requirement->name, &match, err));
-		for (size_t i = 0; i < match.count && requirement->outcome != REQUIRED_RAN; i++)
-			requirement->outcome =
-				module->ran[match.functions[i]] ? REQUIRED_RAN : REQUIRED_NEVER_RAN;
+		for (size_t i = 0; i < match.count; i++) {
+			uint32_t found = match.functions[i];
+			enum requirement_outcome outcome = outcome_of(
+				module ? module->states[found] : table->entries.items[found].state);
+			requirement->outcome = MAX(requirement->outcome, outcome);
+		}
 	}
 	return OF_OK;
 }
@@ -62,8 +78,11 @@ enum of_status requirements_check(struct requirements *requirements,
 						  .line = listed->entry->line};
 		TRY(ARRAY_PUSH(requirements->list, requirement, err));
 	}
-	ARRAY_EACH (module, coverage->modules)
-		TRY(check_in_module(requirements, coverage, module, err));
+	if (coverage->options.unit == COUNTS_SOURCE_FUNCTIONS)
+		TRY(check_in_module(requirements, coverage, NULL, err));
+	else
+		ARRAY_EACH (module, coverage->modules)
+			TRY(check_in_module(requirements, coverage, module, err));
 	ARRAY_EACH (requirement, requirements->list)
 		requirements->unmet += requirement->outcome != REQUIRED_RAN;
 	return OF_OK;

@@ -8,6 +8,7 @@
 enum requirement_outcome {
 	REQUIRED_IS_MISSING,
 	REQUIRED_NEVER_RAN,
+	REQUIRED_IS_UNKNOWN,
 	REQUIRED_RAN,
 };
 

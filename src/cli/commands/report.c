@@ -19,6 +19,10 @@ static const struct option_spec options[] = {
 	{"baseline", 0, "JSON",
 	 "show what has changed since this report of `coverage --format json`",
 	 .text = &wanted.baseline, .file = INPUT_FILE},
+	{"shipped", 0, "PATH",
+	 "show the coverage of this ELF file, or of every one under this directory; may be "
+	 "repeated",
+	 .list = &wanted.shipped, .file = INPUT_FILE},
 	{"old-order", 0, "ORDER",
 	 "show how --order differs from this order file of the last release",
 	 .text = &wanted.old_order, .file = INPUT_FILE},

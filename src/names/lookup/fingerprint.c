@@ -95,14 +95,19 @@ static enum of_status add_target(struct fingerprints *prints, uint64_t target, u
 	return OF_OK;
 }
 
+static enum of_status prepare(struct fingerprints *prints, struct of_error *err)
+{
+	if (prints->memo)
+		return OF_OK;
+	TRY(ALLOCATE(prints->memo, prints->binary->functions.count, err));
+	return read_pointers(prints, err);
+}
+
 enum of_status fingerprint_of(struct fingerprints *prints, uint32_t function, unsigned depth,
 			      uint64_t *out, struct of_error *err)
 {
 	const struct binary *binary = prints->binary;
-	if (!prints->memo) {
-		TRY(ALLOCATE(prints->memo, binary->functions.count, err));
-		TRY(read_pointers(prints, err));
-	}
+	TRY(prepare(prints, err));
 	uint64_t *memo = &prints->memo[function].by_depth[depth];
 	if (!*memo) {
 		AUTO_FREE address_array targets = {0};
@@ -113,6 +118,23 @@ enum of_status fingerprint_of(struct fingerprints *prints, uint32_t function, un
 		*memo = digest | 1;
 	}
 	*out = *memo;
+	return OF_OK;
+}
+
+enum of_status fingerprint_with_names(struct fingerprints *prints, uint32_t function, uint64_t *out,
+				      struct of_error *err)
+{
+	const struct binary *binary = prints->binary;
+	AUTO_FREE address_array targets = {0};
+	TRY(prepare(prints, err));
+	TRY(code_scan(binary, &binary->functions.items[function], out, &targets, err));
+	ARRAY_EACH (target, targets) {
+		uint32_t callee = fingerprints_callee(prints, *target);
+		uint64_t digest = digest_of_string(binary, follow_pointer(prints, *target));
+		if (callee != NO_INDEX)
+			TRY(digest_of_name(prints, callee, &digest, err));
+		*out = digest_add(*out, digest);
+	}
 	return OF_OK;
 }
 

@@ -28,6 +28,9 @@ struct fingerprints {
  */
 enum of_status fingerprint_of(struct fingerprints *prints, uint32_t function, unsigned depth,
 			      uint64_t *out, struct of_error *err);
+/* The code, its strings and the names that it calls, whatever code stands behind those names. */
+enum of_status fingerprint_with_names(struct fingerprints *prints, uint32_t function, uint64_t *out,
+				      struct of_error *err);
 /* The function at a target of code_scan(), or that a pointer there leads to; or NO_INDEX. */
 uint32_t fingerprints_callee(const struct fingerprints *prints, uint64_t target);
 void fingerprints_deinit(struct fingerprints *prints);

@@ -39,16 +39,31 @@ enum of_status report_coverage_csv(struct report *report, const struct coverage_
 				   struct of_error *err)
 {
 	FILE *file = report->file;
-	fputs("name,demangled,module,address,size,covered,file,line\n", file);
+	static const char *const states[] = {[RUN_NEVER] = "never",
+					     [RUN_UNKNOWN] = "unknown",
+					     [RUN_IN_TESTS] = "only_in_tests",
+					     [RUN_ITSELF] = "ran"};
+	const struct coverage_options *options = &what->coverage->options;
+	bool is_of_source = options->unit == COUNTS_SOURCE_FUNCTIONS;
+	/* Scripts that count the columns of the first release must go on working. */
+	bool has_state = is_of_source || options->shipped.count;
+	fprintf(file, "name,demangled,module,address,size,covered,file,line%s\n",
+		has_state ? ",state" : "");
 	ARRAY_EACH (row, what->coverage->functions) {
 		TRY(print_cell(file, row->function->name, err));
 		TRY(print_cell(file, report_name(report, row->function->name), err));
 		TRY(print_cell(file, what->coverage->modules.items[row->module].module.path, err));
-		fprintf(file, "0x%" PRIx64 ",%" PRIu64 ",%s,", row->function->address, row->size,
-			row->covered ? "true" : "false");
+		if (!is_of_source)
+			fprintf(file, "0x%" PRIx64, row->function->address);
+		fprintf(file, ",%" PRIu64 ",%s,", row->size,
+			has_run(row->state)			    ? "true"
+			: is_of_source && row->state == RUN_UNKNOWN ? "unknown"
+								    : "false");
 		TRY(print_cell(file, row->source.file ? row->source.file : "", err));
 		if (row->source.line)
 			fprintf(file, "%" PRIu32, row->source.line);
+		if (has_state)
+			fprintf(file, ",%s", states[row->state]);
 		fputc('\n', file);
 	}
 	return OF_OK;

@@ -20,6 +20,10 @@ static void put_totals(struct json_writer *json, const struct coverage_totals *t
 	json_put_count(json, "covered", totals->covered);
 	json_put_count(json, "bytes", totals->bytes);
 	json_put_count(json, "covered_bytes", totals->covered_bytes);
+	if (totals->only_in_tests)
+		json_put_count(json, "only_in_tests", totals->only_in_tests);
+	if (totals->unknown)
+		json_put_count(json, "unknown", totals->unknown);
 }
 
 static void put_totals_object(struct json_writer *json, const char *key,
@@ -38,9 +42,17 @@ static void put_function(struct writing *writing, const struct coverage_function
 	whole.size = row->size;
 	json_begin_object(json, NULL);
 	report_put_function(writing->report, json, &whole, module->path);
-	if (row->size != row->function->size)
+	bool is_of_source = writing->coverage->options.unit == COUNTS_SOURCE_FUNCTIONS;
+	if (!is_of_source && row->size != row->function->size)
 		json_put_count(json, "fragment_size", row->size - row->function->size);
-	json_put_bool(json, "covered", row->covered);
+	if (is_of_source && row->state == RUN_UNKNOWN)
+		json_put_text(json, "covered", NULL);
+	else
+		json_put_bool(json, "covered", has_run(row->state));
+	if (row->state == RUN_IN_TESTS)
+		json_put_bool(json, "only_in_tests", true);
+	if (row->state == RUN_UNKNOWN)
+		json_put_bool(json, "unknown", true);
 	report_put_source(json, &row->source);
 	if (row->function->file)
 		json_put_text(json, "static_in", row->function->file);
@@ -53,9 +65,7 @@ static void put_list(struct writing *writing, const char *key, const coverage_fu
 {
 	json_begin_array(&writing->json, key);
 	ARRAY_EACH (row, *list)
-		put_function(writing, *row,
-			     baseline ? &baseline->modules.items[(*row)->module]
-				      : &writing->coverage->modules.items[(*row)->module].module);
+		put_function(writing, *row, coverage_module_of(writing->coverage, baseline, *row));
 	json_end_array(&writing->json);
 }
 
@@ -70,6 +80,16 @@ static void put_modules(struct json_writer *json, const struct coverage *coverag
 		json_end_object(json);
 	}
 	json_end_array(json);
+	if (!coverage->unreadable.count)
+		return;
+	json_begin_array(json, "not_counted");
+	ARRAY_EACH (file, coverage->unreadable) {
+		json_begin_object(json, NULL);
+		json_put_text(json, "module", file->path);
+		json_put_text(json, "reason", file->problem);
+		json_end_object(json);
+	}
+	json_end_array(json);
 }
 
 static void put_changes(struct writing *writing, const struct coverage_changes *changes)
@@ -79,6 +99,15 @@ static void put_changes(struct writing *writing, const struct coverage_changes *
 	for (size_t kind = 0; kind < CHANGE_KIND_COUNT; kind++)
 		put_list(writing, change_keys[kind], &changes->lists[kind],
 			 kind == CHANGE_REMOVED ? changes->baseline : NULL);
+	if (changes->has_flaky_list)
+		put_list(writing, "flaky", &changes->flaky, NULL);
+	if (changes->idle_modules.count) {
+		json_begin_array(&writing->json, "idle_modules");
+		ARRAY_EACH (module, changes->idle_modules)
+			json_put_text(&writing->json, NULL,
+				      writing->coverage->modules.items[*module].module.path);
+		json_end_array(&writing->json);
+	}
 	json_end_object(&writing->json);
 }
 
@@ -115,7 +144,12 @@ enum of_status report_coverage_json(struct report *report, const struct coverage
 	struct json_writer *json = &writing.json;
 	json_begin_object(json, NULL);
 	json_put_text(json, "format", COVERAGE_FORMAT);
-	json_put_count(json, "version", COVERAGE_FORMAT_VERSION);
+	bool is_of_source = coverage->options.unit == COUNTS_SOURCE_FUNCTIONS;
+	json_put_count(json, "version",
+		       is_of_source ? COVERAGE_VERSION_OF_SOURCE_UNIT
+				    : COVERAGE_VERSION_OF_BINARY_UNIT);
+	if (is_of_source)
+		json_put_text(json, "unit", "source");
 	json_put_bool(json, "complete", coverage->is_complete);
 	put_totals_object(json, "summary", &coverage->totals);
 	put_modules(json, coverage);
@@ -126,6 +160,8 @@ enum of_status report_coverage_json(struct report *report, const struct coverage
 	if (what->requirements) {
 		json_begin_object(json, "required");
 		put_names(json, "never_run", what->requirements, REQUIRED_NEVER_RAN);
+		if (coverage->totals.unknown)
+			put_names(json, "unknown", what->requirements, REQUIRED_IS_UNKNOWN);
 		put_names(json, "missing", what->requirements, REQUIRED_IS_MISSING);
 		json_end_object(json);
 	}

@@ -2,21 +2,12 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "analysis/coverage/groups.h"
-#include "report/coverage/coverage.h"
-
-/* Those with no line are sorted first. */
-static size_t first_with_line(const struct coverage_group *group)
-{
-	size_t first = 0;
-	while (first < group->totals.functions && !group->functions[first]->source.line)
-		first++;
-	return first;
-}
+#include "report/coverage/lines.h"
 
 /* lcov takes two functions of one name for one, and ends a name at a comma. */
-static enum of_status make_name(const struct coverage_function *row, struct id_table *taken,
-				struct arena *arena, const char **out, struct of_error *err)
+static enum of_status make_name(const struct coverage_function *row, size_t index,
+				struct id_table *taken, struct arena *arena, const char **out,
+				struct of_error *err)
 {
 	const char *name = row->function->name;
 	int length = strcspn(name, ",");
@@ -24,6 +15,9 @@ static enum of_status make_name(const struct coverage_function *row, struct id_t
 	TRY(id_table_add(taken, name, length, &id, err));
 	if (id == known)
 		return arena_copy(arena, name, length, out, err);
+	if (row->function->address == NO_ADDRESS)
+		return arena_format(arena, out, err, "%.*s@%" PRIu32 ".%zu", length, name,
+				    row->source.line, index);
 	return arena_format(arena, out, err, "%.*s@%" PRIu32 ":0x%" PRIx64, length, name,
 			    row->module, row->function->address);
 }
@@ -37,31 +31,27 @@ static enum of_status print_functions(FILE *file, const struct coverage_function
 	TRY(ARENA_ALLOCATE(&arena, names, count, err));
 	size_t hit = 0;
 	for (size_t i = 0; i < count; i++) {
-		TRY(make_name(rows[i], &taken, &arena, &names[i], err));
+		TRY(make_name(rows[i], i, &taken, &arena, &names[i], err));
 		fprintf(file, "FN:%" PRIu32 ",", rows[i]->source.line);
 		print_safely(file, names[i]);
 		fputc('\n', file);
 	}
 	for (size_t i = 0; i < count; i++) {
-		fprintf(file, "FNDA:%d,", rows[i]->covered);
+		fprintf(file, "FNDA:%d,", has_run(rows[i]->state));
 		print_safely(file, names[i]);
 		fputc('\n', file);
-		hit += rows[i]->covered;
+		hit += has_run(rows[i]->state);
 	}
 	fprintf(file, "FNF:%zu\nFNH:%zu\n", count, hit);
 	return OF_OK;
 }
 
-static void print_lines(FILE *file, const struct coverage_function *const *rows, size_t count)
+static void print_lines(FILE *file, const struct coverage_group *source)
 {
 	size_t lines = 0, hit = 0;
-	for (size_t i = 0; i < count; lines++) {
-		uint32_t line = rows[i]->source.line;
-		bool ran = false;
-		for (; i < count && rows[i]->source.line == line; i++)
-			ran |= rows[i]->covered;
-		fprintf(file, "DA:%" PRIu32 ",%d\n", line, ran);
-		hit += ran;
+	for (struct line_cursor cursor = {.file = source}; line_cursor_next(&cursor); lines++) {
+		fprintf(file, "DA:%" PRIu32 ",%d\n", cursor.line, cursor.ran);
+		hit += cursor.ran;
 	}
 	fprintf(file, "LF:%zu\nLH:%zu\n", lines, hit);
 }
@@ -72,7 +62,7 @@ static void warn_of_absent_sources(const struct coverage_groups *files,
 	const char *example = NULL;
 	size_t absent = 0;
 	ARRAY_EACH (group, files->list) {
-		if (!group->path || access(group->path, R_OK) == 0)
+		if (access(group->path, R_OK) == 0)
 			continue;
 		example = example ? example : group->path;
 		absent++;
@@ -87,30 +77,16 @@ static void warn_of_absent_sources(const struct coverage_groups *files,
 enum of_status report_coverage_lcov(struct report *report, const struct coverage_report *what,
 				    struct of_error *err)
 {
-	const struct coverage *coverage = what->coverage;
 	SCOPED(coverage_groups) struct coverage_groups files = {0};
-	TRY(coverage_groups_make(&files, coverage, GROUP_BY_FILE, err));
-	size_t left_out = coverage->functions.count;
+	TRY(files_with_lines(what, "lcov", &files, err));
 	ARRAY_EACH (group, files.list) {
-		size_t first = first_with_line(group), count = group->totals.functions - first;
-		if (!count)
-			continue;
 		fputs("TN:\nSF:", report->file);
 		print_safely(report->file, group->path);
 		fputc('\n', report->file);
-		TRY(print_functions(report->file, group->functions + first, count, err));
-		print_lines(report->file, group->functions + first, count);
+		TRY(print_functions(report->file, group->functions, group->totals.functions, err));
+		print_lines(report->file, group);
 		fputs("end_of_record\n", report->file);
-		left_out -= count;
 	}
-	if (left_out == coverage->functions.count)
-		return FAIL(err, OF_E_INPUT,
-			    "%s: no debug information, and lcov needs source lines; build with -g "
-			    "(-g1 is enough), name a --debug-file, or use another --format",
-			    coverage->modules.items[0].module.binary->path);
-	if (left_out)
-		warnings_add(what->warnings, "lcov leaves out %zu function%s with no source line",
-			     left_out, plural(left_out));
 	warn_of_absent_sources(&files, what->warnings);
 	return OF_OK;
 }

@@ -6,6 +6,11 @@ struct named_row {
 	const struct coverage_function *row;
 };
 
+const char *never_run_heading(const struct coverage *coverage)
+{
+	return coverage->is_complete ? "Never ran" : "Not seen in the samples, but may have run";
+}
+
 static int by_falling_size(const void *left, const void *right)
 {
 	const struct coverage_function *a = *(const struct coverage_function *const *)left;
@@ -23,15 +28,15 @@ static void keep_largest(coverage_function_list *list, size_t limit)
 enum of_status never_run_by_size(const struct coverage *coverage, size_t limit,
 				 coverage_function_list *list, struct of_error *err)
 {
-	uint64_t too_small = 0;
+	uint64_t least_size = 0;
 	ARRAY_EACH (row, coverage->functions) {
-		if (row->covered || row->size <= too_small)
+		if (row->state != RUN_NEVER || row->size < least_size)
 			continue;
 		TRY(ARRAY_PUSH(*list, row, err));
 		/* Cutting the list as it grows spares the summary a sort of the whole binary. */
 		if (list->count / 2 > limit) {
 			keep_largest(list, limit);
-			too_small = list->items[list->count - 1]->size;
+			least_size = list->items[list->count - 1]->size + 1;
 		}
 	}
 	keep_largest(list, limit);
@@ -52,7 +57,7 @@ enum of_status never_run_by_name(const struct coverage *coverage, struct report 
 	SCOPED(arena) struct arena names = {0};
 	AUTO_FREE ARRAY(struct named_row) rows = {0};
 	ARRAY_EACH (row, coverage->functions) {
-		if (row->covered)
+		if (row->state != RUN_NEVER)
 			continue;
 		struct named_row named = {.module = by_module ? row->module : 0, .row = row};
 		TRY(arena_string(&names, report_name(report, row->function->name), &named.name,

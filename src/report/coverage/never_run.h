@@ -5,6 +5,13 @@
 #include "analysis/coverage/coverage.h"
 #include "report/report.h"
 
+const char *never_run_heading(const struct coverage *coverage);
+
+static inline uint64_t never_run_count(const struct coverage_totals *totals)
+{
+	return totals->functions - totals->covered - totals->unknown;
+}
+
 /* The largest first, and no more than @limit. */
 enum of_status never_run_by_size(const struct coverage *coverage, size_t limit,
 				 coverage_function_list *list, struct of_error *err);

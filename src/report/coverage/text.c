@@ -11,7 +11,7 @@ enum {
 
 const char *const coverage_arrangements[] = {"name", "size", "module", "file", "directory", NULL};
 
-static const char *const change_headings[CHANGE_KIND_COUNT] = {
+const char *const coverage_change_headings[CHANGE_KIND_COUNT] = {
 	[CHANGE_NO_LONGER_COVERED] = "No longer covered",
 	[CHANGE_NEW_AND_NEVER_RUN] = "New and never run",
 	[CHANGE_NEWLY_COVERED] = "Newly covered",
@@ -24,11 +24,6 @@ struct writing {
 	const struct coverage_report *what;
 	const struct coverage *coverage;
 };
-
-double coverage_percent_shown(uint64_t part, uint64_t whole)
-{
-	return whole ? (double)(uint64_t)(1000.0 * (double)part / (double)whole) / 10 : 100;
-}
 
 static void print_table_heading(FILE *file, const char *last)
 {
@@ -87,18 +82,12 @@ static void print_list(const struct writing *writing, const char *heading,
 	if (writing->what->totals_only)
 		return;
 	ARRAY_EACH (row, *list) {
-		const struct module *module = NULL;
-		if (!baseline)
-			module = module_to_show(writing->coverage, *row);
-		else if (baseline->modules.count > 1)
-			module = &baseline->modules.items[(*row)->module];
-		print_function(writing, *row, module);
+		size_t modules =
+			baseline ? baseline->modules.count : writing->coverage->modules.count;
+		print_function(writing, *row,
+			       modules > 1 ? coverage_module_of(writing->coverage, baseline, *row)
+					   : NULL);
 	}
-}
-
-static const char *never_run_heading(const struct coverage *coverage)
-{
-	return coverage->is_complete ? "Never ran" : "Not seen in the samples, but may have run";
 }
 
 static void print_never_run_in(const struct writing *writing, const struct coverage_group *group,
@@ -106,7 +95,7 @@ static void print_never_run_in(const struct writing *writing, const struct cover
 {
 	for (size_t i = 0; i < group->totals.functions; i++) {
 		const struct coverage_function *row = group->functions[i];
-		if (!row->covered)
+		if (row->state == RUN_NEVER)
 			print_function(writing, row,
 				       grouping == GROUP_BY_MODULE
 					       ? NULL
@@ -132,7 +121,7 @@ static enum of_status print_groups(const struct writing *writing, enum coverage_
 			print_totals(file, &group->totals, group_label(group));
 	}
 	ARRAY_EACH (group, groups.list) {
-		if (writing->what->totals_only || group->totals.covered == group->totals.functions)
+		if (writing->what->totals_only || !never_run_count(&group->totals))
 			continue;
 		fprintf(file, "\n%s, in ", never_run_heading(writing->coverage));
 		print_safely(file, group_label(group));
@@ -140,6 +129,34 @@ static enum of_status print_groups(const struct writing *writing, enum coverage_
 		print_never_run_in(writing, group, grouping);
 	}
 	return OF_OK;
+}
+
+static uint64_t bytes_in_state(const struct coverage *coverage, enum run_state state)
+{
+	uint64_t bytes = 0;
+	ARRAY_EACH (row, coverage->functions)
+		bytes += row->state == state ? row->size : 0;
+	return bytes;
+}
+
+/* Without --by, only the first few are named. */
+static void print_state(const struct writing *writing, const char *heading, enum run_state state,
+			uint64_t count)
+{
+	if (count == 0)
+		return;
+	print_heading(writing->file, heading, count, bytes_in_state(writing->coverage, state));
+	if (writing->what->totals_only)
+		return;
+	uint64_t shown = 0;
+	ARRAY_EACH (row, writing->coverage->functions)
+		if (row->state == state && (writing->what->by || shown < LARGEST_SHOWN)) {
+			print_function(writing, row, module_to_show(writing->coverage, row));
+			shown++;
+		}
+	if (shown < count)
+		fprintf(writing->file, "and %" PRIu64 " more; `--by name` lists them all\n",
+			count - shown);
 }
 
 static enum of_status print_never_run(const struct writing *writing, struct of_error *err)
@@ -153,9 +170,9 @@ static enum of_status print_never_run(const struct writing *writing, struct of_e
 	if (text_equals(by, "directory"))
 		return print_groups(writing, GROUP_BY_DIRECTORY, err);
 
-	uint64_t count = coverage->totals.functions - coverage->totals.covered;
+	uint64_t count = never_run_count(&coverage->totals);
 	print_heading(writing->file, never_run_heading(coverage), count,
-		      coverage->totals.bytes - coverage->totals.covered_bytes);
+		      bytes_in_state(coverage, RUN_NEVER));
 	if (writing->what->totals_only)
 		return OF_OK;
 	AUTO_FREE coverage_function_list list = {0};
@@ -174,8 +191,15 @@ static enum of_status print_never_run(const struct writing *writing, struct of_e
 static void print_changes(const struct writing *writing, const struct coverage_changes *changes)
 {
 	for (size_t kind = 0; kind < CHANGE_KIND_COUNT; kind++)
-		print_list(writing, change_headings[kind], &changes->lists[kind],
+		print_list(writing, coverage_change_headings[kind], &changes->lists[kind],
 			   kind == CHANGE_REMOVED ? changes->baseline : NULL);
+	if (changes->has_flaky_list)
+		print_list(writing, FLAKY_HEADING, &changes->flaky, NULL);
+	ARRAY_EACH (module, changes->idle_modules) {
+		fputs("\nNo longer runs: ", writing->file);
+		print_safely(writing->file, writing->coverage->modules.items[*module].title);
+		fputc('\n', writing->file);
+	}
 }
 
 static void print_order_fit(const struct writing *writing, const struct order_fit *fit)
@@ -216,10 +240,19 @@ enum of_status report_coverage_text(struct report *report, const struct coverage
 	ARRAY_EACH (module, coverage->modules)
 		if (module->totals.functions)
 			print_totals(report->file, &module->totals, module->title);
+	ARRAY_EACH (file, coverage->unreadable) {
+		fprintf(report->file, "%-58s  ", "cannot be counted");
+		print_safely(report->file, file->path);
+		fputc('\n', report->file);
+	}
 	if (coverage->modules.count > 1)
 		print_totals(report->file, &coverage->totals, "(total)");
 	if (what->changes)
 		print_totals(report->file, &what->changes->before, "(baseline)");
+	print_state(&writing, "Ran only in test programs", RUN_IN_TESTS,
+		    coverage->totals.only_in_tests);
+	print_state(&writing, "Unknown, as the recording did not watch them", RUN_UNKNOWN,
+		    coverage->totals.unknown);
 	/* The answer to a narrower question takes the place of the largest functions. */
 	if (what->by || !(what->changes || what->order_fit))
 		TRY(print_never_run(&writing, err));

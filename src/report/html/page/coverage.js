@@ -4,8 +4,14 @@
 
 /**
  * What `coverage --summary --format json` writes.
- * @typedef {{complete: boolean, summary: Totals, baseline?: CoverageChanges}} CoverageData
+ * @typedef {object} CoverageData
+ * @property {boolean} complete
+ * @property {Totals} summary
+ * @property {ModuleTotals[]} modules
+ * @property {CoverageChanges} [baseline]
  */
+
+/** @typedef {Totals & {module: string, only_in_tests?: number}} ModuleTotals */
 
 class SourceBrowser
 {
@@ -116,6 +122,19 @@ function unseenBytes(node)
 	return node.totals.bytes - node.totals.covered_bytes;
 }
 
+/** @param {ModuleTotals[]} modules */
+function moduleTable(modules)
+{
+	/** @type {Column<ModuleTotals>[]} */
+	const columns = [
+		nameColumn("Shipped file", item => item.module),
+		numberColumn("Functions", item => item.functions),
+		numberColumn("Ran", item => coveredShare(item.covered, item.functions), shareBar),
+		numberColumn("Only in tests", item => item.only_in_tests ?? 0),
+	];
+	return new Table(columns, modules).element;
+}
+
 /**
  * Adds the totals at once, and the lists when the names have been unpacked.
  * @param {CoverageData} coverage
@@ -149,9 +168,14 @@ async function addCoverage(coverage, runCount)
 			note: `in ${counted(functions - covered, "function")}`
 		},
 	]));
+	if (coverage.modules.length > 1)
+		section.append(moduleTable(coverage.modules));
 
 	/** @type {[SourceFile[], FunctionTable]} */
-	const [files, table] = await Promise.all([readData("sources"), readData("functions")]);
+	const [files, table] = await Promise.all([
+		readData("sources"),
+		readData("shipped-functions").then(own => own ?? readData("functions"))
+	]);
 	const hasSources = files.some(file => file.path);
 	if (!hasSources)
 		section.append(element("p", "quiet",
