@@ -11,6 +11,7 @@
 #include "binary/elf_file.h"
 #include "binary/elf_section.h"
 #include "binary/unpack.h"
+#include "binary/unwind_tables.h"
 
 /* What .gnu_debuglink says. */
 struct debug_link {
@@ -79,14 +80,37 @@ static bool has_same_code(const struct binary *binary, const struct binary *cand
 	return true;
 }
 
-static enum of_status verify_without_build_id(const struct search *search,
-					      const struct binary *candidate, struct of_error *err)
+/* In one build, no function starts inside the range of an unwind record and ends outside it. */
+static enum of_status compare_with_unwind_tables(struct binary *binary, struct binary *candidate,
+						 bool *agrees, struct of_error *err)
+{
+	AUTO_FREE code_symbol_array ranges = {0};
+	if (!elf_file_has_symbols(candidate->elf))
+		return OF_OK;
+	TRY(elf_file_read_symbols(candidate, candidate->elf, err));
+	TRY(unwind_tables_read(binary, &ranges, err));
+	ARRAY_EACH (range, ranges) {
+		uint64_t end = range->address + range->size;
+		uint32_t index = binary_find_address(candidate, end - 1);
+		const struct function *last =
+			index == NO_INDEX ? NULL : &candidate->functions.items[index];
+		if (last && last->kind == CODE_FUNCTION && last->address > range->address &&
+		    last->address + last->size > end)
+			*agrees = false;
+	}
+	return OF_OK;
+}
+
+static enum of_status verify_without_build_id(const struct search *search, struct binary *candidate,
+					      struct of_error *err)
 {
 	const struct binary *binary = search->binary;
 	if (search->link.name && has_checksum(candidate->elf, search->link.checksum))
 		return OF_OK;
 	bool compared_bytes = false;
 	bool same_code = has_same_code(binary, candidate, &compared_bytes);
+	if (same_code && !compared_bytes)
+		TRY(compare_with_unwind_tables(search->binary, candidate, &same_code, err));
 	if (!same_code || (search->link.name && !compared_bytes))
 		return FAIL(
 			err, OF_E_INPUT,
@@ -103,7 +127,7 @@ static enum of_status verify_without_build_id(const struct search *search,
 	return OF_OK;
 }
 
-static enum of_status verify(const struct search *search, const struct binary *candidate,
+static enum of_status verify(const struct search *search, struct binary *candidate,
 			     struct of_error *err)
 {
 	const struct binary *binary = search->binary;

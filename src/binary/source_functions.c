@@ -139,8 +139,10 @@ static enum of_status add_out_of_line(struct reader *reader, uint32_t function,
 		return OF_OK;
 	*copy = out->copies.count;
 	*newest = *copy + 1;
-	struct source_copy made = {reader->binary->functions.items[function].address, source,
-				   function, NO_INDEX};
+	struct source_copy made = {.address = reader->binary->functions.items[function].address,
+				   .source = source,
+				   .function = function,
+				   .caller = NO_INDEX};
 	return ARRAY_PUSH(out->copies, made, err);
 }
 
@@ -175,20 +177,26 @@ static enum of_status read_unplaced(struct reader *reader, uint64_t key, struct 
  * DW_AT_entry_pc, or else the first range. The other ranges will not do, since gcc moves
  * instructions out of an inlined body to where they run even if it does not.
  */
-static enum of_status find_entry(struct reader *reader, const struct walk *walk, uint32_t function,
-				 uint64_t *address, struct of_error *err)
+static enum of_status find_entry(struct reader *reader, const struct walk *walk,
+				 struct source_copy *copy, struct of_error *err)
 {
 	const struct binary *binary = reader->binary;
-	uint64_t offset = 0;
-	if (entry_address(walk->info, walk->entry, DW_AT_entry_pc, address, &offset) &&
-	    function_holding(binary, *address = binary_code_address(binary, *address)) == function)
-		return OF_OK;
+	uint64_t address, offset = 0;
+	if (entry_address(walk->info, walk->entry, DW_AT_entry_pc, &address, &offset)) {
+		copy->address = binary_code_address(binary, address);
+		if (function_holding(binary, copy->address) == copy->function)
+			return OF_OK;
+	}
+	copy->address = NO_ADDRESS;
 	TRY(entry_ranges(walk->info, walk->unit, walk->entry, &reader->ranges, err));
-	*address = reader->ranges.count
-			   ? binary_code_address(binary, reader->ranges.items->start + offset)
-			   : NO_ADDRESS;
-	if (*address != NO_ADDRESS && function_holding(binary, *address) != function)
-		*address = NO_ADDRESS;
+	if (!reader->ranges.count)
+		return OF_OK;
+	const struct address_range *first = reader->ranges.items;
+	address = binary_code_address(binary, first->start + offset);
+	if (function_holding(binary, address) == copy->function) {
+		copy->address = address;
+		copy->extent = offset ? 0 : first->end - first->start;
+	}
 	return OF_OK;
 }
 
@@ -198,7 +206,7 @@ static enum of_status read_inlined(struct reader *reader, const struct walk *wal
 {
 	struct source_functions *out = reader->out;
 	struct source_copy made = {.function = out->copies.items[*copy].function, .caller = *copy};
-	TRY(find_entry(reader, walk, made.function, &made.address, err));
+	TRY(find_entry(reader, walk, &made, err));
 	if (made.address == NO_ADDRESS)
 		return OF_OK;
 	TRY(find_origin(reader, walk, &made.source, err));

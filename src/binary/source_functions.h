@@ -31,6 +31,8 @@ struct source_copy {
 	uint32_t source;   /* in `sources` */
 	uint32_t function; /* the binary's function that holds it; for a cold part, the parent */
 	uint32_t caller;   /* the copy that it was inlined into; NO_INDEX if it is out of line */
+	uint32_t extent;   /* of an inlined copy: this many bytes from `address` on are known to be
+			      its */
 };
 
 static inline bool source_copy_is_inlined(const struct source_copy *copy)

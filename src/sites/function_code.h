@@ -54,11 +54,14 @@ static inline uint8_t *code_mark_at(const struct function_code *code, uint64_t a
 	return part ? &code->marks.items[part->first_mark + (address - part->address)] : NULL;
 }
 
-/* Each fills in a zeroed @data, or the zeroed marks of @code. */
+/* The processors' parts of trap_safety.h. They fill in zeroed @data, or the zeroed marks of @code.
+ */
 enum of_status x86_find_data(const struct binary *binary, struct data_in_code *data,
 			     struct of_error *err);
 enum of_status x86_mark_code(struct function_code *code, const struct data_in_code *data,
 			     struct of_error *err);
+uint8_t x86_idle_padding(const struct function_code *code, uint64_t address);
+
 enum of_status aarch64_find_data(const struct binary *binary, struct data_in_code *data,
 				 struct of_error *err);
 enum of_status aarch64_mark_code(struct function_code *code, const struct data_in_code *data,

@@ -2,13 +2,17 @@
 
 #include <stdlib.h>
 
-#include "base/key_sort.h"
 #include "binary/source_functions.h"
 #include "sites/trap_safety.h"
 
-typedef ARRAY(struct keyed_index) place_array;
+/* Where a copy starts. The rest of what the debug information says is not kept. */
+struct place {
+	uint64_t address;
+	uint32_t function, extent;
+};
 
-/* The copies' addresses, each with its function. The rest of what was read is not kept. */
+typedef ARRAY(struct place) place_array;
+
 static enum of_status read_places(struct site_list *list, place_array *places, struct of_error *err)
 {
 	const struct binary *binary = list->binary;
@@ -26,62 +30,68 @@ static enum of_status read_places(struct site_list *list, place_array *places, s
 				       "information describes its functions");
 	else
 		list->watched |= WATCHED_INLINED;
-	ARRAY_EACH (copy, sources.copies)
-		if (source_copy_is_inlined(copy))
-			TRY(ARRAY_PUSH(*places,
-				       ((struct keyed_index){copy->address, copy->function}), err));
+	ARRAY_EACH (copy, sources.copies) {
+		struct place place = {copy->address, copy->function, copy->extent};
+		/* A copy at its function's entry needs no site of its own. */
+		if (copy->address != binary->functions.items[copy->function].address)
+			TRY(ARRAY_PUSH(*places, place, err));
+	}
 	return OF_OK;
 }
 
-/* By function, and then by address. */
-static enum of_status sort_places(const place_array *places, struct keyed_index **order,
-				  struct of_error *err)
+/* Of those at one address, the shortest comes first. */
+static int by_function_and_address(const void *a, const void *b)
 {
-	TRY(key_sort(places->items, places->count, err));
-	TRY(ALLOCATE(*order, places->count, err));
-	for (uint32_t i = 0; i < places->count; i++)
-		(*order)[i] = (struct keyed_index){places->items[i].index, i};
-	return key_sort(*order, places->count, err);
+	const struct place *one = a, *other = b;
+	return COMPARE(one->function, other->function) ?: COMPARE(one->address, other->address) ?: COMPARE(one->extent, other->extent);
+}
+
+static enum of_status leave_unwatched(struct site_list *list, const struct place *place,
+				      struct of_error *err)
+{
+	return ARRAY_PUSH(list->unwatched, ((struct unwatched_range){place->address, 1}), err);
 }
 
 static enum of_status add_site(struct site_list *list, const struct trap_safety *safety,
-			       uint32_t function, uint64_t address, struct of_error *err)
+			       const struct place *place, struct of_error *err)
 {
-	if (!trap_safety_allows(safety, address))
-		return ARRAY_PUSH(list->unwatched, ((struct unwatched_range){address, 1}), err);
-	struct site site = {.address = address,
-			    .subject = function,
-			    .kind = SITE_INLINED,
-			    .guards_next_byte = trap_safety_guards_next_byte(safety, address)};
-	return ARRAY_PUSH(list->sites, site, err);
+	/* LLVM starts a copy before the padding that aligns its loop, where nothing ever runs. */
+	uint8_t padding = trap_safety_padding(safety, place->address);
+	if (padding >= place->extent)
+		padding = 0;
+	struct site site = {.address = place->address + padding,
+			    .subject = place->function,
+			    .kinds = padding ? 0 : SITE_INLINED,
+			    .padding = padding};
+	if (!trap_safety_allows(safety, site.address))
+		return leave_unwatched(list, place, err);
+	site.guards_next_byte = trap_safety_guards_next_byte(safety, site.address);
+	struct site *last = &list->sites.items[list->sites.count - 1];
+	if (!last->padding || last->subject != site.subject || last->address < site.address)
+		return ARRAY_PUSH(list->sites, site, err);
+	if (last->address > site.address || padding)
+		return leave_unwatched(list, place, err);
+	last->kinds |= site.kinds;
+	return OF_OK;
 }
 
 enum of_status sites_add_inlined(struct site_list *list, struct of_error *err)
 {
-	const struct binary *binary = list->binary;
 	AUTO_FREE place_array places = {0};
-	AUTO_FREE struct keyed_index *order = NULL;
 	TRY(read_places(list, &places, err));
-	TRY(sort_places(&places, &order, err));
-
-	SCOPED(trap_safety) struct trap_safety safety = {.binary = binary};
-	uint32_t examined = NO_INDEX;
-	uint64_t previous = NO_ADDRESS;
-	for (size_t i = 0; i < places.count; i++) {
-		uint32_t function = order[i].key;
-		uint64_t address = places.items[order[i].index].key;
-		/* A copy at the function's entry needs no site of its own. */
-		if (address == previous || address == binary->functions.items[function].address)
+	ARRAY_SORT(places, by_function_and_address);
+	SCOPED(trap_safety) struct trap_safety safety = {.binary = list->binary};
+	ARRAY_EACH (place, places) {
+		bool is_first = place == places.items || place[-1].function != place->function;
+		if (!is_first && place[-1].address == place->address)
 			continue;
-		previous = address;
-		if (!list->has_entry[function]) {
-			TRY(ARRAY_PUSH(list->unwatched, ((struct unwatched_range){address, 1}),
-				       err));
+		if (!list->has_entry[place->function]) {
+			TRY(leave_unwatched(list, place, err));
 			continue;
 		}
-		if (function != examined)
-			TRY(trap_safety_examine(&safety, examined = function, err));
-		TRY(add_site(list, &safety, function, address, err));
+		if (is_first)
+			TRY(trap_safety_examine(&safety, place->function, err));
+		TRY(add_site(list, &safety, place, err));
 	}
 	return OF_OK;
 }

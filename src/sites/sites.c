@@ -71,7 +71,7 @@ static enum of_status add_entries(struct site_list *list, struct of_error *err)
 			continue;
 		struct site entry = {.address = function->address,
 				     .subject = i,
-				     .kind = SITE_ENTRY,
+				     .kinds = SITE_ENTRY,
 				     .guards_next_byte = function->size > 1};
 		TRY(ARRAY_PUSH(list->sites, entry, err));
 		list->functions++;
@@ -184,11 +184,17 @@ enum of_status site_list_report(const struct site_list *list, const struct site_
 				struct of_error *err)
 {
 	const struct site *site = &list->sites.items[visit->site];
-	struct event event = {.kind = site->kind == SITE_ENTRY ? EVENT_FIRST_CALL : EVENT_INLINED,
-			      .address = site->address,
+	struct event event = {.kind = EVENT_FIRST_CALL,
 			      .process = visit->process,
 			      .thread = visit->thread,
 			      .time = visit->time};
 	TRY(find_symbol(list, visit, catalog, &event.symbol, err));
-	return sink_accept(sink, &event, err);
+	if (site->kinds & SITE_ENTRY)
+		TRY(sink_accept(sink, &event, err));
+	event.kind = EVENT_INLINED;
+	event.address = site->address - site->padding;
+	if (site->padding)
+		TRY(sink_accept(sink, &event, err));
+	event.address = site->address;
+	return site->kinds & SITE_INLINED ? sink_accept(sink, &event, err) : OF_OK;
 }

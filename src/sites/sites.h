@@ -21,9 +21,10 @@ enum of_status site_options_check(const struct site_options *options, struct of_
 /* The enum run_content of a run that is recorded with these options. */
 unsigned site_options_content(const struct site_options *options);
 
+/* What starts at a site. */
 enum site_kind {
-	SITE_ENTRY,   /* of a function */
-	SITE_INLINED, /* the entry of one or more inlined copies */
+	SITE_ENTRY = 1 << 0,   /* a function */
+	SITE_INLINED = 1 << 1, /* one or more inlined copies */
 };
 
 struct site {
@@ -34,7 +35,9 @@ struct site {
 	 * need no trap until then. They have no dependents of their own.
 	 */
 	uint32_t dependents;
-	uint8_t kind;
+	uint8_t kinds;
+	uint8_t padding; /* if not 0, it also stands for the inlined copies this many bytes before
+			  */
 	bool guards_next_byte; /* no thread gets to address + 1 without having been at `address` */
 };
 

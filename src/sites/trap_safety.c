@@ -73,6 +73,11 @@ bool trap_safety_allows(const struct trap_safety *safety, uint64_t address)
 	return !takes_traps(safety->binary) || (mark && (*mark & ~MARK_UNPROVEN) == MARK_START);
 }
 
+uint8_t trap_safety_padding(const struct trap_safety *safety, uint64_t address)
+{
+	return safety->binary->machine == EM_X86_64 ? x86_idle_padding(&safety->code, address) : 0;
+}
+
 bool trap_safety_guards_next_byte(const struct trap_safety *safety, uint64_t address)
 {
 	const uint8_t *mark = code_mark_at(&safety->code, address + 1);

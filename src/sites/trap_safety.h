@@ -25,6 +25,8 @@ enum of_status trap_safety_examine(struct trap_safety *safety, uint32_t function
 
 /* Whether @address, in that function, can take a trap. */
 bool trap_safety_allows(const struct trap_safety *safety, uint64_t address);
+/* The length of the padding at @address, if no jump leads to it and no code runs into it; or 0. */
+uint8_t trap_safety_padding(const struct trap_safety *safety, uint64_t address);
 /* Whether address + 1 is inside the instruction at @address. */
 bool trap_safety_guards_next_byte(const struct trap_safety *safety, uint64_t address);
 

@@ -193,3 +193,28 @@ enum of_status x86_mark_code(struct function_code *code, const struct data_in_co
 			code->marks.items[i] = 0;
 	return OF_OK;
 }
+
+static bool is_nop(const uint8_t *bytes, unsigned length)
+{
+	unsigned at = 0;
+	while (at + 1 < length && (bytes[at] == 0x66 || bytes[at] == 0x2e))
+		at++;
+	return bytes[at] == 0x90 || (at + 2 < length && bytes[at] == 0x0f && bytes[at + 1] == 0x1f);
+}
+
+uint8_t x86_idle_padding(const struct function_code *code, uint64_t address)
+{
+	const struct code_part *part = code_part_at(code, address);
+	if (!part)
+		return 0;
+	const uint8_t *marks = code->marks.items + part->first_mark;
+	uint64_t start = address - part->address, at = start;
+	while (at < part->size && at - start < UINT8_MAX &&
+	       (!marks[at] || marks[at] == (MARK_START | MARK_UNPROVEN))) {
+		struct x86_instruction found = x86_decode(part->bytes + at, part->size - at);
+		if (!is_nop(part->bytes + at, found.length))
+			break;
+		at += found.length;
+	}
+	return at - start <= UINT8_MAX ? at - start : 0;
+}

@@ -29,6 +29,10 @@ test_functions() {
 	expect_survival functions -b "$SUITE/app.nm" "$SUITE/one.trace"
 }
 
+test_trace_with_details() {
+	expect_survival generate --module app "$ROOT/tests/data/format-2.trace"
+}
+
 test_generate() {
 	expect_survival generate "$SUITE/one.trace" "$SUITE/two.trace"
 	expect_survival generate --linker bfd --map "$SUITE/app.map" -b "$SUITE/app" "$SUITE/one.trace"

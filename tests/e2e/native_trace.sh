@@ -4,10 +4,46 @@
 . "$(dirname "$0")/../lib.sh"
 
 TRACE=$ROOT/tests/data/format-1.trace
+DETAILED=$ROOT/tests/data/format-2.trace
 
 test_version_1_gives_its_first_calls() {
 	expect_status 0 orderfile functions "$TRACE"
 	expect_lines stdout main 'Widget::Widget(int)' step finish
+}
+
+test_details_of_version_2_add_no_call() {
+	expect_status 0 orderfile functions "$DETAILED"
+	expect_lines stdout main step 0x1400
+}
+
+test_merge_keeps_details_and_writes_each_run_in_the_lowest_version() {
+	orderfile merge "$DETAILED" -o alone.trace
+	expect_same_file alone.trace "$DETAILED"
+	orderfile merge "$TRACE" "$DETAILED" "$TRACE" -o all.trace
+	grep ^orderfile-trace all.trace >headers
+	expect_lines headers 'orderfile-trace 1 completed' 'orderfile-trace 2 completed'
+	orderfile merge "$DETAILED" "$TRACE" -o part.trace
+	orderfile merge "$TRACE" part.trace -o - >again.trace
+	expect_same_file again.trace all.trace
+	orderfile merge all.trace -o again.trace
+	expect_same_file again.trace all.trace
+}
+
+test_filters_drop_the_details_of_what_they_drop() {
+	for filter in '--exclude step' '--lump step' '--exclude 11'; do
+		# shellcheck disable=SC2086
+		orderfile merge $filter "$DETAILED" -o filtered.trace
+		expect_text filtered.trace 0x1050 'watched 0' 'data 0'
+		expect_no_text filtered.trace 0x1208 0x1210
+	done
+}
+
+test_details_are_refused_where_they_do_not_belong() {
+	for change in '1s/ 2 / 1 /' 's/,details//' 's/ 0x1050$/ -/' 's/inlined,blocks/inline/'; do
+		sed "$change" "$DETAILED" >damaged.trace
+		expect_status 2 orderfile functions damaged.trace
+		expect_text stderr 'damaged here'
+	done
 }
 
 test_order_file_needs_no_binary() {

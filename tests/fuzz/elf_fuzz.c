@@ -1,20 +1,33 @@
-/* An ELF file: its layout, symbols, debug link, source lines, and the scan of its code. */
+/* An ELF file: its layout, symbols, debug link, unwind tables, debug information, and the scan of
+ * its code. */
 #include "support.h"
 
-#include "binary/source_functions.h"
+#include "binary/source_lines.h"
+
 #include "names/lookup/fingerprint.h"
+#include "sites/sites.h"
+
+static void find_sites(const struct binary *binary, const struct site_options *options)
+{
+	AUTO(site_list) struct site_list *list = NULL;
+	site_list_create(binary, options, &list, NULL);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	AUTO(binary) struct binary *binary = NULL;
 	struct of_error error;
-	if (binary_open(fuzz_file(data, size), NULL, &binary, &error) != OF_OK)
+	const char *path = fuzz_file(data, size);
+	if (binary_open(path, &(struct binary_options){.uses_unwind_tables = true}, &binary,
+			&error) == OF_OK)
+		find_sites(binary, &(struct site_options){.no_symbols = true});
+	binary_free(TAKE(binary));
+	if (binary_open(path, NULL, &binary, &error) != OF_OK)
 		return 0;
 	SCOPED(arena) struct arena arena = {0};
 	const struct source_position *positions;
 	source_lines_read(binary, &arena, NULL, &positions, &error);
-	SCOPED(source_functions) struct source_functions sources = {0};
-	source_functions_read(binary, NULL, &sources, &error);
+	find_sites(binary, &(struct site_options){.inlined = true});
 
 	SCOPED(fingerprints) struct fingerprints prints = {.binary = binary};
 	for (uint32_t i = 0; i < binary->functions.count; i++) {

@@ -22,16 +22,18 @@ enum {
 
 static void print_summary(const struct record_summary *summary)
 {
-	char unarmed[64] = "", unsized[80] = "";
+	char unarmed[64] = "", unsized[80] = "", skipped[40] = "";
+	if (summary->skipped)
+		snprintf(skipped, sizeof skipped, "; %zu skipped", summary->skipped);
 	if (summary->unarmed)
 		snprintf(unarmed, sizeof unarmed, "; %zu could not be armed", summary->unarmed);
 	if (summary->unsized)
 		snprintf(unsized, sizeof unsized,
 			 "; %zu symbol%s without a size could not be armed", summary->unsized,
 			 plural(summary->unsized));
-	say("%s: %zu of %zu function%s ran, in %zu module%s%s%s", summary->trace, summary->called,
+	say("%s: %zu of %zu function%s ran, in %zu module%s%s%s%s", summary->trace, summary->called,
 	    summary->functions, plural(summary->functions), summary->modules,
-	    plural(summary->modules), unarmed, unsized);
+	    plural(summary->modules), skipped, unarmed, unsized);
 	if (summary->runs_on)
 		say("the program runs on; the recorder stays with it, and passes signals on");
 }

@@ -132,6 +132,7 @@ static enum of_status finish_trace(struct recorder *recorder, struct of_error *e
 		summary.functions += (*target)->list->functions;
 		summary.unarmed += (*target)->unarmed;
 		summary.unsized += (*target)->list->unsized;
+		summary.skipped += (*target)->list->skipped;
 	}
 	request->on_trace_finished(&summary);
 	return OF_OK;

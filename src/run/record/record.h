@@ -15,6 +15,7 @@ struct record_summary {
 	size_t functions; /* all in the recorded modules */
 	size_t unarmed;	  /* those of them that could not take a trap */
 	size_t unsized;	  /* symbols in code that are not known to be functions */
+	size_t skipped;	  /* functions that the user left out */
 	size_t modules;
 	bool runs_on; /* the duration is over, and the program is not */
 };
