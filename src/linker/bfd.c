@@ -12,6 +12,7 @@ static bool wrote_map_line(const char *line)
 const struct linker bfd_linker = {
 	.name = "GNU ld",
 	.flavor = "bfd",
+	.version = "GNU ld *",
 	.wrote_map_line = wrote_map_line,
 	.formats =
 		(const struct order_format[]){{"bfd", TEMPLATE_BFD, ENTRY_STATEMENT},

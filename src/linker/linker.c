@@ -1,5 +1,7 @@
 #include "linker/linker.h"
 
+#include <fnmatch.h>
+
 #include "base/text.h"
 #include "binary/elf_section.h"
 
@@ -32,6 +34,14 @@ const struct linker *linker_of_flavor(const char *flavor)
 {
 	const struct linker *const *linker = linkers;
 	while (*linker && !text_equals((*linker)->flavor, flavor))
+		linker++;
+	return *linker;
+}
+
+const struct linker *linker_of_version(const char *text)
+{
+	const struct linker *const *linker = linkers;
+	while (*linker && fnmatch((*linker)->version, text, 0) != 0)
 		linker++;
 	return *linker;
 }

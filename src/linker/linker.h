@@ -26,6 +26,8 @@ struct linker {
 	const char *name;   /* as messages call it */
 	const char *flavor; /* as in -fuse-ld=FLAVOR */
 
+	/* A pattern for what its --version prints. */
+	const char *version;
 	/* The mark that it leaves in an output: a section, and text in that or NULL. */
 	const char *mark_section, *mark_text;
 	/* Whether no other linker's map has such a line. */
@@ -37,6 +39,10 @@ struct linker {
 	/* What goes before the path of that file, ending with NULL. NULL if it is a script. */
 	const char *const *list_options;
 
+	/* What goes before the directory of a ThinLTO cache. NULL if it needs LLVM's plugin. */
+	const char *cache_option;
+
+	bool has_slow_map;	 /* its cost is the square of the functions in one object */
 	bool moves_by_symbol;	 /* and so moves every section that defines a listed name */
 	bool takes_last_mention; /* of a name that is listed twice */
 	bool may_put_order_last;
@@ -46,9 +52,10 @@ struct linker {
 /* The values of --linker, ending with NULL. The first is the portable form, which no linker has. */
 extern const char *const order_format_names[];
 
-/* These three give NULL if there is none. */
+/* These four give NULL if there is none. */
 const struct order_format *order_format_find(const char *name);
 const struct linker *linker_of_flavor(const char *flavor);
+const struct linker *linker_of_version(const char *text);
 const struct linker *linker_of_map_line(const char *line);
 
 /* The linker that made @binary. One with no mark is taken to be from GNU ld, which leaves none. */

@@ -10,6 +10,7 @@ static bool wrote_map_line(const char *line)
 const struct linker lld_linker = {
 	.name = "lld",
 	.flavor = "lld",
+	.version = "*LLD [0-9]*",
 	.mark_section = ".comment",
 	.mark_text = "LLD ",
 	.wrote_map_line = wrote_map_line,
@@ -18,6 +19,7 @@ const struct linker lld_linker = {
 	/* It also warns of symbols that it did order, which --fatal-warnings would make errors. */
 	.list_options =
 		(const char *const[]){"--no-warn-symbol-ordering", "--symbol-ordering-file", NULL},
+	.cache_option = "--thinlto-cache-dir=",
 	.moves_by_symbol = true,
 	.may_put_order_midway = true,
 };

@@ -10,6 +10,7 @@ static bool wrote_map_line(const char *line)
 const struct linker mold_linker = {
 	.name = "mold",
 	.flavor = "mold",
+	.version = "mold *",
 	.mark_section = ".comment",
 	.mark_text = "mold ",
 	.wrote_map_line = wrote_map_line,

@@ -1,37 +1,39 @@
-/* Finds the place for ordered code in a user's own linker script. */
+/*
+ * Finds the place for ordered code in a linker script. The catch-all is the first statement that
+ * would take an ordinary function of any object, however it is spelt. The order goes before it, or
+ * before the statements just ahead of it that take the compilers' groups, such as `.text.hot.*`.
+ * What the script pins stays put, and so does code between the symbols that enclose it.
+ */
 #ifndef LINKER_SCRIPT_H
 #define LINKER_SCRIPT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-/* A stretch of a script's text. */
-struct script_text {
-	const char *start;
-	size_t length;
-};
+#include "linker/script_token.h"
 
 struct script_outline {
 	bool only_inserts; /* it adds to the default script, and does not replace it */
 	bool has_regions;  /* it has a MEMORY command */
-	bool takes_code;   /* some statement names `.text` sections */
+	bool names_inputs; /* with INPUT or GROUP */
 	bool has_place;
-	/*
-	 * The offset of the statement that takes `*(.text.*)`, or of those just before it that take
-	 * the compilers' hot and cold groups. What the script pins, and its symbols, stay put.
-	 */
-	size_t place;
-	struct script_text excluded_files; /* those that the statement leaves out; may be empty */
-	struct script_text passed;	   /* from the place to the statement */
-	bool is_plain; /* one `*(.text .text.*)` at the place would take nothing from elsewhere */
+	size_t place;		   /* an offset into the text */
+	struct script_text passed; /* from the place to the catch-all */
+	bool passes_pins;	   /* that stretch picks out some code */
+
+	/* The catch-all: */
+	struct script_text statement, files;
+	struct script_text excluded_files; /* may be empty */
+	bool is_kept;			   /* from --gc-sections */
+	bool has_more_conditions;	   /* than `files` and `excluded_files` say */
 };
 
 struct script_outline script_outline_of(const char *text);
 
-/* Whether a statement that the place is ahead of picks out this input @section. */
-bool script_pins_section(const struct script_outline *outline, const char *section);
+/* Whether a statement at the place may take this input @section from the one that has it now. */
+bool script_may_move(const struct script_outline *outline, const char *section);
 
 /* Finds the first INCLUDE in @text: the whole @command, and the @file that it names. */
 bool script_find_include(const char *text, struct script_text *command, struct script_text *file);
+
+/* Whether @text assigns to the symbol @name. */
+bool script_defines(const char *text, const char *name);
 
 #endif

@@ -16,7 +16,7 @@ void entries_deinit(struct entries *entries)
 }
 
 /* No repeats: in gold the last mention would win. */
-static enum of_status add(struct entries *entries, const char *name, struct of_error *err)
+enum of_status entries_add(struct entries *entries, const char *name, struct of_error *err)
 {
 	uint32_t id;
 	entries->seen.borrows_keys = true;
@@ -29,7 +29,7 @@ static enum of_status add_section(struct entries *entries, const char *prefix, c
 {
 	const char *section;
 	TRY(arena_format(&entries->arena, &section, err, "%s%.*s", prefix, (int)length, name));
-	return add(entries, section, err);
+	return entries_add(entries, section, err);
 }
 
 /* Whether `.text.unlikely.NAME` might be the cold part of any function with this name. */
@@ -42,8 +42,8 @@ static bool may_have_cold_part(const struct binary *binary, const char *name)
 	return false;
 }
 
-static enum of_status guess_sections(const struct binary *binary, const char *name,
-				     struct entries *entries, struct of_error *err)
+enum of_status entries_add_guesses(struct entries *entries, const char *name, bool may_be_cold,
+				   struct of_error *err)
 {
 	struct parsed_name parsed = name_parse(name);
 	size_t length = strlen(name), parent_length = parsed.owner_length;
@@ -53,14 +53,19 @@ static enum of_status guess_sections(const struct binary *binary, const char *na
 	}
 	for (size_t i = 0; i < COUNT_OF(function_section_prefixes); i++) {
 		uint32_t before = entries->names.count;
-		if (text_equals(function_section_prefixes[i], ".text.unlikely.") &&
-		    may_have_cold_part(binary, name))
+		if (text_equals(function_section_prefixes[i], ".text.unlikely.") && !may_be_cold)
 			continue;
 		TRY(add_section(entries, function_section_prefixes[i], name, length, err));
 		if (i == 0 && entries->names.count == before)
 			break; /* a namesake has been here */
 	}
 	return OF_OK;
+}
+
+static enum of_status guess_sections(const struct binary *binary, const char *name,
+				     struct entries *entries, struct of_error *err)
+{
+	return entries_add_guesses(entries, name, !may_have_cold_part(binary, name), err);
 }
 
 /* A thunk may be in its function's section. If that is listed too, it will bring the thunk. */
@@ -94,7 +99,7 @@ static enum of_status add_empty_sections(const struct link_map *map,
 			TRY(arena_format(&entries->arena, &section, err, "%s%s",
 					 function_section_prefixes[j], function->aliases[i]));
 			if (id_table_find_text(&map->empty, section) != NO_INDEX)
-				TRY(add(entries, section, err));
+				TRY(entries_add(entries, section, err));
 		}
 	}
 	return OF_OK;
@@ -110,10 +115,10 @@ static enum of_status add_sections_of(const struct sections *sections, uint32_t 
 	bool is_named = sections->map && section->origin;
 	if (is_named && (section->kind == SECTION_OWN || section->kind == SECTION_INITIALISERS)) {
 		TRY(add_empty_sections(sections->map, function, entries, err));
-		return add(entries, section->origin->name, err);
+		return entries_add(entries, section->origin->name, err);
 	}
 	if (index == sections->entry_point)
-		TRY(add(entries, entry_point_section, err));
+		TRY(entries_add(entries, entry_point_section, err));
 	if (is_named)
 		return OF_OK;
 	/* A block's section has the name of its function's, unless the compiler was told otherwise.
@@ -122,7 +127,7 @@ static enum of_status add_sections_of(const struct sections *sections, uint32_t 
 		const char *own;
 		TRY(arena_format(&entries->arena, &own, err, ".text.%s.%s",
 				 binary->functions.items[function->parent].name, function->name));
-		return add(entries, own, err);
+		return entries_add(entries, own, err);
 	}
 	if (name_parse(function->name).thunk_target)
 		TRY(guess_sections_of_target(binary, function->name, is_listed, entries, err));
@@ -145,12 +150,12 @@ static enum of_status add_symbols_of(const struct sections *sections, uint32_t i
 	size_t before = entries->names.count;
 	for (uint32_t i = 0; sections->map && i < function->alias_count; i++)
 		if (moves_one_function(sections->binary, function->aliases[i]))
-			TRY(add(entries, function->aliases[i], err));
+			TRY(entries_add(entries, function->aliases[i], err));
 	if (entries->names.count > before)
 		return OF_OK;
 	for (uint32_t i = 0; i < function->alias_count; i++)
 		if (!strchr(function->aliases[i], '@') || strchr(function->name, '@'))
-			TRY(add(entries, function->aliases[i], err));
+			TRY(entries_add(entries, function->aliases[i], err));
 	return OF_OK;
 }
 

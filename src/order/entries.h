@@ -23,4 +23,10 @@ enum of_status entries_init(struct entries *entries, const struct sections *sect
 			    const index_array *functions, bool by_symbol, struct of_error *err);
 void entries_deinit(struct entries *entries);
 
+/* Appends @name, which it borrows, unless it is there. */
+enum of_status entries_add(struct entries *entries, const char *name, struct of_error *err);
+/* Appends each section that a compiler might give the function @name. */
+enum of_status entries_add_guesses(struct entries *entries, const char *name, bool may_be_cold,
+				   struct of_error *err);
+
 #endif

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "linker/script_token.h"
+
 #define BLANKS " \t\r\f\v"
 
 static bool starts_with_keyword(const char *line)
@@ -73,42 +75,35 @@ static enum of_status close_parenthesis(struct script_scanner *scanner, struct o
 	return OF_OK;
 }
 
-/* The section that @word stands for, or NULL. */
-static const char *take_word(struct script_scanner *scanner, const char *word)
+/* Notes what the scanner's word says of those that follow. */
+static enum of_status take_word(struct script_scanner *scanner, struct of_error *err)
 {
 	static const char *const about_output_sections[] = {"ADDR", "ALIGNOF", "LOADADDR",
 							    "SIZEOF"};
+	const char *word = scanner->word.items;
 	for (size_t i = 0; i < COUNT_OF(about_output_sections); i++)
 		scanner->is_expression |= text_equals(word, about_output_sections[i]);
-	scanner->has_braces |= !scanner->depth && strchr(word, '{');
 	if (!scanner->depth)
 		scanner->is_of_start_file = text_ends_with(word, "crt1.o");
 	/* The C library's start file has no function sections, and `_start` is all of its code. */
 	else if (scanner->is_of_start_file && text_equals(word, ".text"))
-		word = ".text._start";
-	bool is_entry = scanner->depth && !scanner->is_expression && text_after(word, ".text");
-	return is_entry ? word : NULL;
+		return text_append_string(&scanner->word, "._start", err);
+	return OF_OK;
 }
 
-/* Takes the word at *@cursor, quoted or not, and moves past it. */
-static enum of_status scan_word(struct script_scanner *scanner, char **cursor, char **section,
-				struct of_error *err)
+/* *@section is set if the word @token stands for one. */
+static enum of_status scan_word(struct script_scanner *scanner, struct script_text token,
+				char **section, struct of_error *err)
 {
-	bool quoted = **cursor == '"';
-	char *word = *cursor + quoted;
-	char *end = word + strcspn(word, quoted ? "\"" : BLANKS "(),;\"");
-	if (quoted && !*end)
+	struct script_text word = script_unquoted(token);
+	if (*token.start == '"' && word.start == token.start)
 		return FAIL_AT_LINE(scanner->reader->input, err,
 				    "a quote that is never closed; add the \"");
-	char delimiter = *end;
-	*end = '\0';
-	const char *found = take_word(scanner, word);
 	scanner->word.count = 0;
-	if (found)
-		TRY(text_append_string(&scanner->word, found, err));
-	*section = found ? scanner->word.items : NULL;
-	*end = delimiter;
-	*cursor = end + quoted;
+	TRY(text_append(&scanner->word, word.start, word.length, err));
+	TRY(take_word(scanner, err));
+	if (scanner->depth && !scanner->is_expression && text_after(scanner->word.items, ".text"))
+		*section = scanner->word.items;
 	return OF_OK;
 }
 
@@ -117,14 +112,16 @@ enum of_status script_next_section(struct script_scanner *scanner, char **line, 
 {
 	*section = NULL;
 	while (!*section && !is_at_end(*line = list_skip_comments(scanner->reader, *line))) {
-		if (**line == '(')
+		struct script_text token = script_token_at(*line);
+		*line += token.length;
+		if (*token.start == '(')
 			open_parenthesis(scanner);
-		else if (**line == ')')
+		else if (*token.start == ')')
 			TRY(close_parenthesis(scanner, err));
-		if (strchr("(),;", **line))
-			++*line;
-		else
-			TRY(scan_word(scanner, line, section, err));
+		else if (*token.start == '{')
+			scanner->has_braces |= !scanner->depth;
+		else if (!strchr("};,", *token.start))
+			TRY(scan_word(scanner, token, section, err));
 	}
 	return OF_OK;
 }

@@ -15,19 +15,19 @@ static size_t control_length(const char *text)
 }
 
 /* Prints a line that has no quoting, unless the name would end it or be read as another name. */
-static void print_plain_line(const struct write_request *request, FILE *file, const char *prefix,
+static void print_plain_line(const struct entry_printer *printer, const char *prefix,
 			     const char *name)
 {
 	bool fits = !text_ends_with(name, " ") && (*prefix || (*name != '#' && *name != ' '));
 	for (const char *at = name; fits && *at; at++)
 		fits = !control_length(at);
 	if (fits)
-		fprintf(file, "%s%s\n", prefix, name);
+		fprintf(printer->file, "%s%s\n", prefix, name);
 	else
-		warnings_add(request->warnings,
+		warnings_add(printer->warnings,
 			     "%s: left out '%s', a name that this kind of file cannot hold; rename "
 			     "the function",
-			     request->binary->path, name);
+			     printer->binary_path, name);
 }
 
 /*
@@ -49,7 +49,6 @@ static void print_pattern(FILE *file, const char *section)
 	}
 }
 
-/* A caller that has read the map itself goes on to a check, which says more. */
 static void warn_of_left_out(const struct write_request *request, const struct entries *entries)
 {
 	if (!entries->left_out || !request->map_path)
@@ -63,50 +62,62 @@ static void warn_of_left_out(const struct write_request *request, const struct e
 		     (obstacle ? obstacle : section_obstacle(SECTION_SHARED))->way_out);
 }
 
+static struct entry_printer printer_for(const struct write_request *request, enum entry_form form,
+					FILE *file)
+{
+	return (struct entry_printer){
+		file, form, "*(", ")", request->binary->path, request->warnings};
+}
+
 static void write_portable(const struct write_request *request, FILE *file)
 {
+	struct entry_printer printer = printer_for(request, ENTRY_SECTION, file);
 	ARRAY_EACH (index, *request->functions) {
 		const struct function *function = &request->binary->functions.items[*index];
 		for (uint32_t i = 0; i < function->alias_count; i++)
-			print_plain_line(request, file, ".text.", function->aliases[i]);
+			print_plain_line(&printer, ".text.", function->aliases[i]);
 		fputc('\n', file);
 	}
 }
 
 /* One name a statement: `*(a b)` would not order a and b, and costs old linkers far more. */
-static void print_statement(const struct write_request *request, FILE *file, const char *section)
+static void print_statement(const struct entry_printer *printer, const char *section)
 {
 	if (section == entry_point_section) {
-		fputs("    *crt1.o(.text)\n", file);
+		fputs("    *crt1.o(.text)\n", printer->file);
 		return;
 	}
-	fprintf(file, "    *(%s\"", request->exclusion ? request->exclusion : "");
-	print_pattern(file, section);
-	fputs("\")\n", file);
+	fprintf(printer->file, "    %s\"", printer->opening);
+	print_pattern(printer->file, section);
+	fprintf(printer->file, "\"%s\n", printer->closing);
 }
 
-enum of_status order_write_entries(const struct write_request *request, enum entry_form form,
-				   FILE *file, struct of_error *err)
+void order_print_entry(const struct entry_printer *printer, const char *name)
+{
+	if (printer->form == ENTRY_SYMBOL) {
+		print_plain_line(printer, "", name);
+	} else if (printer->form == ENTRY_STATEMENT) {
+		print_statement(printer, name);
+	} else if (name != entry_point_section) {
+		print_pattern(printer->file, name);
+		fputc('\n', printer->file);
+	}
+}
+
+static enum of_status write_entries(const struct write_request *request, enum entry_form form,
+				    FILE *file, struct of_error *err)
 {
 	AUTO(link_map) struct link_map *map = NULL;
 	if (request->map_path)
 		TRY(link_map_read_for(request->map_path, request->binary, &map, err));
 	SCOPED(sections) struct sections sections = {0};
-	TRY(sections_init(&sections, request->binary,
-			  &(struct section_evidence){.map = map ? map : request->map}, err));
+	TRY(sections_init(&sections, request->binary, &(struct section_evidence){.map = map}, err));
 	SCOPED(entries) struct entries entries = {0};
 	TRY(entries_init(&entries, &sections, request->functions, form == ENTRY_SYMBOL, err));
 	warn_of_left_out(request, &entries);
-	ARRAY_EACH (name, entries.names) {
-		if (form == ENTRY_SYMBOL) {
-			print_plain_line(request, file, "", *name);
-		} else if (form == ENTRY_STATEMENT) {
-			print_statement(request, file, *name);
-		} else if (*name != entry_point_section) {
-			print_pattern(file, *name);
-			fputc('\n', file);
-		}
-	}
+	struct entry_printer printer = printer_for(request, form, file);
+	ARRAY_EACH (name, entries.names)
+		order_print_entry(&printer, *name);
 	return OF_OK;
 }
 
@@ -126,7 +137,7 @@ enum of_status order_write(const struct write_request *request, FILE *file, stru
 			    request->linker);
 	const char *template = format->template;
 	template_print_until_field(&template, file);
-	TRY(order_write_entries(request, format->form, file, err));
+	TRY(write_entries(request, format->form, file, err));
 	template_print_until_field(&template, file);
 	return OF_OK;
 }

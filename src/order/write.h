@@ -10,16 +10,21 @@ struct write_request {
 	const struct binary *binary;
 	const index_array *functions; /* in order */
 	const char *linker;	      /* as typed after --linker; NULL for the portable form */
-	const char *map_path;	    /* a link map of the binary, for exact section names; or NULL */
-	const struct link_map *map; /* the same, for a caller that has read it */
-	const char *exclusion; /* to go before the section in each statement of a script; or NULL */
+	const char *map_path; /* a link map of the binary, for exact section names; or NULL */
 	const struct warnings *warnings;
 };
 
 enum of_status order_write(const struct write_request *request, FILE *file, struct of_error *err);
 
-/* For a script that the caller frames: only the entries. */
-enum of_status order_write_entries(const struct write_request *request, enum entry_form form,
-				   FILE *file, struct of_error *err);
+/* For a file that the caller frames. */
+struct entry_printer {
+	FILE *file;
+	enum entry_form form;
+	const char *opening, *closing; /* of a statement, around its section */
+	const char *binary_path;       /* for warnings */
+	const struct warnings *warnings;
+};
+
+void order_print_entry(const struct entry_printer *printer, const char *name);
 
 #endif

@@ -39,8 +39,12 @@ static int add_redirections(const struct process_spec *spec, posix_spawn_file_ac
 		return error;
 	error = posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, spec->output_path,
 						 O_WRONLY | O_CREAT | O_TRUNC, 0666);
-	return error ? error
-		     : posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, STDERR_FILENO);
+	if (error || spec->inherits_errors)
+		return error;
+	if (spec->error_path)
+		return posix_spawn_file_actions_addopen(actions, STDERR_FILENO, spec->error_path,
+							O_WRONLY | O_CREAT | O_TRUNC, 0666);
+	return posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, STDERR_FILENO);
 }
 
 static int spawn(const struct process_spec *spec, char *const *environment, pid_t *child)

@@ -23,6 +23,8 @@ struct process_spec {
 	const char *const *arguments; /* ends with NULL; the first is looked up in PATH */
 	const char *input_path;	      /* for standard input; NULL inherits it */
 	const char *output_path;      /* for standard output and error; NULL inherits them */
+	const char *error_path;	      /* if set, standard error goes there instead */
+	bool inherits_errors;	      /* standard error does not follow `output_path` */
 	/* If set, a held signal goes on to the command and all it started, and the run fails. */
 	const struct interrupts *interrupts;
 	const char *setting; /* NAME=VALUE, for the command's environment; or NULL */

@@ -21,11 +21,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	SCOPED(link_command) struct link_command command = {0};
 	if (link_command_parse(words.items, &command, NULL) != OF_OK || !command.is_link)
 		return 0;
-	struct link_changes changes = {.output = "staged",
-				       .is_preliminary = true,
-				       .script = "order.ld",
-				       .replaced = command.scripts.items};
+	struct link_changes changes = {.edits = command.unstripping, .first_script = "order.ld"};
 	AUTO_FREE text_array arguments = {0};
-	link_command_render(&command, &changes, "/dev/null", &arena, &arguments, NULL);
+	link_command_render(&command, &changes, NULL, &arena, &arguments, NULL);
 	return 0;
 }

@@ -14,9 +14,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	const char *text = copy.items;
 
 	struct script_outline outline = script_outline_of(text);
-	if (outline.has_place && text[outline.place] != '*' &&
-	    !text_after(text + outline.place, "KEEP") &&
-	    !text_after(text + outline.place, "EXCLUDE_FILE"))
+	if (!outline.has_place)
+		return 0;
+	if (text + outline.place + outline.passed.length != outline.statement.start)
 		abort();
+	script_may_move(&outline, ".text.main");
+	script_defines(text, "_stext");
 	return 0;
 }

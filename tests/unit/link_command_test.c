@@ -58,6 +58,10 @@ static void other_steps_are_no_links(void **state)
 		"cc -v",
 		"cc -Wl,--version a.o",
 		"cc -Xlinker -r a.o",
+		"clang -flto=thin -Wl,--thinlto-index-only a.o -o app",
+		"clang -flto a.o -Wl,-plugin-opt=emit-llvm -o app",
+		"clang --emit-static-lib a.o -o a.a",
+		"ld --reloc a.o",
 		"ld -r a.o -o b.o",
 		"c++ -x c++-header a -o b",
 		"as a.s -o a.o",
@@ -71,9 +75,13 @@ static void other_steps_are_no_links(void **state)
 	}
 }
 
-static void assert_rendered(const char *line, struct link_changes changes, const char *expected)
+static void assert_rendered(const char *line, bool unstrips, const char *script,
+			    const char *expected)
 {
 	SCOPED(parsed) struct parsed parsed = parse(line);
+	struct link_changes changes = {.first_script = script};
+	if (unstrips)
+		changes.edits = parsed.command.unstripping;
 	AUTO_FREE text_array arguments = {0};
 	assert_ok(link_command_render(&parsed.command, &changes, NULL, &parsed.arena, &arguments,
 				      &test_error));
@@ -89,16 +97,16 @@ static void unchanged_command_comes_out_as_it_went_in(void **state)
 {
 	(void)state;
 	const char *line = "cc -s -Wl,-z,now -Wl,-O1,, -Xlinker a,b a.o -o app";
-	assert_rendered(line, (struct link_changes){0}, line);
+	assert_rendered(line, false, NULL, line);
 }
 
 static void changes_reach_into_comma_lists(void **state)
 {
 	(void)state;
-	assert_rendered(
-		"cc -s -Wl,-O1 -Wl,-s,-z,now,-T,own.ld a.o -o app",
-		(struct link_changes){.output = "new", .is_preliminary = true, .script = "x"},
-		"cc -Wl,-O1 -Wl,-z,now -Xlinker -T -Xlinker x -Wl,-T,own.ld a.o -o new");
+	assert_rendered("cc -s -Wl,-O1 -Wl,-s,-z,now,-T,own.ld --for-linker=-x a.o -o app", true,
+			"x",
+			"cc -Wl,-S -Wl,-O1 -Xlinker -T -Xlinker x -Wl,-S,-z,now,-T,own.ld "
+			"--for-linker=-X a.o -o app");
 }
 
 static void response_file_quoting_is_undone(void **state)
@@ -124,6 +132,46 @@ static void order_goes_before_the_first_wildcard_of_the_section_that_takes_all(v
 	assert_false(script_outline_of("SECTIONS { .text : { *(.text) } }").has_place);
 }
 
+/* Whether the place in `.text : { BODY }` is at @expected. */
+static void assert_place(const char *body, const char *expected)
+{
+	char script[512];
+	snprintf(script, sizeof script, "SECTIONS { .text : { %s } }", body);
+	struct script_outline outline = script_outline_of(script);
+	if (!outline.has_place || !text_after(script + outline.place, expected))
+		fail_msg("%s: the place is not at %s", body, expected);
+}
+
+static void catch_all_is_known_by_what_it_takes(void **state)
+{
+	(void)state;
+	static const char *const statements[] = {
+		"*(.text .text.[_0-9A-Za-df-rt-z]* .text.s[_0-9A-Za-su-z]*)",
+		"*.o(.text .text.*)",
+		"* (.text.?*)",
+		"*(.t*)",
+		"KEEP(*(SORT_BY_ALIGNMENT(\".text*\")))",
+		"EXCLUDE_FILE(*a.o) *(.text.*)",
+		"INPUT_SECTION_FLAGS(SHF_EXECINSTR) *(*)",
+	};
+	for (size_t i = 0; i < COUNT_OF(statements); i++)
+		assert_place(statements[i], statements[i]);
+	assert_false(
+		script_outline_of("SECTIONS { .text : { *a.o(.text*) *(.text.f*) } }").has_place);
+}
+
+static void order_stays_behind_a_symbol_that_opens_the_catch_all(void **state)
+{
+	(void)state;
+#define GROUPS "*(.text.unlikely.*) *(.text.hot.*) "
+	assert_place(GROUPS "_stext = .; *(.text*)", "*(.text*)");
+	assert_place(GROUPS "PROVIDE(_stext=.); *(.text*)", "*(.text*)");
+	assert_place(GROUPS "a = .; *(.text.pin*) a_end = .; _stext = .; *(.text*)", "*(.text*)");
+	assert_place(GROUPS "a = .; *(.text.pin*) _stext = .; *(.text*)", "*(.text*)");
+	assert_place(GROUPS "boot.o(.text*) *(.text*)", "*(.text*)");
+	assert_place(GROUPS "a = .; *(.text.pin*) a_end = .; . = ALIGN(4); *(.text*)", GROUPS);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -132,6 +180,8 @@ int main(void)
 		cmocka_unit_test(unchanged_command_comes_out_as_it_went_in),
 		cmocka_unit_test(changes_reach_into_comma_lists),
 		cmocka_unit_test(response_file_quoting_is_undone),
+		cmocka_unit_test(catch_all_is_known_by_what_it_takes),
+		cmocka_unit_test(order_stays_behind_a_symbol_that_opens_the_catch_all),
 		cmocka_unit_test(
 			order_goes_before_the_first_wildcard_of_the_section_that_takes_all),
 	};

@@ -56,6 +56,29 @@ static enum of_status choose_order(const char *const *arguments, struct link_com
 			       : OF_OK;
 }
 
+static enum of_status run_untouched(const char *const *given, const struct link_command *command,
+				    struct of_error *err)
+{
+	AUTO_FREE text_array arguments = {0};
+	/* The words have the name of a copy for a response file that was a pipe. */
+	ARRAY_EACH (word, command->words)
+		if (word->holder == NO_INDEX)
+			TRY(ARRAY_PUSH(arguments, word->text, err));
+	for (size_t i = arguments.count; given[i]; i++)
+		TRY(ARRAY_PUSH(arguments, given[i], err));
+	TRY(ARRAY_PUSH(arguments, NULL, err));
+	execvp(given[0], (char *const *)arguments.items);
+	return FAIL_SYSTEM(err, "%s: cannot run", given[0]);
+}
+
+static void print_note(void *context, const char *message)
+{
+	(void)context;
+	say("%s", message);
+}
+
+static const struct warnings printed_notes = {.receive = print_note};
+
 static enum of_status run(struct invocation *call, struct of_error *err)
 {
 	if (!order_path == !order_directory)
@@ -68,10 +91,8 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	SCOPED(link_command) struct link_command command = {0};
 	struct order_files files = {.old_binary = checking.old_binary_path};
 	TRY(choose_order(call->operands, &command, &files.order, err));
-	if (!files.order) {
-		execvp(call->operands[0], (char *const *)call->operands);
-		return FAIL_SYSTEM(err, "%s: cannot run", call->operands[0]);
-	}
+	if (!files.order)
+		return run_untouched(call->operands, &command, err);
 
 	SCOPED(order_inputs) struct order_inputs inputs = {0};
 	TRY(order_inputs_open(&inputs, command_context(), &files, NULL, err));
@@ -80,11 +101,14 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 				       .old_binary = inputs.old_binary,
 				       .limits = checking.limits,
 				       .marks_region = marks_region,
+				       .printed = stdout,
 				       .diagnostics = stderr,
 				       .warnings = &printed_warnings,
-				       .announce = command_context()->announce};
+				       .notes = is_quiet ? NULL : &printed_notes};
 	SCOPED(link_outcome) struct link_outcome outcome = {0};
 	enum of_status status = link_with_order(&request, &outcome, err);
+	if (status == OF_OK && outcome.links_nothing)
+		return run_untouched(call->operands, &command, err);
 	if (outcome.was_checked && (status == OF_E_CHECK || (status == OF_OK && !is_quiet)))
 		print_report(&outcome.check);
 	return status;
@@ -95,9 +119,9 @@ const struct command link_command = {
 	.summary = "run a link with an order file applied, and check the result",
 	.operands = "--order ORDER -- LINK-COMMAND...",
 	.description =
-		"Runs the link once to learn which linker it uses and what the functions are "
-		"called, repairs the names of the order file, links again in that order, and "
-		"checks the output. It works with GNU ld, gold and lld, called through a compiler "
+		"Runs the link with the order added, and checks the output. If names of the order "
+		"file need repair, it links again and says why. It works with GNU ld, gold and "
+		"lld, called through a compiler "
 		"or directly. Compile with -ffunction-sections.\n"
 		"A command that links no program or shared library, such as a compilation, runs "
 		"untouched. With --order-dir, so does a link that has no order file there, such as "

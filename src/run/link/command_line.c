@@ -1,111 +1,21 @@
 #include "run/link/command_line.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/path.h"
 #include "linker/linker.h"
-#include "run/link/response_file.h"
-
-#define PATTERNS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-enum meaning {
-	MEANS_NOTHING,
-	MEANS_NO_LINK,
-	MEANS_OUTPUT,
-	MEANS_STRIP,
-	MEANS_SCRIPT,
-	MEANS_LANGUAGE,
-	MEANS_LIBRARY,
-	MEANS_SEARCH_PATH,
-	MEANS_NAMES_OUTPUT,
-	MEANS_PRINT_MAP,
-	MEANS_DEPENDENCY_FILE,
-	MEANS_ORDERING,
-	MEANS_LTO,
-};
-
-enum option_value {
-	NO_VALUE,
-	VALUE,	      /* the next word, or what follows `=` */
-	JOINED_VALUE, /* the next word, or the rest of this one */
-};
-
-/* Names have no dashes, since most options take one or two. The first row that matches wins. */
-struct known_option {
-	const char *const *names;
-	enum option_value value;
-	enum meaning meaning;
-};
-
-static const struct known_option driver_options[] = {
-	{PATTERNS("c", "S", "E", "M", "MM", "r", "fsyntax-only", "compile", "assemble",
-		  "preprocess", "precompile", "analyze", "version", "help*", "print-*",
-		  "dumpversion", "dumpfullversion", "dumpmachine", "dumpspecs", "###"),
-	 NO_VALUE, MEANS_NO_LINK},
-	{PATTERNS("s"), NO_VALUE, MEANS_STRIP},
-	{PATTERNS("flto", "flto=*"), NO_VALUE, MEANS_LTO},
-	{PATTERNS("MD", "MMD"), NO_VALUE, MEANS_NAMES_OUTPUT},
-	{PATTERNS("output"), VALUE, MEANS_OUTPUT},
-	{PATTERNS("I", "B", "D", "U", "u", "z", "e", "MF", "MT", "MQ", "include", "imacros",
-		  "isystem", "iquote", "idirafter", "isysroot", "sysroot", "target", "param",
-		  "mllvm", "Xclang", "Xassembler", "Xpreprocessor", "Ttext", "Tdata", "Tbss"),
-	 VALUE, MEANS_NOTHING},
-	{PATTERNS("o"), JOINED_VALUE, MEANS_OUTPUT},
-	{PATTERNS("T"), JOINED_VALUE, MEANS_SCRIPT},
-	{PATTERNS("x"), JOINED_VALUE, MEANS_LANGUAGE},
-	{PATTERNS("l"), JOINED_VALUE, MEANS_LIBRARY},
-	{PATTERNS("L"), JOINED_VALUE, MEANS_SEARCH_PATH},
-	{0},
-};
-
-static const struct known_option linker_options[] = {
-	{PATTERNS("r", "i", "Ur", "relocatable", "version", "help"), NO_VALUE, MEANS_NO_LINK},
-	{PATTERNS("s", "strip-all", "x", "discard-all"), NO_VALUE, MEANS_STRIP},
-	{PATTERNS("retain-symbols-file"), VALUE, MEANS_STRIP},
-	{PATTERNS("M", "print-map"), NO_VALUE, MEANS_PRINT_MAP},
-	{PATTERNS("Map"), VALUE, MEANS_NAMES_OUTPUT},
-	{PATTERNS("dependency-file"), VALUE, MEANS_DEPENDENCY_FILE},
-	{PATTERNS("symbol-ordering-file", "section-ordering-file", "call-graph-ordering-file"),
-	 VALUE, MEANS_ORDERING},
-	{PATTERNS("script"), VALUE, MEANS_SCRIPT},
-	{PATTERNS("library-path"), VALUE, MEANS_SEARCH_PATH},
-	{PATTERNS("output"), VALUE, MEANS_OUTPUT},
-	{PATTERNS("omagic", "opt-remarks*", "optimize*"), NO_VALUE, MEANS_NOTHING},
-	{PATTERNS("z", "m", "e", "u", "h", "soname", "rpath", "plugin", "plugin-opt", "mllvm",
-		  "oformat", "orphan-handling", "out-implib", "Ttext", "Tdata", "Tbss",
-		  "Ttext-segment", "Trodata-segment", "Tldata-segment"),
-	 VALUE, MEANS_NOTHING},
-	{PATTERNS("o"), JOINED_VALUE, MEANS_OUTPUT},
-	{PATTERNS("T"), JOINED_VALUE, MEANS_SCRIPT},
-	{PATTERNS("l"), JOINED_VALUE, MEANS_LIBRARY},
-	{PATTERNS("L"), JOINED_VALUE, MEANS_SEARCH_PATH},
-	{0},
-};
-
-enum program {
-	PROGRAM_UNKNOWN,
-	PROGRAM_COMPILER,
-	PROGRAM_LINKER,
-	PROGRAM_OTHER_TOOL,
-};
-
-static bool matches_any(const char *text, const char *const *patterns)
-{
-	while (*patterns && fnmatch(*patterns, text, 0) != 0)
-		patterns++;
-	return *patterns != NULL;
-}
+#include "run/link/known_options.h"
 
 static enum program program_of(const char *path)
 {
 	const char *name = path_file_name(path);
-	if (matches_any(name, PATTERNS("ld", "ld.*", "*-ld", "*-ld.*")) || linker_of_flavor(name))
+	if (matches_any(name, PATTERNS("ld", "ld.*", "*-ld", "*-ld.*", "collect2")) ||
+	    linker_of_flavor(name))
 		return matches_any(name, PATTERNS("*.sh", "*.o")) ? PROGRAM_UNKNOWN
 								  : PROGRAM_LINKER;
 	if (matches_any(name, PATTERNS("ar", "*-ar", "as", "*-as", "*ranlib*", "strip", "*-strip",
-				       "*objcopy*")))
+				       "*objcopy*", "cc1", "cc1plus")))
 		return PROGRAM_OTHER_TOOL;
 	if (!matches_any(name, PATTERNS("*.cc", "*=*")) &&
 	    matches_any(name, PATTERNS("*cc", "*cc-[0-9]*", "*++", "*++-[0-9]*", "*clang",
@@ -114,8 +24,7 @@ static enum program program_of(const char *path)
 	return PROGRAM_UNKNOWN;
 }
 
-/* Looks past launchers such as `ccache` and `env X=1`. *@position is 0 if none is known. */
-static enum program find_program(const char *const *arguments, size_t *position)
+enum program link_command_program(const char *const *arguments, size_t *position)
 {
 	for (*position = 0; arguments[*position] && !strchr("-@", arguments[*position][0]);
 	     ++*position) {
@@ -129,111 +38,10 @@ static enum program find_program(const char *const *arguments, size_t *position)
 
 struct parser {
 	struct link_command *command;
-	struct expansion expansion;
 	size_t bare_directories; /* how many of the search path were given to the program itself */
-	bool after_xlinker;
 	bool has_input, is_other_step;
 	const char *linker_output; /* it overrides the compiler's */
 };
-
-/* Notes the first response file. What it held would not always fit on a command line. */
-static enum of_status expand(struct parser *parser, const char *argument, text_array *words,
-			     struct of_error *err)
-{
-	TRY(response_file_expand(&parser->expansion, argument, words, err));
-	if (parser->expansion.files_read && parser->command->inline_words == SIZE_MAX)
-		parser->command->inline_words = parser->command->words.count;
-	return OF_OK;
-}
-
-static enum of_status add_word(struct parser *parser, const char *text, enum word_route route,
-			       struct of_error *err)
-{
-	return ARRAY_PUSH(parser->command->words, ((struct link_word){text, route, USE_OTHER}),
-			  err);
-}
-
-static enum of_status add_linker_word(struct parser *parser, const char *text,
-				      enum word_route route, struct of_error *err)
-{
-	if (*text != '@')
-		return add_word(parser, text, route, err);
-	AUTO_FREE text_array words = {0};
-	TRY(expand(parser, text, &words, err));
-	ARRAY_EACH (word, words)
-		TRY(add_word(parser, *word, ROUTE_XLINKER, err));
-	return OF_OK;
-}
-
-static enum of_status add_comma_list(struct parser *parser, const char *list, struct of_error *err)
-{
-	for (enum word_route route = ROUTE_WL;; route = ROUTE_WL_CONTINUED) {
-		const char *end = strchrnul(list, ','), *text;
-		TRY(arena_copy(&parser->command->arena, list, end - list, &text, err));
-		TRY(add_linker_word(parser, text, route, err));
-		if (!*end)
-			return OF_OK;
-		list = end + 1;
-	}
-}
-
-static enum of_status add_argument(struct parser *parser, const char *text, struct of_error *err)
-{
-	if (parser->command->runs_linker)
-		return add_word(parser, text, ROUTE_BARE, err);
-	bool after_xlinker = parser->after_xlinker;
-	parser->after_xlinker = !after_xlinker && text_equals(text, "-Xlinker");
-	if (after_xlinker)
-		return add_linker_word(parser, text, ROUTE_XLINKER, err);
-	const char *list = text_after(text, "-Wl,");
-	if (list)
-		return add_comma_list(parser, list, err);
-	return parser->after_xlinker ? OF_OK : add_word(parser, text, ROUTE_BARE, err);
-}
-
-static enum of_status read_words(struct parser *parser, size_t program_position,
-				 struct of_error *err)
-{
-	const char *const *arguments = parser->command->arguments;
-	for (size_t i = 0; i <= program_position; i++)
-		TRY(add_word(parser, arguments[i], ROUTE_BARE, err));
-	AUTO_FREE text_array words = {0};
-	for (size_t i = program_position + 1; arguments[i]; i++) {
-		words.count = 0;
-		TRY(expand(parser, arguments[i], &words, err));
-		ARRAY_EACH (word, words)
-			TRY(add_argument(parser, *word, err));
-	}
-	return OF_OK;
-}
-
-/* Whether @word is @option. *@value is set if the word holds the value too. */
-static bool is_option(const char *word, const struct known_option *option, const char **value)
-{
-	bool is_long = word[1] == '-';
-	const char *name = word + 1 + is_long;
-	if (option->value == NO_VALUE)
-		return matches_any(name, option->names);
-	for (const char *const *known = option->names; *known; known++) {
-		const char *rest = text_after(name, *known);
-		if (!rest || (option->value == JOINED_VALUE ? is_long : *rest && *rest != '='))
-			continue;
-		*value = !*rest ? NULL : option->value == VALUE ? rest + 1 : rest;
-		return true;
-	}
-	return false;
-}
-
-static enum word_use use_of(enum meaning meaning)
-{
-	if (meaning == MEANS_OUTPUT)
-		return USE_OUTPUT;
-	if (meaning == MEANS_STRIP)
-		return USE_STRIP;
-	if (meaning == MEANS_PRINT_MAP)
-		return USE_PRINT_MAP;
-	return meaning == MEANS_SCRIPT ? USE_SCRIPT : USE_OTHER;
-}
 
 /* A compiler passes its own -L options to the linker before any in -Wl. */
 static enum of_status add_to_search_path(struct parser *parser, const char *directory, bool is_bare,
@@ -248,84 +56,125 @@ static enum of_status add_to_search_path(struct parser *parser, const char *dire
 	return OF_OK;
 }
 
+/* What takes the place of each word strips as much as it can and still leaves every function. */
+static enum of_status add_unstripping(struct link_command *command, struct file_option option,
+				      bool strips_all, struct of_error *err)
+{
+	const uint32_t words[] = {option.first_word, option.last_word};
+	for (size_t i = 0; i < COUNT_OF(words); i++) {
+		bool is_for_linker = command->words.items[words[i]].is_for_linker;
+		struct word_edit edit = {words[i], is_for_linker ? "-X" : "-Wl,-X"};
+		if (strips_all)
+			edit.text = is_for_linker ? "-S" : "-Wl,-S";
+		TRY(ARRAY_PUSH(command->unstripping, edit, err));
+	}
+	return OF_OK;
+}
+
+static enum of_status add_script_chooser(struct link_command *command, struct file_option option,
+					 struct of_error *err)
+{
+	const struct word *words = command->words.items;
+	TRY(ARRAY_PUSH(command->script_choosers, words[option.first_word].text, err));
+	if (option.last_word == option.first_word)
+		return OF_OK;
+	return ARRAY_PUSH(command->script_choosers, words[option.last_word].text, err);
+}
+
 /* @option gives its words, and its value as the path. */
-static enum of_status take_option(struct parser *parser, enum meaning meaning,
-				  struct user_script option, struct of_error *err)
+static enum of_status take_option(struct parser *parser, const struct known_option *known,
+				  struct file_option option, struct of_error *err)
 {
 	struct link_command *command = parser->command;
-	struct link_word *first = &command->words.items[option.first_word];
-	for (size_t i = 0; i < option.word_count; i++)
-		first[i].use = use_of(meaning);
-	switch (meaning) {
+	const struct word *first = &command->words.items[option.first_word];
+	bool is_bare = command->runs_linker || !first->is_for_linker;
+	if (known->meaning == MEANS_PLUGIN_OPTION)
+		known = known_option_of_plugin(option.path);
+	command->traits |= known->traits;
+	switch (known->meaning) {
 	case MEANS_NOTHING:
+	case MEANS_PLUGIN_OPTION:
 		break;
 	case MEANS_NO_LINK:
 		parser->is_other_step = true;
 		break;
 	case MEANS_OUTPUT:
-		*(first->route == ROUTE_BARE ? &command->output : &parser->linker_output) =
-			option.path;
+		*(is_bare ? &command->output : &parser->linker_output) = option.path;
 		break;
 	case MEANS_STRIP:
-		command->strips = true;
-		break;
+		return add_unstripping(command, option, known->traits & TRAIT_STRIPS_ALL, err);
 	case MEANS_SCRIPT:
 		return ARRAY_PUSH(command->scripts, option, err);
+	case MEANS_DEFAULT_SCRIPT:
+		command->default_script = option;
+		break;
+	case MEANS_SCRIPT_CHOOSER:
+		return add_script_chooser(command, option, err);
+	case MEANS_SETTINGS:
+		return ARRAY_PUSH(command->settings, option, err);
 	case MEANS_LANGUAGE:
 		parser->is_other_step |= text_ends_with(option.path, "-header");
 		break;
 	case MEANS_LIBRARY:
 		parser->has_input = true;
-		break;
+		return ARRAY_PUSH(command->libraries, option.path, err);
 	case MEANS_SEARCH_PATH:
-		return add_to_search_path(parser, option.path, first->route == ROUTE_BARE, err);
+		return add_to_search_path(parser, option.path, is_bare, err);
+	case MEANS_MAP:
+		command->map = option.path;
+		break;
 	case MEANS_DEPENDENCY_FILE:
 		command->dependency_file = option.path;
-		command->writes_output_name = true;
-		break;
-	case MEANS_NAMES_OUTPUT:
-	case MEANS_PRINT_MAP:
-		command->writes_output_name = true;
-		break;
-	case MEANS_LTO:
-		command->asks_for_lto = true;
-		break;
+		return ARRAY_PUSH(command->side_files, option.path, err);
+	case MEANS_SIDE_FILE:
+		return ARRAY_PUSH(command->side_files, option.path, err);
 	case MEANS_ORDERING:
 		command->ordering_option = first->text;
+		break;
+	case MEANS_FLAVOR:
+		command->flavor = option.path;
+		break;
+	case MEANS_PLUGIN:
+		command->traits |= strstr(option.path, "LLVMgold") ? TRAIT_LLVM_PLUGIN : 0;
 		break;
 	}
 	return OF_OK;
 }
 
-static void take_input(struct parser *parser, const char *path)
+static enum of_status take_input(struct parser *parser, const char *path, struct of_error *err)
 {
-	parser->command->reads_standard_input |= text_equals(path, "-");
+	parser->command->traits |= text_equals(path, "-") ? TRAIT_READS_STANDARD_INPUT : 0;
 	/* A header alone makes a precompiled header. */
 	parser->has_input |= !matches_any(path, PATTERNS("*.h", "*.hh", "*.hpp", "*.hxx"));
+	return ARRAY_PUSH(parser->command->inputs, path, err);
 }
 
-/* Reads the word at *@position, and moves past it and its value. */
-static enum of_status read_option(struct parser *parser, size_t *position, struct of_error *err)
+/* Moves *@position on to the next plain word, if there is one. */
+static bool find_next_word(const word_array *words, uint32_t *position)
 {
-	const struct link_command *command = parser->command;
-	struct user_script found = {.first_word = (*position)++, .word_count = 1};
-	struct link_word *word = &command->words.items[found.first_word];
-	if (word->text[0] != '-' || !word->text[1]) {
-		word->use = USE_INPUT;
-		take_input(parser, word->text);
-		return OF_OK;
-	}
-	bool for_linker = command->runs_linker || word->route != ROUTE_BARE;
-	const struct known_option *option = for_linker ? linker_options : driver_options;
-	while (option->names && !is_option(word->text, option, &found.path))
-		option++;
-	if (option->value != NO_VALUE && !found.path) {
-		if (*position == command->words.count)
+	while (++*position < words->count)
+		if (words->items[*position].form == WORD_PLAIN)
+			return true;
+	return false;
+}
+
+/* Reads the word at *@position, and moves on to its value if that is another word. */
+static enum of_status read_option(struct parser *parser, uint32_t *position, struct of_error *err)
+{
+	const word_array *words = &parser->command->words;
+	const struct word *word = &words->items[*position];
+	if (word->text[0] != '-' || !word->text[1])
+		return take_input(parser, word->text, err);
+	struct file_option option = {NULL, *position, *position};
+	const struct known_option *known =
+		known_option_find(word->text, word->is_for_linker, &option.path);
+	if (known->value != NO_VALUE && !option.path) {
+		if (!find_next_word(words, position))
 			return OF_OK;
-		found.path = command->words.items[(*position)++].text;
-		found.word_count++;
+		option.path = words->items[*position].text;
+		option.last_word = *position;
 	}
-	return take_option(parser, option->meaning, found, err);
+	return take_option(parser, known, option, err);
 }
 
 /* Configure scripts link to /dev/null. */
@@ -334,17 +183,6 @@ static bool can_be_ordered(const char *output)
 	struct stat status;
 	return *output && !text_equals(output, "-") &&
 	       (stat(output, &status) != 0 || S_ISREG(status.st_mode));
-}
-
-static bool output_is_an_input(const struct link_command *command)
-{
-	struct stat output;
-	if (stat(command->output, &output) != 0)
-		return false;
-	ARRAY_EACH (word, command->words)
-		if (word->use == USE_INPUT && path_leads_to(word->text, &output))
-			return true;
-	return false;
 }
 
 static enum of_status refuse_shell_line(const char *const *arguments, struct of_error *err)
@@ -358,21 +196,14 @@ static enum of_status refuse_shell_line(const char *const *arguments, struct of_
 	return OF_OK;
 }
 
-enum of_status link_command_parse(const char *const *arguments, struct link_command *command,
-				  struct of_error *err)
+static enum of_status parse(const char *const *arguments, enum program program,
+			    struct link_command *command, struct of_error *err)
 {
-	command->arguments = arguments;
-	command->inline_words = SIZE_MAX;
-	TRY(refuse_shell_line(arguments, err));
-	size_t position;
-	enum program program = find_program(arguments, &position);
-	if (program == PROGRAM_OTHER_TOOL)
-		return OF_OK;
 	command->runs_linker = program == PROGRAM_LINKER;
-
-	struct parser parser = {.command = command, .expansion.arena = &command->arena};
-	TRY(read_words(&parser, position, err));
-	for (position++; position < command->words.count;)
+	TRY(words_read(arguments, command->program, command->runs_linker, &command->arena,
+		       &command->words, err));
+	struct parser parser = {.command = command};
+	for (uint32_t position = command->program; find_next_word(&command->words, &position);)
 		TRY(read_option(&parser, &position, err));
 	if (parser.linker_output)
 		command->output = parser.linker_output;
@@ -380,14 +211,34 @@ enum of_status link_command_parse(const char *const *arguments, struct link_comm
 		command->output = "a.out";
 	command->is_link = command->output && (parser.has_input || command->scripts.count) &&
 			   !parser.is_other_step && can_be_ordered(command->output);
-	command->reads_output = command->is_link && output_is_an_input(command);
 	return OF_OK;
+}
+
+enum of_status link_command_parse(const char *const *arguments, struct link_command *command,
+				  struct of_error *err)
+{
+	TRY(refuse_shell_line(arguments, err));
+	enum program program = link_command_program(arguments, &command->program);
+	return program == PROGRAM_OTHER_TOOL ? OF_OK : parse(arguments, program, command, err);
+}
+
+enum of_status link_command_parse_linker(const char *const *arguments, struct link_command *command,
+					 struct of_error *err)
+{
+	link_command_program(arguments, &command->program);
+	return parse(arguments, PROGRAM_LINKER, command, err);
 }
 
 void link_command_deinit(struct link_command *command)
 {
 	free(command->words.items);
-	free(command->scripts.items);
+	free(command->side_files.items);
+	free(command->inputs.items);
+	free(command->libraries.items);
 	free(command->search_path.items);
+	free(command->scripts.items);
+	free(command->settings.items);
+	free(command->script_choosers.items);
+	free(command->unstripping.items);
 	arena_deinit(&command->arena);
 }

@@ -1,76 +1,89 @@
-/* A user's link command: its words, with response files read in, and what they ask for. */
+/* A link command of a compiler or a linker: its words, and what they ask for. */
 #ifndef RUN_LINK_COMMAND_LINE_H
 #define RUN_LINK_COMMAND_LINE_H
 
-#include "base/arena.h"
-#include "base/text.h"
+#include "run/link/words.h"
 
-/* How a word reaches the linker. */
-enum word_route {
-	ROUTE_BARE, /* it is an argument of the program itself */
-	ROUTE_WL,
-	ROUTE_WL_CONTINUED, /* after a comma */
-	ROUTE_XLINKER,
+/* An option that names a file. */
+struct file_option {
+	const char *path; /* the end of the last word's text */
+	uint32_t first_word, last_word;
 };
 
-enum word_use {
-	USE_OTHER,
-	USE_INPUT,
-	USE_OUTPUT,
-	USE_STRIP,
-	USE_PRINT_MAP,
-	USE_SCRIPT,
+typedef ARRAY(struct file_option) file_option_array;
+
+enum program {
+	PROGRAM_UNKNOWN,
+	PROGRAM_COMPILER,
+	PROGRAM_LINKER,
+	PROGRAM_OTHER_TOOL,
 };
 
-struct link_word {
-	const char *text;
-	enum word_route route;
-	enum word_use use;
-};
-
-struct user_script {
-	const char *path;
-	size_t first_word, word_count;
+/* What the options say, as bits. */
+enum link_trait {
+	TRAIT_STRIPS_ALL = 1 << 0,
+	TRAIT_STRIPS_LOCALS = 1 << 1, /* or all but some symbols */
+	TRAIT_STRIPS_DEBUG = 1 << 2,
+	TRAIT_LTO = 1 << 3,
+	TRAIT_THIN_LTO = 1 << 4,
+	TRAIT_LLVM_PLUGIN = 1 << 5,
+	TRAIT_NO_CACHE = 1 << 6,   /* it has a ThinLTO cache, or outputs that a cache would lose */
+	TRAIT_PRINTS_MAP = 1 << 7, /* or something else that -Map would divert */
+	TRAIT_STATIC = 1 << 8,
+	TRAIT_READS_STANDARD_INPUT = 1 << 9,
+	TRAIT_FOLDS = 1 << 10, /* identical functions into one */
 };
 
 struct link_command {
-	const char *const *arguments; /* as given */
-	ARRAY(struct link_word) words;
-	size_t inline_words; /* how many come before the first response file; or SIZE_MAX */
-	bool runs_linker;    /* directly, not through a compiler */
+	word_array words;
+	size_t program;	  /* its word, after any launcher */
+	bool runs_linker; /* directly, not through a compiler */
 
 	bool is_link; /* of a program or shared library, into a regular file */
+	unsigned traits;
 	const char *output;
-	const char *dependency_file;
+	const char *map, *dependency_file;
+	text_array side_files;	     /* the other files that the linker is told to write */
+	const char *flavor;	     /* of -fuse-ld, or NULL */
 	const char *ordering_option; /* one that the command has already, or NULL */
-	ARRAY(struct user_script) scripts;
+	text_array inputs, libraries;
 	text_array search_path; /* the directories of -L */
-	bool strips;		/* some function symbols, or all */
-	bool asks_for_lto;
-	bool reads_standard_input;
-	bool reads_output;	 /* by mistake, most likely */
-	bool writes_output_name; /* into a map or a dependency file */
+	file_option_array scripts;
+	struct file_option default_script; /* its path is NULL if there is none */
+	file_option_array settings;	   /* gcc's specs, and clang's configuration files */
+	text_array script_choosers;	   /* the words by which GNU ld picks its default script */
+	word_edit_array unstripping;	   /* what would make the command keep its symbols */
 	struct arena arena;
 };
+
+/* Looks past launchers such as `ccache` and `env X=1`. *@position is 0 if none is known. */
+enum program link_command_program(const char *const *arguments, size_t *position);
 
 /* Fills in a zeroed @command, which borrows @arguments. They end with NULL. */
 enum of_status link_command_parse(const char *const *arguments, struct link_command *command,
 				  struct of_error *err);
+/* The same for a line that is known to be a linker's, whatever its program is called. */
+enum of_status link_command_parse_linker(const char *const *arguments, struct link_command *command,
+					 struct of_error *err);
 void link_command_deinit(struct link_command *command);
 
 struct link_changes {
-	const char *output;    /* NULL keeps the command's own */
-	bool is_preliminary;   /* drops the options that strip, or that send the map elsewhere */
-	bool splits_functions; /* adds -ffunction-sections */
-	const char *script;    /* to go before the user's scripts; or NULL */
-
-	const struct user_script *replaced; /* if set, `script` takes this one's place */
-	text_array flags;		    /* for the linker, after all others */
+	word_edit_array edits;
+	const char *first_script; /* to go before the user's scripts; or NULL */
+	text_array options;	  /* for the program itself, after its others */
+	text_array flags;	  /* for the linker, after all others */
 };
 
-/* The changed command, ending with NULL. It may refer to @response_path, which this writes. */
+void link_changes_deinit(struct link_changes *changes);
+/* Adds an edit that makes @option name @path. */
+enum of_status link_changes_replace(struct link_changes *changes,
+				    const struct link_command *command,
+				    const struct file_option *option, const char *path,
+				    struct arena *arena, struct of_error *err);
+
+/* The changed command, ending with NULL. Response files that change are copied into @directory. */
 enum of_status link_command_render(const struct link_command *command,
-				   const struct link_changes *changes, const char *response_path,
+				   const struct link_changes *changes, const char *directory,
 				   struct arena *arena, text_array *arguments,
 				   struct of_error *err);
 

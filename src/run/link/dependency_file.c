@@ -22,20 +22,17 @@ enum of_status dependency_file_rename(const char *path, const char *temporary,
 		return OF_OK;
 	AUTO_FREE text_buffer text = {0};
 	TRY(file_read_text(path, &text, err));
-	AUTO_FREE text_buffer escaped_temporary = {0};
-	TRY(escape_for_make(temporary, &escaped_temporary, err));
 	AUTO_FREE text_buffer replacement = {0};
 	for (size_t i = 0; i < count; i++) {
 		TRY(text_append_string(&replacement, i ? " " : "", err));
 		TRY(escape_for_make(lasting[i], &replacement, err));
 	}
-	/* lld escapes paths, and the GNU linkers do not. */
-	const char *old = strstr(text.items, temporary) ? temporary : escaped_temporary.items;
 
 	AUTO(output) struct output *output = NULL;
 	TRY(output_open(path, &output, err));
 	const char *rest = text.items;
-	for (const char *found; (found = strstr(rest, old)); rest = found + strlen(old)) {
+	for (const char *found; (found = strstr(rest, temporary));
+	     rest = found + strlen(temporary)) {
 		fwrite(rest, 1, found - rest, output->file);
 		fputs(replacement.items, output->file);
 	}

@@ -1,86 +1,115 @@
 #include "run/link/directions.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/output.h"
 #include "ldscripts.h"
 #include "linker/template.h"
+#include "order/write.h"
 
-/* Whether the user's scripts have a place of their own for @function, which ours would take. */
-static bool is_placed_by_user(const struct script_survey *survey,
-			      const struct write_request *spelling, const struct function *function)
+/* lld's list works within one statement, so a script must change only if there are several. */
+static bool needs_script(const struct script_survey *scripts, const struct linker *linker)
 {
-	if (survey->host) {
-		const struct map_row *input = link_map_find(spelling->map, function->address);
-		return input && script_pins_section(&survey->outline, input->name);
-	}
-	const struct section *output =
-		survey->takes_code ? binary_section_of(spelling->binary, function) : NULL;
-	return output && !text_after(output->name, ".text");
+	if (linker->moves_by_symbol)
+		return scripts->host && scripts->outline.passed.length;
+	return scripts->host || !linker->list_options;
 }
 
-static enum of_status write_statements(struct script_survey *survey,
-				       const struct write_request *spelling, bool marks_region,
-				       FILE *file, struct of_error *err)
+bool directions_need_sections(const struct script_survey *scripts, const struct linker *linker)
 {
-	/* lld is slow on long scripts. Its symbol list works within one statement, so it gets one.
-	 */
-	if (spelling->map->linker->moves_by_symbol && survey->outline.is_plain) {
-		fputs("*(.text .text.*)\n", file);
+	return !linker->moves_by_symbol || (scripts->host && scripts->outline.passes_pins);
+}
+
+/* Each statement is as choosy about files as the catch-all that it takes a section from. */
+static enum of_status copy_conditions(const struct script_outline *outline, struct arena *arena,
+				      struct entry_printer *printer, struct of_error *err)
+{
+	struct script_text files = outline->files, excluded = outline->excluded_files;
+	printer->closing = outline->is_kept ? "))" : ")";
+	return arena_format(arena, &printer->opening, err, "%s%.*s(%s%.*s%s",
+			    outline->is_kept ? "KEEP(" : "", (int)files.length, files.start,
+			    excluded.length ? "EXCLUDE_FILE(" : "", (int)excluded.length,
+			    excluded.length ? excluded.start : "", excluded.length ? ") " : "");
+}
+
+static bool may_take(const struct script_survey *scripts, const char *section)
+{
+	const struct script_outline *outline = &scripts->outline;
+	if (!scripts->host)
+		return true;
+	if (section != entry_point_section)
+		return script_may_move(outline, section);
+	return !outline->excluded_files.length && script_may_move(outline, ".text");
+}
+
+static enum of_status write_statements(const struct direction_request *request, FILE *file,
+				       struct of_error *err)
+{
+	const struct script_survey *scripts = request->scripts;
+	const struct linker *linker = request->toolchain->linker;
+	/* lld is slow on long scripts, so it gets all functions into one statement if it can. */
+	if (!directions_need_sections(scripts, linker)) {
+		struct script_text catch_all = scripts->outline.statement;
+		fprintf(file, "%.*s\n", (int)catch_all.length, catch_all.start);
 		return OF_OK;
 	}
-	AUTO_FREE index_array functions = {0};
-	ARRAY_EACH (index, *spelling->functions)
-		if (!is_placed_by_user(survey, spelling,
-				       &spelling->binary->functions.items[*index]))
-			TRY(ARRAY_PUSH(functions, *index, err));
-	struct write_request request = *spelling;
-	request.functions = &functions;
-	struct script_text files = survey->outline.excluded_files;
-	if (files.length)
-		TRY(arena_format(&survey->arena, &request.exclusion, err, "EXCLUDE_FILE(%.*s) ",
-				 (int)files.length, files.start));
-
-	const char *template = marks_region && !spelling->map->linker->list_options
+	struct entry_printer printer = {file, ENTRY_STATEMENT, .opening = "*(", .closing = ")"};
+	if (scripts->host)
+		TRY(copy_conditions(&scripts->outline, &request->toolchain->stage->arena, &printer,
+				    err));
+	const char *template = request->marks_region && !linker->list_options
 				       ? TEMPLATE_MARKERS_INLINE
 				       : "@ENTRIES@";
 	template_print_until_field(&template, file);
-	TRY(order_write_entries(&request, ENTRY_STATEMENT, file, err));
+	ARRAY_EACH (section, request->entries->sections.names)
+		if (may_take(scripts, *section))
+			order_print_entry(&printer, *section);
 	template_print_until_field(&template, file);
 	return OF_OK;
 }
 
-static enum of_status write_script(const char *path, struct script_survey *survey,
-				   const struct write_request *spelling, bool marks_region,
-				   struct of_error *err)
+static enum of_status add_script(const struct direction_request *request,
+				 struct directions *directions, struct of_error *err)
 {
+	const struct script_survey *scripts = request->scripts;
+	TRY(stage_file(request->toolchain->stage, "order.ld", &directions->script_path, err));
 	AUTO(output) struct output *output = NULL;
-	TRY(output_open(path, &output, err));
-	/* The usual template takes all code, and comes before the user's scripts. */
-	const char *template = survey->replaces_default || survey->takes_code
-				       ? TEMPLATE_BFD_SEPARATE
-				       : TEMPLATE_BFD;
-	if (survey->host)
-		fwrite(survey->host_text.items, 1, survey->outline.place, output->file);
+	TRY(output_open(directions->script_path, &output, err));
+	/* The usual template takes all code, which would leave none for a user's script. */
+	const char *template = scripts->first_path ? TEMPLATE_BFD_SEPARATE : TEMPLATE_BFD;
+	if (scripts->host)
+		fwrite(scripts->host_text.items, 1, scripts->outline.place, output->file);
 	else
 		template_print_until_field(&template, output->file);
-	TRY(write_statements(survey, spelling, marks_region, output->file, err));
-	fputs(survey->host ? survey->host_text.items + survey->outline.place : template,
+	TRY(write_statements(request, output->file, err));
+	fputs(scripts->host ? scripts->host_text.items + scripts->outline.place : template,
 	      output->file);
-	return output_commit(output, err);
+	TRY(output_commit(output, err));
+	if (scripts->host)
+		return script_survey_replace_host(scripts, request->toolchain,
+						  directions->script_path, &directions->changes,
+						  err);
+	directions->changes.first_script = directions->script_path;
+	return OF_OK;
 }
 
-static enum of_status add_list(const struct write_request *spelling, struct stage *stage,
+static enum of_status add_list(const struct direction_request *request,
 			       struct directions *directions, struct of_error *err)
 {
-	const struct linker *linker = spelling->map->linker;
-	struct write_request request = *spelling;
-	request.linker = linker->formats->name;
+	const struct linker *linker = request->toolchain->linker;
+	struct stage *stage = request->toolchain->stage;
 	TRY(stage_file(stage, "order.list", &directions->list_path, err));
 	AUTO(output) struct output *output = NULL;
 	TRY(output_open(directions->list_path, &output, err));
-	TRY(order_write(&request, output->file, err));
+	struct entry_printer printer = {output->file, linker->formats->form,
+					.binary_path = stage->output,
+					.warnings = request->warnings};
+	const struct link_entries *entries = request->entries;
+	const char *template = linker->formats->template;
+	template_print_until_field(&template, output->file);
+	ARRAY_EACH (name, (linker->moves_by_symbol ? entries->symbols : entries->sections).names)
+		order_print_entry(&printer, *name);
+	template_print_until_field(&template, output->file);
 	TRY(output_commit(output, err));
 
 	text_array *flags = &directions->changes.flags;
@@ -89,27 +118,25 @@ static enum of_status add_list(const struct write_request *spelling, struct stag
 	return ARRAY_PUSH(*flags, directions->list_path, err);
 }
 
-enum of_status directions_make(const struct link_command *command,
-			       const struct write_request *spelling, bool marks_region,
-			       struct stage *stage, struct directions *directions,
-			       struct of_error *err)
+enum of_status directions_make(const struct direction_request *request,
+			       struct directions *directions, struct of_error *err)
 {
-	struct script_survey *survey = &directions->survey;
-	TRY(script_survey_init(survey, command, err));
-	const struct linker *linker = spelling->map->linker;
-	if (!linker->list_options && !survey->host && survey->has_regions)
+	const struct script_survey *scripts = request->scripts;
+	const struct linker *linker = request->toolchain->linker;
+	directions_deinit(directions);
+	*directions = (struct directions){0};
+	if (!linker->list_options && !scripts->host && scripts->has_regions)
 		return FAIL(err, OF_E_INPUT,
 			    "%s: the script has memory regions, but no `*(.text.*)` to show which "
 			    "of them takes ordered code; add that statement to its .text",
-			    command->scripts.items->path);
-	if (survey->host || !linker->list_options) {
-		directions->changes.replaced = survey->host;
-
-		TRY(stage_file(stage, "order.ld", &directions->changes.script, err));
-		TRY(write_script(directions->changes.script, survey, spelling, marks_region, err));
-	}
-	if (linker->moves_by_symbol || !directions->changes.script)
-		TRY(add_list(spelling, stage, directions, err));
+			    scripts->first_path);
+	if (needs_script(scripts, linker))
+		TRY(add_script(request, directions, err));
+	if (linker->moves_by_symbol || !directions->script_path)
+		TRY(add_list(request, directions, err));
+	if (request->marks_region && linker->list_options)
+		TRY(directions_add_markers(directions, UNKNOWN_REGION, request->toolchain->stage,
+					   err));
 	return OF_OK;
 }
 
@@ -142,6 +169,11 @@ enum of_status directions_add_markers(struct directions *directions, struct mark
 
 void directions_deinit(struct directions *directions)
 {
-	free(directions->changes.flags.items);
-	script_survey_deinit(&directions->survey);
+	link_changes_deinit(&directions->changes);
+}
+
+void link_entries_deinit(struct link_entries *entries)
+{
+	entries_deinit(&entries->symbols);
+	entries_deinit(&entries->sections);
 }

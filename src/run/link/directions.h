@@ -2,34 +2,45 @@
 #ifndef RUN_LINK_DIRECTIONS_H
 #define RUN_LINK_DIRECTIONS_H
 
-#include "order/write.h"
-#include "run/link/command_line.h"
-#include "run/link/stage.h"
+#include "order/entries.h"
 #include "run/link/user_scripts.h"
+
+/* The order in both spellings. One that the linker has no use for is empty. */
+struct link_entries {
+	struct entries symbols, sections;
+};
+
+void link_entries_deinit(struct link_entries *entries);
+bool directions_need_sections(const struct script_survey *scripts, const struct linker *linker);
+
+struct direction_request {
+	const struct link_toolchain *toolchain; /* whose linker is known */
+	const struct script_survey *scripts;
+	const struct link_entries *entries;
+	/* GNU ld puts the markers in place. Other linkers need directions_add_markers() later. */
+	bool marks_region;
+	const struct warnings *warnings;
+};
 
 struct directions {
 	struct link_changes changes;
-	struct script_survey survey;
-	const char *list_path;	  /* for an ordering option; or NULL */
-	const char *markers_path; /* or NULL */
+	const char *script_path, *list_path, *markers_path; /* each may be NULL */
 };
+
+/* Replaces what @directions had. They start zeroed. */
+enum of_status directions_make(const struct direction_request *request,
+			       struct directions *directions, struct of_error *err);
+void directions_deinit(struct directions *directions);
 
 struct marked_region {
 	const char *section;
 	uint64_t start, end; /* from the start of that output section */
 };
 
-/*
- * Fills in a zeroed @directions, for the linker that made @spelling's map. If @marks_region, GNU ld
- * is told to define the markers; other linkers need directions_add_markers().
- */
-enum of_status directions_make(const struct link_command *command,
-			       const struct write_request *spelling, bool marks_region,
-			       struct stage *stage, struct directions *directions,
-			       struct of_error *err);
+#define UNKNOWN_REGION ((struct marked_region){.section = ".text"})
+
 /* Defines the markers by offset. A later call moves them. */
 enum of_status directions_add_markers(struct directions *directions, struct marked_region region,
 				      struct stage *stage, struct of_error *err);
-void directions_deinit(struct directions *directions);
 
 #endif

@@ -1,6 +1,7 @@
 #include "run/link/files.h"
 
 #include "base/input.h"
+#include "base/output.h"
 
 enum of_status file_read_text(const char *path, text_buffer *text, struct of_error *err)
 {
@@ -24,6 +25,14 @@ enum of_status file_read_text(const char *path, text_buffer *text, struct of_err
 	return OF_OK;
 }
 
+enum of_status file_write_text(const char *path, const char *text, struct of_error *err)
+{
+	AUTO(output) struct output *output = NULL;
+	TRY(output_open(path, &output, err));
+	fputs(text, output->file);
+	return output_commit(output, err);
+}
+
 enum of_status file_copy_to_stream(const char *path, FILE *stream, struct of_error *err)
 {
 	AUTO(input) struct input *input = NULL;
@@ -34,4 +43,10 @@ enum of_status file_copy_to_stream(const char *path, FILE *stream, struct of_err
 		fwrite(bytes, 1, length, stream);
 	}
 	return OF_OK;
+}
+
+bool path_is_stream(const char *path)
+{
+	return text_equals(path, "-") || text_after(path, "/dev/std") ||
+	       text_after(path, "/dev/fd/") || text_after(path, "/proc/");
 }

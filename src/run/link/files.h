@@ -9,6 +9,12 @@
 /* Appends the file to @text, which is then a string even if the file is empty. */
 enum of_status file_read_text(const char *path, text_buffer *text, struct of_error *err);
 
+enum of_status file_write_text(const char *path, const char *text, struct of_error *err);
+
 enum of_status file_copy_to_stream(const char *path, FILE *stream, struct of_error *err);
+
+/* Whether a linker given @path writes to one of its own streams, wherever the shell has sent that.
+ */
+bool path_is_stream(const char *path);
 
 #endif

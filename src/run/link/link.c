@@ -1,345 +1,390 @@
 /*
- * A survey link, with a map, tells which linker this is and what the functions and their sections
- * are called. The final link adds the order. If that one strips its output or needs the region's
- * address, a rehearsal comes between the two.
+ * The first link is the ordered one, with entries forecast from the order's names, and the
+ * addresses in its output are the proof. Only if that falls short do these follow, each if it can
+ * help:
+ *   1. a link with the names repaired against that output;
+ *   2. a link with a map, to prove or explain what is left;
+ *   3. a link with entries made from the map.
+ * With a linker that cannot be asked, or a script that the order might upset, a link without the
+ * order and with a map comes first instead.
  */
 #include "run/link/link.h"
 
-#include <libelf.h>
 #include <unistd.h>
 
-#include "base/output.h"
 #include "base/path.h"
-#include "binary/builder.h"
-#include "binary/elf_file.h"
 #include "run/link/dependency_file.h"
-#include "run/link/directions.h"
 #include "run/link/files.h"
 #include "run/link/outputs.h"
-#include "run/process.h"
-
-static const struct marked_region unknown_region = {.section = ".text"};
+#include "run/link/runner.h"
+#include "run/link/strip.h"
+#include "run/link/verdict.h"
 
 struct driver {
 	const struct link_request *request;
-	const struct link_command *command;
-	const struct interrupts *interrupts;
-	struct stage *stage;
 	struct link_outcome *outcome;
-	const char *input_path, *map_path;
-	bool needs_real_path;
-	/* gcc's LTO compiles during the link, and forgets the objects' -ffunction-sections. */
-	bool splits_functions;
+	struct link_toolchain toolchain;
+	struct link_runner runner;
+	struct script_survey scripts;
+	struct forecast forecast;
+	struct directions directions;
+	bool has_unordered_link; /* it gave the outcome's map_binary */
+	bool has_noted_lto;
 };
 
-static void announce(const struct driver *driver, const char *step)
+static void driver_deinit(struct driver *driver)
 {
-	if (driver->request->announce)
-		driver->request->announce(step);
+	directions_deinit(&driver->directions);
+	forecast_deinit(&driver->forecast);
+	script_survey_deinit(&driver->scripts);
+	link_toolchain_deinit(&driver->toolchain);
 }
 
-/* Every link must read the same source, so it is kept. */
-static enum of_status keep_standard_input(struct driver *driver, const char *source,
-					  struct of_error *err)
+static const char *output_of(const struct driver *driver)
 {
-	TRY(stage_file(driver->stage, "input", &driver->input_path, err));
-	AUTO(output) struct output *output = NULL;
-	TRY(output_open(driver->input_path, &output, err));
-	fputs(source, output->file);
-	return output_commit(output, err);
+	return driver->request->command->output;
 }
 
-/* With a @log_path, the command's messages are shown only if it fails. */
-static enum of_status run_link(struct driver *driver, const struct link_changes *changes,
-			       const char *log_path, struct of_error *err)
+static bool has_lto(const struct driver *driver)
 {
-	struct stage *stage = driver->stage;
-	const char *response_path;
-	TRY(stage_file(stage, "arguments", &response_path, err));
-	AUTO_FREE text_array arguments = {0};
-	TRY(link_command_render(driver->command, changes, response_path, &stage->arena, &arguments,
-				err));
-	/* The last output is still mapped, and must not be written over. */
-	if (changes->output)
-		unlink(changes->output);
-	struct process_spec spec = {.arguments = arguments.items,
-				    .input_path = driver->input_path,
-				    .output_path = log_path,
-				    .interrupts = driver->interrupts};
-	struct process_result result;
-	TRY(process_run(&spec, &result, err));
-	if (result.status == 0)
-		return OF_OK;
-	announce(driver, NULL);
-	if (log_path && driver->request->diagnostics)
-		TRY(file_copy_to_stream(log_path, driver->request->diagnostics, err));
-	return FAIL(err, OF_E_INPUT, "%s: the link failed: %s %s %d%s; see its messages above",
-		    stage->output, arguments.items[0],
-		    result.signal ? "was ended by signal" : "exited with status",
-		    result.signal ? result.signal : result.status,
-		    driver->outcome->map ? " once the order was added" : "");
+	return link_traits(&driver->toolchain) & TRAIT_LTO || driver->forecast.has_gcc_lto ||
+	       driver->forecast.has_bitcode;
 }
 
-/* A link that keeps its symbols, and touches none of the user's files. */
-static enum of_status run_preliminary_link(struct driver *driver, const struct link_changes *base,
-					   struct of_error *err)
+static void note_cost_of_lto(struct driver *driver)
 {
-	const char *log_path, *rules_path;
-	TRY(stage_file(driver->stage, "messages", &log_path, err));
-	TRY(stage_file(driver->stage, "rules", &rules_path, err));
-	const char *own_flags[] = {"-Map", driver->map_path, "--dependency-file", rules_path};
-	AUTO_FREE text_array flags = {0};
-	ARRAY_EACH (flag, base->flags)
-		TRY(ARRAY_PUSH(flags, *flag, err));
-	for (size_t i = 0; i < (driver->command->dependency_file ? 4 : 2); i++)
-		TRY(ARRAY_PUSH(flags, own_flags[i], err));
-	struct link_changes changes = *base;
-	changes.flags = flags;
-	changes.output = driver->stage->staged_output;
-	changes.is_preliminary = true;
-	changes.splits_functions = driver->splits_functions;
-	return run_link(driver, &changes, log_path, err);
+	if (driver->has_noted_lto || !has_lto(driver) ||
+	    link_runner_has_cached_code(&driver->runner))
+		return;
+	driver->has_noted_lto = true;
+	warnings_add(driver->request->notes,
+		     "%s: each link generates the code anew, since only ThinLTO (clang "
+		     "-flto=thin) has a cache for it",
+		     output_of(driver));
 }
 
-static enum of_status open_output(const struct driver *driver, const char *path,
-				  struct binary **out, struct of_error *err)
-{
-	enum of_status status = binary_open(path, NULL, out, err);
-	if (status == OF_E_NO_SYMBOLS)
-		return FAIL(err, status,
-			    "%s: the link gives no function symbols, even without -s; strip in a "
-			    "later step",
-			    driver->stage->output);
-	if (status == OF_E_INPUT)
-		return FAIL(err, status,
-			    "%s: the link gives no ELF program or shared library; convert it in a "
-			    "later step",
-			    driver->stage->output);
-	if (status == OF_OK)
-		(*out)->path = driver->command->output;
-	return status;
-}
+/* @reason is a string literal. */
+#define NOTE_NEXT_LINK(driver, reason, ...)                                                        \
+	(warnings_add((driver)->request->notes, "%s: linking again, " reason, output_of(driver),   \
+		      ##__VA_ARGS__),                                                              \
+	 note_cost_of_lto(driver))
 
 /* @linker may be NULL. */
-static enum of_status check_linker(const struct link_command *command, const struct linker *linker,
+static enum of_status check_linker(const char *output, const struct linker *linker,
 				   struct of_error *err)
 {
 	if (!linker || linker->formats)
 		return OF_OK;
-	return FAIL(err, OF_E_USAGE, "%s: %s has no way to take an order; %s", command->output,
-		    linker->name, linker_advice().text);
+	return FAIL(err, OF_E_USAGE, "%s: %s has no way to take an order; %s", output, linker->name,
+		    linker_advice().text);
 }
 
+/* Reads the map of the last link. */
 static enum of_status read_map(struct driver *driver, struct of_error *err)
 {
-	enum of_status status =
-		access(driver->map_path, F_OK) == 0
-			? link_map_read(driver->map_path, &driver->outcome->map, err)
-			: OF_E_INPUT;
+	const char *path = driver->runner.map_path;
+	enum of_status status = access(path, F_OK) == 0
+					? link_map_read(path, &driver->outcome->map, err)
+					: OF_E_INPUT;
 	if (status == OF_E_INPUT)
 		return FAIL(err, status,
 			    "%s: %s wrote no link map of a known linker; give a compiler's or "
 			    "linker's command, and %s",
-			    driver->stage->output, driver->command->arguments[0],
+			    output_of(driver), driver->request->command->words.items->text,
 			    linker_advice().text);
 	TRY(status);
-	return check_linker(driver->command, driver->outcome->map->linker, err);
+	driver->toolchain.linker = driver->outcome->map->linker;
+	driver->outcome->map_binary = driver->outcome->binary;
+	return check_linker(output_of(driver), driver->toolchain.linker, err);
 }
 
-/* gcc needs no -flto on the link line to compile LTO objects. */
-static bool has_unsplit_lto_code(const struct link_map *map)
+static enum of_status direct_linker(struct driver *driver, const struct link_entries *entries,
+				    struct of_error *err)
 {
-	ARRAY_EACH (section, map->code)
-		if (text_equals(section->name, ".text") &&
-		    text_ends_with(section->object, ".ltrans.o"))
-			return true;
-	return false;
+	struct direction_request request = {&driver->toolchain, &driver->scripts, entries,
+					    driver->request->marks_region,
+					    driver->request->warnings};
+	return directions_make(&request, &driver->directions, err);
 }
 
-static enum of_status survey(struct driver *driver, struct of_error *err)
+static enum of_status direct_by_forecast(struct driver *driver, struct of_error *err)
 {
-	announce(driver, "linking once to find the functions");
-	SCOPED(directions) struct directions directions = {0};
-	if (driver->request->marks_region)
-		TRY(directions_add_markers(&directions, unknown_region, driver->stage, err));
-	TRY(stage_file(driver->stage, "map", &driver->map_path, err));
-	TRY(run_preliminary_link(driver, &directions.changes, err));
-	TRY(read_map(driver, err));
-	if (!driver->splits_functions && !driver->command->runs_linker &&
-	    has_unsplit_lto_code(driver->outcome->map)) {
-		driver->splits_functions = true;
-		link_map_free(TAKE(driver->outcome->map));
-		TRY(run_preliminary_link(driver, &directions.changes, err));
-		TRY(read_map(driver, err));
+	const struct linker *linker = driver->toolchain.linker;
+	SCOPED(link_entries) struct link_entries entries = {0};
+	if (linker->moves_by_symbol)
+		TRY(forecast_entries(&driver->forecast, true, &entries.symbols, err));
+	if (directions_need_sections(&driver->scripts, linker))
+		TRY(forecast_entries(&driver->forecast, false, &entries.sections, err));
+	return direct_linker(driver, &entries, err);
+}
+
+/* With no place for the order in the user's script, code in its other output sections stays there.
+ */
+static enum of_status choose_functions(const struct driver *driver, index_array *functions,
+				       struct of_error *err)
+{
+	const struct binary *binary = driver->outcome->binary;
+	bool keeps_to_text = driver->scripts.first_path && !driver->scripts.host &&
+			     !driver->toolchain.linker->list_options;
+	ARRAY_EACH (index, driver->outcome->resolved.functions) {
+		const struct section *output =
+			keeps_to_text ? binary_section_of(binary, &binary->functions.items[*index])
+				      : NULL;
+		if (!output || text_after(output->name, ".text"))
+			TRY(ARRAY_PUSH(*functions, *index, err));
 	}
-	TRY(open_output(driver, driver->stage->staged_output, &driver->outcome->survey, err));
-	size_t size = 0;
-	const char *bytes = elf_rawfile(driver->outcome->survey->elf, &size);
-	/* A temporary output would hide from the compiler that it is about to replace its input. */
-	driver->needs_real_path = driver->command->reads_output ||
-				  driver->command->writes_output_name || !bytes ||
-				  stage_path_has_leaked(driver->stage, bytes, size);
 	return OF_OK;
 }
 
-static enum of_status resolve_against(const struct driver *driver, const struct binary *binary,
-				      struct resolved_order *resolved, struct of_error *err)
+/* Spells the order for the last output, by the outcome's map if there is one. */
+static enum of_status direct_by_output(struct driver *driver, struct of_error *err)
 {
-	struct resolve_options options = {.matching.old_binary = driver->request->old_binary};
-	return order_resolve(driver->request->order, binary, &options, resolved, err);
+	const struct linker *linker = driver->toolchain.linker;
+	SCOPED(sections) struct sections sections = {0};
+	struct section_evidence evidence = {.map = driver->outcome->map};
+	TRY(sections_init(&sections, driver->outcome->binary, &evidence, err));
+	AUTO_FREE index_array functions = {0};
+	TRY(choose_functions(driver, &functions, err));
+	SCOPED(link_entries) struct link_entries entries = {0};
+	if (linker->moves_by_symbol)
+		TRY(entries_init(&entries.symbols, &sections, &functions, true, err));
+	if (directions_need_sections(&driver->scripts, linker)) {
+		TRY(entries_init(&entries.sections, &sections, &functions, false, err));
+		TRY(forecast_add_initialisers(&driver->forecast, &sections, &entries.sections,
+					      err));
+	}
+	return direct_linker(driver, &entries, err);
 }
 
-static enum of_status direct_linker(struct driver *driver, struct directions *directions,
-				    struct of_error *err)
-{
-	SCOPED(resolved_order) struct resolved_order resolved = {0};
-	TRY(resolve_against(driver, driver->outcome->survey, &resolved, err));
-	struct write_request spelling = {.binary = driver->outcome->survey,
-					 .functions = &resolved.functions,
-					 .map = driver->outcome->map,
-					 .warnings = driver->request->warnings};
-	return directions_make(driver->command, &spelling, driver->request->marks_region,
-			       driver->stage, directions, err);
-}
-
-static void forget_check(struct link_outcome *outcome)
-{
-	check_result_deinit(&outcome->check);
-	resolved_order_deinit(&outcome->resolved);
-	binary_free(outcome->binary);
-	*outcome = (struct link_outcome){.survey = outcome->survey, .map = outcome->map};
-}
-
-/* Whatever `link` passes, `check` must pass too, and that has only the order and the binary. */
-static enum of_status confirm_without_map(const struct driver *driver, struct of_error *err)
+static enum of_status link_and_check(struct driver *driver, enum link_mode mode,
+				     struct of_error *err)
 {
 	struct link_outcome *outcome = driver->outcome;
-	struct check_options options = {.limits = driver->request->limits,
-					.old_binary = driver->request->old_binary};
-	SCOPED(check_result) struct check_result plain = {0};
-	TRY(check_order(&outcome->resolved, &options, &plain, err));
-	if (plain.verdict == CHECK_PASSED || plain.verdict == CHECK_UNPROVEN)
-		return OF_OK;
-	struct check_result with_map = outcome->check;
-	outcome->check = plain;
-	plain = with_map;
-	check_status_of(&outcome->check, err);
-	return FAIL(
-		err, OF_E_CHECK,
-		"%s. Only the link map excuses them, so `orderfile check` would fail; to accept "
-		"them, give both commands --max-misplaced",
-		err->message);
+	TRY(link_runner_run(&driver->runner, &driver->directions.changes, mode, err));
+	TRY(verdict_open_output(driver->request, outcome, err));
+	if (driver->has_unordered_link && driver->scripts.first_path)
+		TRY(outputs_check_places(outcome->map_binary, outcome->binary,
+					 driver->scripts.all_text.items, err));
+	return verdict_check(driver->request, outcome, err);
 }
 
-static enum of_status check_output(struct driver *driver, const char *path, struct of_error *err)
+static enum of_status link_after_survey(struct driver *driver, struct of_error *err)
 {
-	struct link_outcome *outcome = driver->outcome;
-	forget_check(outcome);
-	TRY(open_output(driver, path, &outcome->binary, err));
-	if (driver->command->scripts.count)
-		TRY(outputs_check_sections(outcome->survey, outcome->binary, err));
-	TRY(resolve_against(driver, outcome->binary, &outcome->resolved, err));
-	struct check_options options = {.limits = driver->request->limits,
-					.map = outcome->map,
-					.map_binary = outcome->survey,
-					.old_binary = driver->request->old_binary};
-	TRY(check_order(&outcome->resolved, &options, &outcome->check, err));
-	outcome->was_checked = true;
-	TRY(check_status_of(&outcome->check, err));
-	return confirm_without_map(driver, err);
+	bool knows_linker = driver->toolchain.linker;
+	if (driver->request->marks_region)
+		TRY(directions_add_markers(&driver->directions, UNKNOWN_REGION,
+					   driver->toolchain.stage, err));
+	TRY(link_runner_run(&driver->runner, &driver->directions.changes, LINK_WITH_MAP, err));
+	TRY(read_map(driver, err));
+	TRY(verdict_open_output(driver->request, driver->outcome, err));
+	driver->outcome->map_binary = driver->outcome->binary;
+	driver->has_unordered_link = true;
+	TRY(direct_by_output(driver, err));
+	if (knows_linker)
+		NOTE_NEXT_LINK(driver,
+			       "to see that the order leaves all code where %s puts it; to link "
+			       "once, give that script a plain `*(.text.*)`",
+			       driver->scripts.first_path);
+	else
+		NOTE_NEXT_LINK(driver, "since only a first link told which linker this is; to link "
+				       "once, let the command pass -### on to its compiler");
+	return link_and_check(driver, LINK_TO_CHECK, err);
 }
 
-static enum of_status rehearse(struct driver *driver, const struct directions *directions,
-			       struct of_error *err)
+/* A map costs little beside code that must be generated again to get one later. */
+static enum link_mode usual_mode(const struct driver *driver)
 {
-	announce(driver, "trying the order");
-	TRY(run_preliminary_link(driver, &directions->changes, err));
-	return check_output(driver, driver->stage->staged_output, err);
+	unsigned traits = link_traits(&driver->toolchain);
+	bool is_costly = has_lto(driver) && !(traits & TRAIT_THIN_LTO);
+	bool is_in_the_way = traits & TRAIT_PRINTS_MAP || driver->request->command->map;
+	return is_costly && !is_in_the_way && !driver->outcome->map &&
+			       !driver->toolchain.linker->has_slow_map
+		       ? LINK_WITH_MAP
+		       : LINK_TO_CHECK;
 }
 
-static enum of_status place_markers(struct driver *driver, struct directions *directions,
-				    struct of_error *err)
+static enum of_status repair_entries(struct driver *driver, struct of_error *err)
 {
-	TRY(directions_add_markers(directions, unknown_region, driver->stage, err));
-	TRY(rehearse(driver, directions, err));
 	const struct check_result *check = &driver->outcome->check;
-	struct marked_region region = unknown_region;
+	const struct linker *linker = driver->toolchain.linker;
+	const char *order = driver->request->order->path;
+	size_t misspelt = verdict_count_misspelt(driver->outcome, &driver->forecast);
+	if (!misspelt && !(check->repaired && check->misplaced))
+		return OF_OK;
+	if (check->repaired)
+		NOTE_NEXT_LINK(driver,
+			       "since %zu name%s of %s had to be repaired; to link once, update it "
+			       "with `orderfile patch`",
+			       check->repaired, plural(check->repaired), order);
+	else
+		NOTE_NEXT_LINK(
+			driver,
+			"since the names in %s did not tell %s how to move %zu function%s; to "
+			"link once, update it with `orderfile patch --linker %s`",
+			order, linker->name, misspelt, plural(misspelt), linker->formats->name);
+	if (driver->runner.map_path)
+		TRY(read_map(driver, err));
+	TRY(direct_by_output(driver, err));
+	return link_and_check(driver, usual_mode(driver), err);
+}
+
+static enum of_status consult_map(struct driver *driver, struct of_error *err)
+{
+	struct link_outcome *outcome = driver->outcome;
+	if (!driver->runner.map_path) {
+		NOTE_NEXT_LINK(
+			driver,
+			"with a link map, to %s; to save this link, add -Wl,-Map,FILE to the "
+			"command",
+			outcome->check.is_unproven ? "prove the order"
+						   : "see why functions are misplaced");
+		TRY(link_runner_run(&driver->runner, &driver->directions.changes, LINK_WITH_MAP,
+				    err));
+		TRY(verdict_open_output(driver->request, outcome, err));
+	}
+	TRY(read_map(driver, err));
+	TRY(verdict_check(driver->request, outcome, err));
+	if (!verdict_shows_better_entries(&outcome->check))
+		return OF_OK;
+	NOTE_NEXT_LINK(driver,
+		       "with only those sections that the link map shows to be free to "
+		       "move; to link once, compile all listed code with -ffunction-sections");
+	TRY(direct_by_output(driver, err));
+	return link_and_check(driver, LINK_TO_CHECK, err);
+}
+
+static enum of_status link_by_forecast(struct driver *driver, struct of_error *err)
+{
+	const struct link_outcome *outcome = driver->outcome;
+	TRY(direct_by_forecast(driver, err));
+	TRY(link_and_check(driver, usual_mode(driver), err));
+	if (verdict_is_hopeless(&outcome->check))
+		return OF_OK;
+	TRY(repair_entries(driver, err));
+	if (outcome->map || verdict_is_settled(&outcome->check, &driver->forecast))
+		return OF_OK;
+	return consult_map(driver, err);
+}
+
+static enum of_status place_markers(struct driver *driver, struct of_error *err)
+{
+	const struct check_result *check = &driver->outcome->check;
+	struct marked_region region = UNKNOWN_REGION;
 	ARRAY_EACH (section, driver->outcome->binary->sections)
 		if (section->executable && check->start - section->address < section->size)
 			region = (struct marked_region){section->name,
 							check->start - section->address,
 							check->end - section->address};
-	return directions_add_markers(directions, region, driver->stage, err);
+	TRY(directions_add_markers(&driver->directions, region, driver->toolchain.stage, err));
+	NOTE_NEXT_LINK(driver,
+		       "to give the markers their addresses; only GNU ld sets them in one link");
+	TRY(link_and_check(driver, LINK_TO_CHECK, err));
+	return verdict_status(driver->request, driver->outcome, err);
 }
 
-/* A stripped output cannot be checked, but it can be shown to have the code of one that was. */
-static enum of_status compare_with_rehearsal(const struct driver *driver, const char *path,
-					     struct of_error *err)
+/* Such an output may have no symbols, but it can be shown to have the code that was checked. */
+static enum of_status link_as_asked(struct driver *driver, struct of_error *err)
 {
-	AUTO(binary) struct binary *stripped = NULL;
-	TRY(binary_open_layout(path, &stripped, err));
-	if (outputs_have_same_code(driver->outcome->binary, stripped))
+	TRY(link_runner_run(&driver->runner, &driver->directions.changes, LINK_AS_ASKED, err));
+	AUTO(binary) struct binary *last = NULL;
+	TRY(binary_open_layout(output_of(driver), &last, err));
+	if (outputs_have_same_code(driver->outcome->binary, last))
 		return OF_OK;
 	driver->outcome->was_checked = false;
 	return FAIL(err, OF_E_CHECK,
-		    "%s: the stripped link gives other code than the one that was checked; link "
-		    "without -s, and strip in a later step",
-		    driver->command->output);
+		    "%s: the last link gives other code than the one that was checked; make the "
+		    "link repeatable, or strip in a later step",
+		    output_of(driver));
+}
+
+/* The checked output has all its symbols, and its map may have gone elsewhere. */
+static enum of_status finish_output(struct driver *driver, struct of_error *err)
+{
+	unsigned strips = link_traits(&driver->toolchain) &
+			  (TRAIT_STRIPS_ALL | TRAIT_STRIPS_LOCALS | TRAIT_STRIPS_DEBUG);
+	Elf *elf = driver->outcome->binary->elf;
+	if (driver->runner.diverted_map)
+		NOTE_NEXT_LINK(driver, "for the map that the command asks for; to save this link, "
+				       "send that to a file with -Wl,-Map,FILE");
+	else if (strips == 0 || strips == TRAIT_STRIPS_DEBUG)
+		return OF_OK;
+	else if (strips == TRAIT_STRIPS_ALL && strip_is_simple(elf))
+		return strip_write(elf, output_of(driver), err);
+	else
+		NOTE_NEXT_LINK(driver, "to strip the symbols that the check needed; to link once, "
+				       "strip with -s alone, or in a later step");
+	return link_as_asked(driver, err);
 }
 
 /* Build tools would take a temporary file that is gone for a change, and relink for ever. */
-static enum of_status mend_dependency_file(const struct driver *driver,
-					   const struct directions *directions,
-					   struct of_error *err)
+static enum of_status mend_dependency_file(const struct driver *driver, struct of_error *err)
 {
-	const char *path = driver->command->dependency_file, *order = driver->request->order->path;
-	const struct link_changes *changes = &directions->changes;
-	if (!path || access(path, F_OK) != 0)
+	const struct directions *directions = &driver->directions;
+	const char *path = driver->request->command->dependency_file;
+	const char *order = driver->request->order->path;
+	path = path ? path : driver->toolchain.line.dependency_file;
+	if (!path || !path_is_regular_file(path) || path_is_stream(path))
 		return OF_OK;
 	if (access(order, F_OK) != 0)
 		order = "/dev/null";
 	TRY(dependency_file_rename(path, directions->list_path, &order, 1, err));
 	TRY(dependency_file_rename(path, directions->markers_path, &order, 1, err));
-	const text_array *scripts = &directions->survey.host_files;
-	if (changes->replaced)
-		return dependency_file_rename(path, changes->script, scripts->items, scripts->count,
-					      err);
-	return dependency_file_rename(path, changes->script, &order, 1, err);
+	AUTO_FREE text_array sources = {0};
+	TRY(ARRAY_PUSH(sources, order, err));
+	ARRAY_EACH (script, driver->scripts.host_files)
+		if (driver->scripts.host)
+			TRY(ARRAY_PUSH(sources, *script, err));
+	return dependency_file_rename(path, directions->script_path, sources.items, sources.count,
+				      err);
 }
 
-static enum of_status run_final_link(struct driver *driver, const struct directions *directions,
-				     struct of_error *err)
+static enum of_status refuse_own_order(const char *output, const struct link_command *command,
+				       struct of_error *err)
 {
-	announce(driver, NULL);
-	struct stage *stage = driver->stage;
-	struct link_changes changes = directions->changes;
-	changes.splits_functions = driver->splits_functions;
-	if (driver->needs_real_path)
-		TRY(stage_link_in_place(stage, err));
+	if (!command->ordering_option)
+		return OF_OK;
+	return FAIL(err, OF_E_USAGE,
+		    "%s: the command already orders its code, with %s; remove that option", output,
+		    command->ordering_option);
+}
+
+static enum of_status drive(struct driver *driver, struct of_error *err)
+{
+	struct link_toolchain *toolchain = &driver->toolchain;
+	const struct linker *linker = toolchain->linker;
+	TRY(check_linker(output_of(driver), linker, err));
+	TRY(refuse_own_order(output_of(driver), &toolchain->line, err));
+	TRY(script_survey_init(&driver->scripts, toolchain, err));
+	TRY(forecast_init(&driver->forecast, driver->request->order, toolchain, err));
+	/* gcc needs no -flto on the link line to compile LTO objects. */
+	driver->runner.splits_functions =
+		!toolchain->command->runs_linker &&
+		(toolchain->command->traits & TRAIT_LTO || driver->forecast.has_gcc_lto);
+	TRY(link_runner_prepare(&driver->runner, err));
+
+	if (linker && !script_survey_is_doubtful(&driver->scripts, linker))
+		TRY(link_by_forecast(driver, err));
 	else
-		changes.output = stage->staged_output;
-	if (!driver->command->strips)
-		forget_check(driver->outcome);
-	TRY(run_link(driver, &changes, NULL, err));
-	TRY(mend_dependency_file(driver, directions, err));
-	const char *path = changes.output ? changes.output : stage->output;
-	return driver->command->strips ? compare_with_rehearsal(driver, path, err)
-				       : check_output(driver, path, err);
+		TRY(link_after_survey(driver, err));
+	TRY(verdict_status(driver->request, driver->outcome, err));
+	if (driver->directions.markers_path)
+		TRY(place_markers(driver, err));
+	TRY(finish_output(driver, err));
+	return mend_dependency_file(driver, err);
 }
 
-static enum of_status refuse_early(const struct link_command *command, struct of_error *err)
+static enum of_status refuse_early(const struct link_request *request, struct of_error *err)
 {
-	/* Its map would give the linker away too, but only after a link, and only if it is
-	 * installed. */
-	const char *flavor = path_file_name(command->arguments[0]);
-	ARRAY_EACH (word, command->words)
-		if (text_after(word->text, "-fuse-ld="))
-			flavor = text_after(word->text, "-fuse-ld=");
-	TRY(check_linker(command, linker_of_flavor(flavor), err));
-	if (command->ordering_option)
+	const struct link_command *command = request->command;
+	/* A linker that is not installed cannot be asked who it is. */
+	const char *flavor =
+		command->flavor ? command->flavor : path_file_name(command->words.items->text);
+	TRY(check_linker(command->output, linker_of_flavor(flavor), err));
+	TRY(refuse_own_order(command->output, command, err));
+	if (paths_are_one_file(command->output, request->order->path))
 		return FAIL(err, OF_E_USAGE,
-			    "%s: the command already orders its code, with %s; remove that option",
-			    command->output, command->ordering_option);
+			    "%s: the link would replace its order file; give it another output",
+			    command->output);
 	return OF_OK;
 }
 
@@ -347,41 +392,26 @@ enum of_status link_with_order(const struct link_request *request, struct link_o
 			       struct of_error *err)
 {
 	const struct link_command *command = request->command;
-	TRY(refuse_early(command, err));
-	if (paths_are_one_file(command->output, request->order->path))
-		return FAIL(err, OF_E_USAGE,
-			    "%s: the link would replace its order file; give it another output",
-			    command->output);
+	TRY(refuse_early(request, err));
 	/* Read first, since a wait for a terminal must stay open to interrupts. */
 	AUTO_FREE text_buffer source = {0};
-	if (command->reads_standard_input)
+	if (command->traits & TRAIT_READS_STANDARD_INPUT)
 		TRY(file_read_text("-", &source, err));
 	SCOPED(interrupts) struct interrupts interrupts = interrupts_hold();
 	SCOPED(stage) struct stage stage = {0};
 	TRY(stage_open(&stage, command->output, err));
-	struct driver driver = {.request = request,
-				.command = command,
-				.interrupts = &interrupts,
-				.stage = &stage,
-				.outcome = outcome,
-				.splits_functions = command->asks_for_lto};
-	if (source.items)
-		TRY(keep_standard_input(&driver, source.items, err));
-	TRY(survey(&driver, err));
-
-	SCOPED(directions) struct directions directions = {0};
-	TRY(direct_linker(&driver, &directions, err));
-	if (request->marks_region && outcome->map->linker->list_options)
-		TRY(place_markers(&driver, &directions, err));
-	if (command->strips)
-		TRY(rehearse(&driver, &directions, err));
-	TRY(run_final_link(&driver, &directions, err));
-	return stage_commit(&stage, err);
-}
-
-void link_outcome_deinit(struct link_outcome *outcome)
-{
-	forget_check(outcome);
-	link_map_free(outcome->map);
-	binary_free(outcome->survey);
+	SCOPED(driver)
+	struct driver driver = {
+		request, outcome,
+		.toolchain = {.command = command, .stage = &stage, .interrupts = &interrupts},
+		.runner = {&driver.toolchain, request->diagnostics, .source = source.items}};
+	TRY(link_toolchain_ask(&driver.toolchain, err));
+	outcome->links_nothing = driver.toolchain.links_nothing && !source.items;
+	if (outcome->links_nothing)
+		return OF_OK;
+	enum of_status status = drive(&driver, err);
+	TRY(link_runner_print(&driver.runner, request->printed, status == OF_OK ? err : NULL));
+	if (status == OF_OK)
+		stage_commit(&stage);
+	return status;
 }

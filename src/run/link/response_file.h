@@ -5,24 +5,20 @@
 #include "base/arena.h"
 #include "base/text.h"
 
-#define RESPONSE_FILE_LIMIT 2000 /* for one command, as in gcc */
-
-struct expansion {
-	struct arena *arena; /* holds the words */
-	unsigned files_read;
-};
+/* Moves past white space, continued lines and a byte-order mark. */
+const char *response_file_skip_blanks(const char *text);
 
 /*
- * Adds @argument to @words or, if it is `@FILE`, the words of that file and of those it names. One
- * that names no readable file is an ordinary word.
+ * Copies the word at @text to @word, without its quoting, and returns what follows it. Tools differ
+ * on a backslash inside quotes, so a word is passed on as it was written, and not as this reads it.
  */
-enum of_status response_file_expand(struct expansion *expansion, const char *argument,
-				    text_array *words, struct of_error *err);
+const char *response_file_unquote(const char *text, char *word);
 
 /* Adds the words of @text. */
 enum of_status response_file_split(const char *text, struct arena *arena, text_array *words,
 				   struct of_error *err);
 
-void response_file_print_word(FILE *file, const char *word);
+/* Appends @word in a quoting that all tools read alike. */
+enum of_status response_file_quote(text_buffer *text, const char *word, struct of_error *err);
 
 #endif

@@ -5,26 +5,26 @@
 #include "base/path.h"
 #include "run/link/files.h"
 
+/* What ends a path in gcc's specs and in clang's configuration files. */
+#define SETTING_DELIMITERS " \t\r\n:;,={}()\"'"
+
 void script_survey_deinit(struct script_survey *survey)
 {
+	free(survey->all_text.items);
 	free(survey->host_text.items);
 	free(survey->host_files.items);
 	arena_deinit(&survey->arena);
 }
 
 /* Looks where a linker does. *@out is NULL if the file is not there. */
-static enum of_status find_script(struct script_survey *survey, const struct link_command *command,
-				  const char *name, const char **out, struct of_error *err)
+static enum of_status find_script(struct script_survey *survey,
+				  const struct link_toolchain *toolchain, const char *name,
+				  const char **out, struct of_error *err)
 {
 	*out = name;
-	for (size_t next = 0; !path_is_regular_file(*out); next++) {
-		if (next == command->search_path.count) {
-			*out = NULL;
-			break;
-		}
-		TRY(path_join(&survey->arena, command->search_path.items[next], name, out, err));
-	}
-	return OF_OK;
+	return path_is_regular_file(name)
+		       ? OF_OK
+		       : link_toolchain_search(toolchain, name, &survey->arena, out, err);
 }
 
 static enum of_status read_script(struct script_survey *survey, const char *path, text_buffer *text,
@@ -41,14 +41,15 @@ static enum of_status read_script(struct script_survey *survey, const char *path
 
 /* An INCLUDE whose file is not found stays, for the linker to look for. */
 static enum of_status write_in_includes(struct script_survey *survey,
-					const struct link_command *command, struct of_error *err)
+					const struct link_toolchain *toolchain,
+					struct of_error *err)
 {
 	text_buffer *text = &survey->host_text;
 	struct script_text include, file;
 	for (size_t done = 0; script_find_include(text->items + done, &include, &file);) {
 		const char *name, *path;
 		TRY(arena_copy(&survey->arena, file.start, file.length, &name, err));
-		TRY(find_script(survey, command, name, &path, err));
+		TRY(find_script(survey, toolchain, name, &path, err));
 		done = include.start - text->items + (path ? 0 : include.length);
 		if (!path)
 			continue;
@@ -62,26 +63,156 @@ static enum of_status write_in_includes(struct script_survey *survey,
 	return OF_OK;
 }
 
-enum of_status script_survey_init(struct script_survey *survey, const struct link_command *command,
+static enum of_status consider(struct script_survey *survey, const struct link_toolchain *toolchain,
+			       const struct file_option *script, enum script_host kind,
+			       struct of_error *err)
+{
+	if (survey->host || !script->path)
+		return OF_OK;
+	survey->first_path = survey->first_path ? survey->first_path : script->path;
+	survey->host_text.count = survey->host_files.count = 0;
+	TRY(text_append_string(&survey->host_text, "", err));
+	const char *path;
+	TRY(find_script(survey, toolchain, script->path, &path, err));
+	if (path) {
+		TRY(read_script(survey, path, &survey->host_text, err));
+		TRY(write_in_includes(survey, toolchain, err));
+	}
+	TRY(text_append_string(&survey->all_text, survey->host_text.items, err));
+	TRY(text_append_string(&survey->all_text, "\n", err));
+	survey->outline = script_outline_of(survey->host_text.items);
+	survey->replaces_default |= !survey->outline.only_inserts;
+	survey->has_regions |= survey->outline.has_regions;
+	survey->host = survey->outline.has_place ? kind : HOST_NONE;
+	survey->host_option = script;
+	return OF_OK;
+}
+
+static bool is_named_by(const struct link_command *command, const char *path)
+{
+	ARRAY_EACH (script, command->scripts)
+		if (text_equals(script->path, path))
+			return true;
+	return false;
+}
+
+static enum of_status consider_built_in(struct script_survey *survey,
+					struct link_toolchain *toolchain, struct of_error *err)
+{
+	survey->host_text.count = survey->host_files.count = 0;
+	TRY(text_append_string(&survey->host_text, "", err));
+	TRY(link_toolchain_default_script(toolchain, &survey->host_text, err));
+	survey->outline = script_outline_of(survey->host_text.items);
+	survey->host = survey->outline.has_place ? HOST_BUILT_IN : HOST_NONE;
+	return OF_OK;
+}
+
+enum of_status script_survey_init(struct script_survey *survey, struct link_toolchain *toolchain,
 				  struct of_error *err)
 {
-	ARRAY_EACH (script, command->scripts) {
-		survey->outline = (struct script_outline){0};
-		survey->host_text.count = survey->host_files.count = 0;
-		const char *path;
-		TRY(find_script(survey, command, script->path, &path, err));
-		if (path) {
-			TRY(read_script(survey, path, &survey->host_text, err));
-			TRY(write_in_includes(survey, command, err));
-			survey->outline = script_outline_of(survey->host_text.items);
-		}
-		survey->replaces_default |= !survey->outline.only_inserts;
-		survey->takes_code |= survey->outline.takes_code;
-		survey->has_regions |= survey->outline.has_regions;
-		if (survey->outline.has_place) {
-			survey->host = script;
-			break;
-		}
+	const struct link_command *command = toolchain->command, *line = &toolchain->line;
+	ARRAY_EACH (script, command->scripts)
+		TRY(consider(survey, toolchain, script, HOST_NAMED, err));
+	ARRAY_EACH (script, line->scripts)
+		if (!is_named_by(command, script->path))
+			TRY(consider(survey, toolchain, script, HOST_ADDED, err));
+	if (!survey->replaces_default)
+		TRY(consider(survey, toolchain, &command->default_script, HOST_NAMED, err));
+	if (!survey->replaces_default)
+		TRY(consider(survey, toolchain, &line->default_script, HOST_ADDED, err));
+	if (survey->host || survey->replaces_default || !toolchain->linker ||
+	    toolchain->linker->list_options)
+		return OF_OK;
+	return consider_built_in(survey, toolchain, err);
+}
+
+/* lld sorts within each statement, so its list takes no code away from any. */
+bool script_survey_is_doubtful(const struct script_survey *survey, const struct linker *linker)
+{
+	if (survey->host)
+		return survey->outline.has_more_conditions;
+	return survey->first_path && !linker->moves_by_symbol;
+}
+
+/* Appends @text to @out, with @copy for each path that ends in the file name @name. */
+static enum of_status redirect(const char *text, const char *name, const char *copy,
+			       text_buffer *out, struct of_error *err)
+{
+	for (const char *from = text, *found; (found = strstr(from, name));) {
+		const char *start = found, *end = from = found + strlen(name);
+		while (start > text && !strchr(SETTING_DELIMITERS, start[-1]))
+			start--;
+		start += text_after(start, "-T") ? strlen("-T") : 0;
+		/* This has gcc look for the file. */
+		end += text_after(end, "%s") ? strlen("%s") : 0;
+		if (!strchr(SETTING_DELIMITERS, *end) || start > found ||
+		    (start < found && found[-1] != '/'))
+			continue;
+		TRY(text_append(out, text, start - text, err));
+		TRY(text_append_string(out, copy, err));
+		from = text = end;
 	}
-	return OF_OK;
+	return text_append_string(out, text, err);
+}
+
+/* The compiler says where it found the file that an option names. */
+static const char *find_settings(const struct link_toolchain *toolchain, const char *name)
+{
+	ARRAY_EACH (path, toolchain->settings_files)
+		if (text_ends_with(*path, name))
+			return *path;
+	return path_is_regular_file(name) ? name : NULL;
+}
+
+static enum of_status replace_in_settings(const struct link_toolchain *toolchain,
+					  const char *script, const char *copy,
+					  struct link_changes *changes, struct of_error *err)
+{
+	struct stage *stage = toolchain->stage;
+	size_t edits_before = changes->edits.count;
+	ARRAY_EACH (option, toolchain->command->settings) {
+		const char *path = find_settings(toolchain, option->path);
+		if (!path)
+			continue;
+		AUTO_FREE text_buffer old = {0};
+		AUTO_FREE text_buffer new = {0};
+		TRY(file_read_text(path, &old, err));
+		TRY(redirect(old.items, path_file_name(script), copy, &new, err));
+		if (text_equals(old.items, new.items))
+			continue;
+		TRY(arena_format(&stage->arena, &path, err, "%s/settings-%u", stage->directory,
+				 option->last_word));
+		TRY(file_write_text(path, new.items, err));
+		TRY(link_changes_replace(changes, toolchain->command, option, path, &stage->arena,
+					 err));
+	}
+	if (changes->edits.count > edits_before)
+		return OF_OK;
+	return FAIL(err, OF_E_INPUT,
+		    "%s: %s adds this script by itself, so a copy with the order cannot take its "
+		    "place; name it in the command with -T instead",
+		    script, toolchain->command->words.items[toolchain->command->program].text);
+}
+
+enum of_status script_survey_replace_host(const struct script_survey *survey,
+					  const struct link_toolchain *toolchain, const char *copy,
+					  struct link_changes *changes, struct of_error *err)
+{
+	struct arena *arena = &toolchain->stage->arena;
+	if (survey->host == HOST_BUILT_IN) {
+		TRY(ARRAY_PUSH(changes->flags, "--default-script", err));
+		return ARRAY_PUSH(changes->flags, copy, err);
+	}
+	/* Linkers look for a script's inputs beside it, too. */
+	if (survey->outline.names_inputs) {
+		const char *path = survey->host_files.items[0], *flag;
+		TRY(arena_format(arena, &flag, err, "-L%.*s.", (int)(path_file_name(path) - path),
+				 path));
+		TRY(ARRAY_PUSH(changes->flags, flag, err));
+	}
+	if (survey->host == HOST_ADDED)
+		return replace_in_settings(toolchain, survey->host_option->path, copy, changes,
+					   err);
+	return link_changes_replace(changes, toolchain->command, survey->host_option, copy, arena,
+				    err);
 }

@@ -1,0 +1,42 @@
+/* Runs the user's command, as often as is needed, so that it looks like one run from outside. */
+#ifndef RUN_LINK_RUNNER_H
+#define RUN_LINK_RUNNER_H
+
+#include "run/link/toolchain.h"
+
+struct link_runner {
+	/* The members to set: */
+	const struct link_toolchain *toolchain;
+	FILE *diagnostics;
+	const char *source; /* what standard input had, if the command reads it; or NULL */
+	/* gcc's LTO compiles during the link, and forgets the objects' -ffunction-sections. */
+	bool splits_functions;
+
+	unsigned runs;
+	const char *input_path, *printed_path, *cache_path;
+	/* Of the last run: */
+	const char *map_path; /* or NULL */
+	bool diverted_map;    /* from where the command wanted it */
+};
+
+enum link_mode {
+	LINK_TO_CHECK, /* it keeps the symbols of all functions */
+	LINK_WITH_MAP, /* the same, and there is a map */
+	LINK_AS_ASKED,
+};
+
+/* Has the stage keep the older side files. Call it before the first run. */
+enum of_status link_runner_prepare(struct link_runner *runner, struct of_error *err);
+
+/* Messages are shown for the first run, and for one that fails. */
+enum of_status link_runner_run(struct link_runner *runner, const struct link_changes *changes,
+			       enum link_mode mode, struct of_error *err);
+
+/* Copies what the last run wrote to standard output, such as a map, to @stream. */
+enum of_status link_runner_print(const struct link_runner *runner, FILE *stream,
+				 struct of_error *err);
+
+/* Whether the next run will find its code in a ThinLTO cache. */
+bool link_runner_has_cached_code(const struct link_runner *runner);
+
+#endif

@@ -1,0 +1,17 @@
+/* Takes the symbol table off a linked file, which is all that a linker's -s does beyond its -S. */
+#ifndef RUN_LINK_STRIP_H
+#define RUN_LINK_STRIP_H
+
+#include <libelf.h>
+#include <stdbool.h>
+
+#include "base/error.h"
+
+/* Whether the symbols and their names are at the end, as linkers put them, and nothing needs them.
+ */
+bool strip_is_simple(Elf *elf);
+
+/* Writes such a file to @path without them. */
+enum of_status strip_write(Elf *elf, const char *path, struct of_error *err);
+
+#endif

@@ -1,0 +1,28 @@
+/* Checks the output of one link, and says whether another link could do better. */
+#ifndef RUN_LINK_VERDICT_H
+#define RUN_LINK_VERDICT_H
+
+#include "run/link/directions.h"
+#include "run/link/forecast.h"
+#include "run/link/link.h"
+
+/* Replaces the outcome's binary by the file that has just been linked, and resolves the order. */
+enum of_status verdict_open_output(const struct link_request *request, struct link_outcome *outcome,
+				   struct of_error *err);
+/* Checks that binary, with the map if the outcome has one. A check that fails is no error. */
+enum of_status verdict_check(const struct link_request *request, struct link_outcome *outcome,
+			     struct of_error *err);
+/* OF_OK if the check passed, and `orderfile check` would pass too. */
+enum of_status verdict_status(const struct link_request *request, struct link_outcome *outcome,
+			      struct of_error *err);
+
+/* Whether the names alone fail the check, so that no link can pass. */
+bool verdict_is_hopeless(const struct check_result *check);
+/* How many functions are out of place, and were not asked for in the right spelling. */
+size_t verdict_count_misspelt(const struct link_outcome *outcome, const struct forecast *forecast);
+/* Whether a check without a map has proven all that a map could. */
+bool verdict_is_settled(const struct check_result *check, const struct forecast *forecast);
+/* Whether entries made from the map of this check would change anything. */
+bool verdict_shows_better_entries(const struct check_result *check);
+
+#endif
