@@ -171,6 +171,7 @@ static void fold_repeats(struct listed_names *names)
 			names->sorted.items[names->sorted.count++] = item;
 		} else {
 			names->list.items[first].occurrences++;
+			names->list.items[first].last_entry = names->list.items[item.index].entry;
 			names->list.items[item.index].occurrences = 0;
 		}
 	}
@@ -208,7 +209,7 @@ enum of_status listed_names_init(struct listed_names *names, const struct order 
 	ARRAY_EACH (entry, order->entries) {
 		if (rules->skips_initialisers && is_section_of_initialisers(&reading, entry))
 			continue;
-		struct listed_name listed = {.entry = entry, .occurrences = 1};
+		struct listed_name listed = {.entry = entry, .last_entry = entry, .occurrences = 1};
 		TRY(name_of(&reading, entry, &listed.name, err));
 		struct keyed_index item = {digest_for_sorting(listed.name, strlen(listed.name)),
 					   names->list.count};

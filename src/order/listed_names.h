@@ -13,7 +13,7 @@ struct entry_rules {
 
 struct listed_name {
 	const char *name;
-	const struct order_entry *entry; /* the first that has it */
+	const struct order_entry *entry, *last_entry; /* the first and the last that have it */
 	uint32_t occurrences;
 };
 

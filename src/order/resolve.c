@@ -137,6 +137,7 @@ static enum of_status resolve_name(struct resolution *resolution, const struct l
 		return OF_OK;
 	struct resolved_entry entry = {.name = listed->name,
 				       .line = listed->entry->line,
+				       .last_line = listed->last_entry->line,
 				       .outcome = match.outcome,
 				       .rule = match.rule,
 				       .first = resolved->functions.count,

@@ -10,14 +10,14 @@
  * what a linker takes but is no function: a marker, a shared section such as `.text.startup`.
  */
 struct resolved_entry {
-	const char *name; /* without its section prefix */
-	uint64_t line;
+	const char *name;	  /* without its section prefix */
+	uint64_t line, last_line; /* of its first and its last mention */
 	enum match_outcome outcome;
 	enum match_rule rule;
 	/* What it adds to `functions`: nothing if it is gone, or an alias of an earlier entry. */
 	uint32_t first, count;
-	uint32_t function; /* the first that it means, added by it or not; NO_INDEX if it is missing
-			    */
+	/* The first function that it means, added by it or not; NO_INDEX if it is missing. */
+	uint32_t function;
 	uint32_t matches;  /* how many it means */
 	uint32_t mentions; /* how often the file has it */
 };

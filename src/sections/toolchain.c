@@ -164,6 +164,18 @@ static bool may_be_static(Elf *elf)
 	return true;
 }
 
+/* Without the function that calls `main`, the names of the C library are the program's own. */
+static bool holds_c_library(const struct binary *binary)
+{
+	/* Of glibc and musl, uClibc, bionic and newlib. */
+	static const char *const starters[] = {"__libc_start_main", "__uClibc_main", "__libc_init",
+					       "__libc_init_array"};
+	for (size_t i = 0; i < COUNT_OF(starters); i++)
+		if (binary_find_name(binary, starters[i]))
+			return true;
+	return false;
+}
+
 static bool toolchain_is_another(const struct object_search *search)
 {
 	const struct facts *facts = search->facts;
@@ -203,10 +215,12 @@ enum of_status facts_from_toolchain(struct facts *facts, bool reads_rare_librari
 	bool is_read[] = {[IN_ANY_LINK] = true,
 			  [IN_STATIC_LINK] = may_be_static(facts->binary->elf),
 			  [IN_RARE_LINK] = reads_rare_libraries};
+	/* Sanitizers stand in for much of the C library, so their names say nothing. */
+	bool names_count[] = {[IN_ANY_LINK] = true,
+			      [IN_STATIC_LINK] = holds_c_library(facts->binary),
+			      [IN_RARE_LINK] = false};
 	for (size_t row = 0; row < COUNT_OF(files); row++) {
-		/* Sanitizers stand in for much of the C library, so their names say nothing. */
-		struct object_search search = {facts,
-					       files[row].use == IN_RARE_LINK ? NULL : named};
+		struct object_search search = {facts, names_count[files[row].use] ? named : NULL};
 		if (is_read[files[row].use])
 			TRY(search_row(&search, row, err));
 	}

@@ -104,6 +104,39 @@ test_namesakes_that_were_left_out_need_evidence() {
 	expect_status 0 orderfile check --map app.map --max-misplaced 0 order app
 }
 
+test_list_for_gold_that_repeats_names_still_has_an_order() {
+	seq -f step%g 20 | define static | gcc -O1 -ffunction-sections -c -x c - -o one.o
+	cp one.o other.o
+	seq 20 | sed 's/.*/int step&(volatile int n) { if (n) n = &; return n; }/' |
+		clang -ffunction-sections -fbasic-block-sections=all -c -x c - -o blocks.o
+	seq -f step%g 20 >order
+	tac order >reversed
+	for objects in 'one.o other.o' blocks.o; do
+		# shellcheck disable=SC2086 # a list of files
+		expect_both_to_pass gcc -fuse-ld=gold "$SUITE/main.o" $objects
+		orderfile patch --linker gold order app >order.gold
+		expect_status 0 orderfile check --max-misplaced 0 order.gold app
+		orderfile patch --linker gold reversed app >reversed.gold
+		expect_status 1 orderfile check reversed.gold app
+	done
+	{ cat order && echo step3; } | sed 's/^/.text./' >twice
+	gcc -fuse-ld=gold "$SUITE/main.o" one.o other.o -Wl,--section-ordering-file,twice -o app
+	expect_status 0 orderfile check --max-misplaced 0 twice app
+}
+
+test_listing_of_a_dynamic_program_excuses_no_name_of_the_c_library() {
+	names_of_the_c_library >names
+	define <names | gcc -O1 -ffunction-sections -c -x c - -o named.o
+	orderfile link -q --order "$SUITE/own.order" -- gcc "$SUITE/main.o" "$SUITE/own.o" named.o -o app
+	cat "$SUITE/own.order" names >order
+	nm -S -n app >app.nm
+	objcopy --only-keep-debug app app.debug
+	for symbols in app.nm app.debug; do
+		expect_status 1 orderfile check --format json order $symbols
+		expect_json stdout '.misplaced == 40'
+	done
+}
+
 test_code_whose_symbols_were_discarded_makes_gaps() {
 	seq 30 | sed 's/.*/int shown&(int n) { return n + &; }\
 		__attribute__((used)) static void hidden&(void) { __asm__(".skip 1000, 0x90"); }/' |

@@ -183,9 +183,17 @@ test_versions_are_matched_between_linkers() {
 		gcc -O2 -fPIC -shared -fuse-ld=$linker -Wl,--version-script=versions lib.c -o lib.so
 		for name in open_it@V1 open_it@@V2 open_it@V2; do
 			echo $name >order
+			address=$(nm -D lib.so | sed 's/@@/@/' | grep -F "$(echo $name | sed 's/@@/@/')" | cut -d ' ' -f 1)
+			expect_status 0 orderfile check --format json order lib.so
+			expect_json stdout ".listed == 1 and (.region.address | ltrimstr(\"0x\")) == \"$(printf %x "0x$address")\""
 			expect_status 0 orderfile patch --max-missing 0 --clones listed order lib.so
-			grep @ stdout | head -n 1 | sed 's/@@/@/' >found
-			expect_lines found ".text.$(echo $name | sed 's/@@/@/')"
+			grep @ stdout | sed 's/@@/@/' | sort >found
+			# The other linkers call both versions `open_it`, and one name moves both.
+			if [ $linker = bfd ]; then
+				expect_lines found ".text.$(echo $name | sed 's/@@/@/')"
+			else
+				expect_lines found .text.open_it@V1 .text.open_it@V2
+			fi
 		done
 	done
 }

@@ -1,5 +1,6 @@
 #include "analysis/check/demands.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/text.h"
@@ -121,27 +122,54 @@ static void allow_namesakes(const struct binary *binary, struct place *places, c
 }
 
 /* An entry that only repeats a function under another name shares the rank of the one before. */
-static void rank_entries(const struct demands *demands, struct place *places)
+static void rank_entries(const struct demands *demands, struct place *places, uint32_t *ranks)
 {
 	const struct resolved_order *resolved = demands->resolved;
 	uint32_t rank = 0;
 	ARRAY_EACH (entry, resolved->entries) {
 		rank += entry->count > 0;
-		/* A name of two functions is listed for each, and gold obeys the last mention. */
-		bool may_be_later = demands->sections->linker->takes_last_mention &&
-				    entry->count > 1 && entry->mentions > 1;
-		/* With the old binary at hand, the link may have told these instances apart. */
-		may_be_later |= entry->outcome == MATCH_AMBIGUOUS;
+		ranks[entry - resolved->entries.items] = rank;
 		for (uint32_t i = entry->first; i < entry->first + entry->count; i++) {
 			uint32_t function = resolved->functions.items[i];
 			bool is_excused = demands_find_excuse(demands, function).kind != NO_EXCUSE;
-			places[function] = (struct place){
-				rank, rank, may_be_later ? UINT32_MAX : rank,
-				.demand = is_excused ? MAY_BE_OUT_OF_PLACE : MUST_BE_IN_PLACE};
+			places[function] = (struct place){rank, rank, rank,
+							  .demand = is_excused ? MAY_BE_OUT_OF_PLACE
+									       : MUST_BE_IN_PLACE};
 		}
 		if (!entry->count)
 			allow_namesakes(resolved->binary, places, entry->name, rank);
 	}
+}
+
+/*
+ * An entry that means several functions takes them all, but a later one may have placed some: gold
+ * obeys the last mention of a name, and a link that had the old binary could tell instances apart.
+ * @ranks is by entry.
+ */
+static enum of_status allow_later_entries(const struct demands *demands, struct place *places,
+					  const uint32_t *ranks, struct of_error *err)
+{
+	const struct resolved_order *resolved = demands->resolved;
+	const struct resolved_entry *entries = resolved->entries.items;
+	AUTO_FREE uint32_t *last_ranks = NULL; /* of ambiguous entries, by their first function */
+	TRY(ALLOCATE(last_ranks, resolved->binary->functions.count, err));
+	for (size_t i = resolved->entries.count; i-- > 0;) {
+		const struct resolved_entry *entry = &entries[i];
+		if (entry->matches < 2)
+			continue;
+		uint32_t latest = ranks[i];
+		if (entry->outcome == MATCH_AMBIGUOUS)
+			latest = last_ranks[entry->function] =
+				MAX(latest, last_ranks[entry->function]);
+		if (demands->sections->linker->takes_last_mention) {
+			size_t after = FIRST_WHERE(k, resolved->entries.count,
+						   entries[k].line > entry->last_line);
+			latest = MAX(latest, ranks[after ? after - 1 : i]);
+		}
+		for (uint32_t k = entry->first; k < entry->first + entry->count; k++)
+			allow_rank(&places[resolved->functions.items[k]], latest);
+	}
+	return OF_OK;
 }
 
 static enum of_status allow_namesakes_of_aliases(const struct demands *demands,
@@ -291,7 +319,10 @@ enum of_status demands_assign(struct demands *demands, struct place *places, str
 {
 	const struct sections *sections = demands->sections;
 	demands->output = find_main_output(demands);
-	rank_entries(demands, places);
+	AUTO_FREE uint32_t *ranks = NULL;
+	TRY(ALLOCATE(ranks, demands->resolved->entries.count, err));
+	rank_entries(demands, places, ranks);
+	TRY(allow_later_entries(demands, places, ranks, err));
 	ARRAY_EACH (index, demands->resolved->functions) {
 		allow_thunks(demands, places, *index);
 		bool may_bring_more = demands->trusts_guesses &&
