@@ -104,7 +104,9 @@ static enum name_language language_of(const char *stem, size_t length)
 
 static enum name_initialiser initialiser_of(const char *text)
 {
-	if (text_after(text, "_GLOBAL__sub_I_") || text_after(text, "_GLOBAL__I_"))
+	if (text_after(text, "_GLOBAL__sub_I_"))
+		return strchr(text, '.') ? INITIALISER_OF_FILE : INITIALISER_OF_GCC;
+	if (text_after(text, "_GLOBAL__I_"))
 		return INITIALISER_OF_FILE;
 	return text_after(text, "__cxx_global_") ||
 			       text_after(text, "_Z41__static_initialization_and_destruction_")

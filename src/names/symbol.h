@@ -55,7 +55,8 @@ enum suffix_purpose {
 enum name_initialiser {
 	INITIALISER_NONE,
 	INITIALISER_OF_FILE, /* `_GLOBAL__sub_I_main.cc`, which .init_array points to */
-	INITIALISER_HELPER,  /* `__cxx_global_var_init`, which that one calls or registers */
+	INITIALISER_OF_GCC,  /* the same, named after a symbol of the file, as only gcc does */
+	INITIALISER_HELPER,  /* `__cxx_global_var_init`, which those call or register */
 };
 
 /* The lengths count from the start of `text`. */

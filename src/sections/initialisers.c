@@ -60,7 +60,7 @@ static void mark_helpers(struct facts *facts, uint32_t index, int step, uint8_t 
 		facts->flags[i] |= flag;
 }
 
-/* The same for what gcc may have put beside it. */
+/* gcc may have put the statics between the constructor and the next, or `main`, in its section. */
 static void guess_neighbours(struct facts *facts, const bool *is_constructor, uint32_t index,
 			     int step)
 {
@@ -87,13 +87,18 @@ void facts_from_init_array(struct facts *facts, bool *is_constructor)
 		return;
 	if (!mark_stored(binary, elf_rawdata(array, NULL), is_constructor))
 		mark_relocated(binary, &header, is_constructor);
-	uint8_t flag = elf_section_has_text(binary->elf, ".comment", "clang version")
-			       ? FACT_CLANG_INITIALISER
-			       : GUESS_INITIALISER;
+	bool has_clang_code = elf_section_has_text(binary->elf, ".comment", "clang version");
 	for (uint32_t i = 0; i < binary->functions.count; i++) {
-		for (int step = -1; is_constructor[i] && step <= 1; step += 2) {
-			if (name_parse(binary->functions.items[i].name).initialiser)
-				mark_helpers(facts, i, step, flag);
+		if (!is_constructor[i])
+			continue;
+		enum name_initialiser kind =
+			name_parse(binary->functions.items[i].name).initialiser;
+		bool is_clangs = has_clang_code && kind != INITIALISER_OF_GCC;
+		for (int step = -1; step <= 1; step += 2) {
+			if (kind)
+				mark_helpers(facts, i, step,
+					     is_clangs ? FACT_CLANG_INITIALISER
+						       : GUESS_INITIALISER);
 			guess_neighbours(facts, is_constructor, i, step);
 		}
 	}

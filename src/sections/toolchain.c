@@ -54,9 +54,9 @@ static const struct {
  */
 static bool is_in_toolchain_folder(const char *path)
 {
-	static const char *const folders[] = {"/lib*/*",	 "*/usr/lib*/*",
-					      "*/lib/gcc*/*",	 "*/lib/clang/*",
-					      "*/lib/rustlib/*", "*-linux-*/lib/*"};
+	static const char *const folders[] = {"/lib*/*",       "*/usr/lib*/*",	  "*/lib/gcc*/*",
+					      "*/lib/clang/*", "*/lib/rustlib/*", "*-linux-*/lib/*",
+					      "*glibc*/lib/*"};
 	static const char *const start_files[] = {"crt0.o", "crti.o", "crtbegin.o"};
 	char neighbour[PATH_MAX];
 	int folder_length = (int)(path_file_name(path) - path);

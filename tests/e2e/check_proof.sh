@@ -137,6 +137,18 @@ test_listing_of_a_dynamic_program_excuses_no_name_of_the_c_library() {
 	done
 }
 
+test_one_object_from_clang_proves_nothing_about_initialisers_from_gcc() {
+	for n in 1 2 3 4 5 6; do
+		echo "extern \"C\" int own1(int); int value$n = own1($n);" |
+			g++ -O1 -ffunction-sections -c -x c++ - -o value$n.o
+	done
+	clang -ffunction-sections -c "$SUITE/main.c"
+	orderfile link -q --order "$SUITE/own.order" -- gcc main.o "$SUITE/own.o" value?.o -o app
+	seq -f _GLOBAL__sub_I_value%g 6 | cat - "$SUITE/own.order" >order
+	expect_status 1 orderfile check --max-misplaced 0 --format json order app
+	expect_json stdout '.missing == 0 and .proven == false'
+}
+
 test_code_whose_symbols_were_discarded_makes_gaps() {
 	seq 30 | sed 's/.*/int shown&(int n) { return n + &; }\
 		__attribute__((used)) static void hidden&(void) { __asm__(".skip 1000, 0x90"); }/' |

@@ -49,7 +49,8 @@ static struct excuse find_any_excuse(const struct demands *demands, uint32_t ind
 	if (section->kind == SECTION_GO || section->kind == SECTION_LARGE_MODEL)
 		return (struct excuse){.kind = NO_EXCUSE};
 	if (index == sections->entry_point)
-		return (struct excuse){PROBLEM_TOOLCHAIN, .is_guess = !sections->binary->elf};
+		return (struct excuse){PROBLEM_TOOLCHAIN,
+				       .is_guess = is_guess && !sections->binary->elf};
 	bool is_toolchain = section->kind == SECTION_STUBS ||
 			    (section->is_toolchain && section->kind != SECTION_OWN);
 	if (is_toolchain && !is_guess)
