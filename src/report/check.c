@@ -34,9 +34,11 @@ void report_check_summary(struct report *report, const struct check_result *resu
 		fprintf(file, "; %zu name%s repaired", result->repaired, plural(result->repaired));
 	fputc('\n', file);
 	if (result->is_unproven)
-		fputs("  This is unproven: it rests on a guess at which code cannot move. To prove "
-		      "it, " HOW_TO_PROVE ".\n",
-		      file);
+		fprintf(file,
+			"  This is unproven: it rests on a guess at which code cannot move. To "
+			"prove "
+			"it, %s.\n",
+			check_how_to_prove(result));
 	if (result->decay.bytes) {
 		fputs("  ", file);
 		report_decay_text(file, &result->decay);

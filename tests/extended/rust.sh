@@ -40,6 +40,9 @@ test_rust_whose_hashes_have_all_changed() {
 		expect_status 0 orderfile check --format json app.order new
 		expect_json stdout '.repaired >= 5 and .missing == 0'
 	done
+	expect_status 1 orderfile check --max-misplaced 0 app.order new
+	expect_text stderr 'to prove it, add --old-binary'
+	expect_status 0 orderfile check --max-misplaced 0 --old-binary old app.order new
 	orderfile record -o new.trace -- ./new
 	orderfile generate new.trace -o new.order
 	expect_status 0 orderfile check --max-misplaced 0 new.order new

@@ -177,6 +177,8 @@ static struct check_problem describe_miss(struct judgement *judgement,
 		excuse = demands_excuse_namesake(&judgement->demands, entry, index, placed);
 		problem.kind = excuse.kind;
 		problem.is_guess = excuse.is_guess;
+		judgement->result->guesses_names |=
+			excuse.is_guess && entry->outcome != MATCH_EXACT;
 		if (excuse.kind != NO_EXCUSE)
 			return problem;
 	}

@@ -76,7 +76,8 @@ struct check_limits {
 /* It borrows from the order, the binary and the map. */
 struct check_result {
 	enum check_verdict verdict;
-	bool is_unproven; /* the verdict rests on a guess */
+	bool is_unproven;   /* the verdict rests on a guess */
+	bool guesses_names; /* one of the guesses is which function a drifted name means */
 	struct check_limits limits;
 	struct decay decay; /* with the paths, and the count of names */
 	size_t listed;	    /* functions: the sum of the next four */
@@ -103,7 +104,8 @@ enum of_status check_order(const struct resolved_order *resolved,
 			   struct of_error *err);
 void check_result_deinit(struct check_result *result);
 
-#define HOW_TO_PROVE "link with -Wl,-Map,FILE and add --map FILE"
+/* What would replace the guesses behind an unproven verdict. */
+const char *check_how_to_prove(const struct check_result *result);
 
 /* OF_OK if the check passed; otherwise OF_E_CHECK, with the main cause and the way out. */
 enum of_status check_status_of(const struct check_result *result, struct of_error *err);

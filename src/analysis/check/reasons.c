@@ -98,6 +98,13 @@ static const struct problem_description *commonest(const struct check_result *re
 	return best;
 }
 
+const char *check_how_to_prove(const struct check_result *result)
+{
+	return result->guesses_names && !result->decay.old_binary_path
+		       ? "add --old-binary with the build that the order was made for"
+		       : "link with -Wl,-Map,FILE and add --map FILE";
+}
+
 enum of_status check_status_of(const struct check_result *result, struct of_error *err)
 {
 	const struct decay *decay = &result->decay;
@@ -132,8 +139,8 @@ enum of_status check_status_of(const struct check_result *result, struct of_erro
 		return FAIL(
 			err, OF_E_CHECK,
 			"%s: seems to follow %s, but that is unproven, and --max-misplaced accepts "
-			"no guess; to prove it, " HOW_TO_PROVE,
-			decay->binary_path, decay->order_path);
+			"no guess; to prove it, %s",
+			decay->binary_path, decay->order_path, check_how_to_prove(result));
 	}
 	return OF_OK;
 }
