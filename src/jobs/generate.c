@@ -4,6 +4,7 @@
 
 #include "order/call_graph.h"
 #include "order/write.h"
+#include "profile/unseen_code.h"
 
 static enum of_status read_lists(struct generate_source *source, const text_array *paths,
 				 bool go_first, struct of_error *err)
@@ -111,6 +112,7 @@ enum of_status generate_job_run_on(struct generate_job *job, const struct job_co
 	choice.prefers_file = options->budget;
 	choice.matching.old_binary = job->old_binary;
 	TRY(module_profile_init(&job->view, &source->profile, &choice, err));
+	TRY(unseen_code_add(&job->view, source->profile.warnings, err));
 	source->has_only_traces |= job->view.binary_is_from_traces;
 	const char *algorithm = options->algorithm;
 	if (source->has_calls)

@@ -1,6 +1,7 @@
 #include "jobs/pages.h"
 
 #include "order/ordering.h"
+#include "profile/unseen_code.h"
 
 enum of_status predict_link(struct prediction *prediction, const struct module_profile *view,
 			    const struct order_inputs *inputs, const struct warnings *warnings,
@@ -35,6 +36,7 @@ enum of_status pages_job_run(struct pages_job *job, const struct job_context *co
 	struct module_choice choice = {options->binary, .needs_file = true,
 				       .modules = options->modules};
 	TRY(module_profile_init(view, options->profile, &choice, err));
+	TRY(unseen_code_add(view, options->profile->warnings, err));
 	SCOPED(layout) struct layout layout = {0};
 	TRY(layout_as_linked(&layout, view->binary, err));
 	TRY(pages_count(view, &layout, options->page_size, &job->linked, err));

@@ -48,6 +48,7 @@ enum of_status patch_job_write(const struct patch_job *job, const char *linker,
 					.functions = &job->inputs.resolved.functions,
 					.linker = linker,
 					.map_path = map_path,
+					.repeats_names = true,
 					.warnings = job->warnings};
 	return order_write(&request, file, err);
 }

@@ -1,4 +1,5 @@
 #include "jobs/report.h"
+#include "profile/unseen_code.h"
 
 static enum of_status check_the_order(struct report_job *job, const struct job_context *context,
 				      const struct report_options *options, struct of_error *err)
@@ -29,6 +30,7 @@ static enum of_status show_before(struct report_job *job, struct of_error *err)
 {
 	struct module_choice choice = {job->before, .modules = job->view.module_is_chosen};
 	TRY(module_profile_init(&job->before_view, &job->coverage.profile, &choice, err));
+	TRY(unseen_code_add(&job->before_view, NULL, err));
 	show_layout(job, (struct html_layout){&job->before_view, &job->before_linked, false});
 	return layout_as_linked(&job->before_linked, job->before, err);
 }
@@ -94,6 +96,7 @@ static enum of_status pick_and_cover(struct report_job *job, const struct job_co
 	struct module_choice choice = {.needs_file = true};
 	if (!options->shipped.count) {
 		TRY(module_profile_init(&job->view, &coverage->profile, &choice, err));
+		TRY(unseen_code_add(&job->view, job->coverage.profile.warnings, err));
 		coverage->traces.binary = job->view.binary;
 		return coverage_job_run(coverage, context, &wishes, err);
 	}

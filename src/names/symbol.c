@@ -246,6 +246,11 @@ bool name_is_of_cpp_library(const char *name)
 	       text_after(scope, "9__gnu_cxx");
 }
 
+bool name_is_outlined(const char *name)
+{
+	return text_after(name, "OUTLINED_FUNCTION_") || text_after(name, "outlined_ir_func_");
+}
+
 bool name_is_objective_c(const char *name)
 {
 	return (name[0] == '-' || name[0] == '+') && name[1] == '[';

@@ -18,6 +18,7 @@
 
 /* What ends a legacy Rust name: `17h`, sixteen digits and `E`. */
 #define RUST_HASH_LENGTH 20
+#define RESOLVER_SUFFIX ".resolver" /* of the function that picks one of `target_clones` */
 #define CFI_BODY_SUFFIX ".cfi"
 #define TYPE_TAG_PREFIX "__cfi_"
 
@@ -104,6 +105,9 @@ bool name_is_mangled(const char *name);
 
 /* Whether @name is mangled in `std` or `__gnu_cxx`. */
 bool name_is_of_cpp_library(const char *name);
+
+/* Instructions that several functions had in common, and that LLVM made a function of. */
+bool name_is_outlined(const char *name);
 
 /* A method: `-[Widget draw:]`. */
 bool name_is_objective_c(const char *name);

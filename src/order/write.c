@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "linker/template.h"
+#include "names/symbol.h"
 #include "order/entries.h"
 #include "sections/map_evidence.h"
 
@@ -69,15 +70,28 @@ static struct entry_printer printer_for(const struct write_request *request, enu
 		file, form, "*(", ")", request->binary->path, request->warnings};
 }
 
-static void write_portable(const struct write_request *request, FILE *file)
+/* A name stands for all functions that have it, and an outlined one may be in every object. */
+static enum of_status write_portable(const struct write_request *request, FILE *file,
+				     struct of_error *err)
 {
 	struct entry_printer printer = printer_for(request, ENTRY_SECTION, file);
+	SCOPED(id_table) struct id_table written = {.borrows_keys = true};
 	ARRAY_EACH (index, *request->functions) {
 		const struct function *function = &request->binary->functions.items[*index];
-		for (uint32_t i = 0; i < function->alias_count; i++)
+		bool has_line = false;
+		for (uint32_t i = 0; i < function->alias_count; i++) {
+			uint32_t known = written.count, id;
+			TRY(id_table_add_text(&written, function->aliases[i], &id, err));
+			if (id < known &&
+			    (!request->repeats_names || name_is_outlined(function->aliases[i])))
+				continue;
 			print_plain_line(&printer, ".text.", function->aliases[i]);
-		fputc('\n', file);
+			has_line = true;
+		}
+		if (has_line)
+			fputc('\n', file);
 	}
+	return OF_OK;
 }
 
 /* One name a statement: `*(a b)` would not order a and b, and costs old linkers far more. */
@@ -127,8 +141,7 @@ enum of_status order_write(const struct write_request *request, FILE *file, stru
 		AUTO(link_map) struct link_map *map = NULL;
 		if (request->map_path)
 			TRY(link_map_read_for(request->map_path, request->binary, &map, err));
-		write_portable(request, file);
-		return OF_OK;
+		return write_portable(request, file, err);
 	}
 	const struct order_format *format = order_format_find(request->linker);
 	if (!format)

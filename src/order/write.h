@@ -11,6 +11,8 @@ struct write_request {
 	const index_array *functions; /* in order */
 	const char *linker;	      /* as typed after --linker; NULL for the portable form */
 	const char *map_path; /* a link map of the binary, for exact section names; or NULL */
+	/* In the portable form, list a name for each static that has it, as cygprofile does. */
+	bool repeats_names;
 	const struct warnings *warnings;
 };
 

@@ -127,6 +127,9 @@ static enum of_status find_reading(struct plan *plan, const struct trace_reader 
 {
 	uint32_t index = plan->readings.count;
 	struct planned_reading fresh = {.reader = reader, .source = path, .operand = operand};
+	for (uint32_t i = 0; reader->joins_all_files && i < plan->readings.count; i++)
+		if (plan->readings.items[i].reader == reader)
+			index = i;
 	if ((reader->joins_files || run) && !text_equals(path, "-")) {
 		size_t length = path_file_name(path) - path;
 		fresh.source = ".";
@@ -180,7 +183,8 @@ static enum of_status plan_file(struct plan *plan, const char *path, size_t oper
 	struct planned_reading *reading;
 	uint64_t run = reader->run_of_part ? reader->run_of_part(&head) : 0;
 	TRY(find_reading(plan, reader, path, run, operand, &reading, err));
-	TRY(ARRAY_PUSH(reading->files, ((struct trace_file){.path = path}), err));
+	TRY(ARRAY_PUSH(reading->files, ((struct trace_file){.path = path, .operand = operand}),
+		       err));
 	plan->file_count++;
 	if (!in_directory && reading->files.count == 1)
 		reading->only_named_file = path;

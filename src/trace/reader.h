@@ -16,6 +16,7 @@ struct trace_head {
 struct trace_file {
 	const char *path;
 	struct input *kept_open; /* a pipe cannot be opened twice */
+	size_t operand;
 };
 
 /* One call of a reader. */
@@ -39,8 +40,9 @@ struct trace_reader {
 	const char *summary;
 	bool (*recognizes)(const struct trace_head *head);
 	bool (*recognizes_directory)(const char *path); /* for a format that is a directory */
-	bool joins_files; /* the files of one directory are read together */
-	bool is_guess;	  /* it accepts almost any text, so it is not tried inside directories */
+	bool joins_files;     /* the files of one directory are read together */
+	bool joins_all_files; /* all that the command names, wherever they are */
+	bool is_guess; /* it accepts almost any text, so it is not tried inside directories */
 	/* For a file that holds part of a run, a number that the other parts share; otherwise 0. */
 	uint64_t (*run_of_part)(const struct trace_head *head);
 	/* The name of its own option, if the user gave that; or NULL. */

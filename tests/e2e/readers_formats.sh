@@ -276,7 +276,7 @@ test_directory_gives_its_traces_and_skips_the_rest() {
 }
 
 test_retyped_files_mean_the_same() {
-	for format in gem5 temporal callgrind perf trace-event folded names; do
+	for format in bolt gem5 temporal callgrind perf trace-event folded names; do
 		for file in "$SEEDS/$format"/*; do
 			expect_same_when_retyped "$file"
 			head -c -1 "$file" | events - >unended.events
@@ -348,6 +348,35 @@ test_perf_branches_are_refused_by_name() {
 	expect_refusal 'the field brstack' samples
 	printf '%s\n\twork+30:\n\t000055a662a76147\tinsn: 39 c7 \n' "$sample" >samples
 	expect_refusal 'the field brstackinsn' samples
+}
+
+test_bolt_corners() {
+	events "$SEEDS/bolt/branches.fdata" >actual
+	expect_lines actual 'run costs,edges none weight 1' 'cost 0 main 5 0' 'cost 0 parse 8 3' \
+		'cost 0 puts@PLT 0 2' 'cost 0 -[Table\x20find:] 1 0' 'cost 0 net/http.Get 0 1' \
+		'edge 0 main parse 3' 'edge 0 main puts@PLT 2' 'edge 0 -[Table\x20find:] net/http.Get 1'
+	events "$SEEDS/bolt/samples.fdata" >actual
+	expect_lines actual 'run costs none samples 1' 'cost 0 main 4 0' 'cost 0 step 10 0'
+	printf '1 main 1c 1 parse 0 0 3\n1 main 1c 1 pa' >cut.fdata
+	expect_refusal 'cut.fdata:2: expected a branch' cut.fdata
+}
+
+test_llvm_order_corners() {
+	mapping=$SEEDS/llvm-order/mapping.txt dump=$SEEDS/llvm-order/app.profraw.order
+	expect_same_when_retyped "$mapping" "$dump"
+	expect_lines clean.events 'run order,complete none none 1' 'first 0 main'
+	expect_same_when_retyped "$SEEDS/llvm-order/hexdump.txt" "$mapping"
+	expect_lines clean.events 'run order,complete none none 1' 'first 0 main'
+	expect_refusal 'give the binary with -b' "$dump"
+	expect_refusal 'a mapping only names functions' "$mapping"
+	echo 'MD5 db956436e78dd5fa mai' >garbled
+	expect_refusal 'the mapping has none of its functions' garbled "$dump"
+	head -c 8 "$dump" >cut.profraw.order
+	printf 'stranger' | cat - "$dump" >other.profraw.order
+	expect_equal "$(events "$mapping" cut.profraw.order other.profraw.order | grep -c '^run order ')" 2
+	expect_text stderr 'cut short' 'left out 1 of 2 functions'
+	truncate -s 524288 empty.order
+	expect_refusal 'no function had run' "$mapping" empty.order
 }
 
 run_tests "$@"

@@ -109,4 +109,25 @@ test_complete_events_equal_begins_and_ends() {
 	expect_equal "$(grep -c ^enter actual)" "$(grep -c ^enter expected)"
 }
 
+test_llvm_order_with_a_mapping_or_the_binary() {
+	order=$OTHER/clang-order
+	for dump in mode0.profraw.order mode0.hexdump.txt; do
+		list_functions "$order/mapping.txt" "$order/$dump"
+		expect_same_file stdout "$order/mode0.orderfile"
+		list_functions -b "$OTHER/bin/demo" "$order/$dump"
+		sed 's/TableC1/TableC2/' stdout >actual
+		expect_same_file actual "$order/mode0.orderfile"
+	done
+	list_functions "$order"/many.*hexdump* "$order"/many.*mapping*
+	expect_same_file stdout "$order/many.right.txt"
+}
+
+test_bolt_profiles() {
+	events -b "$OTHER/bin/demo" "$OTHER/bolt/instrumented.fdata" >actual
+	expect_text actual 'edge 0 main _ZNK5Table4findEi 3'
+	expect_no_text actual unused load_binary
+	events "$OTHER/bolt/sampled.fdata" >actual
+	expect_text actual 'cost 0 depth 59 0' 'cost 0 step 20 0'
+}
+
 run_tests "$@"

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "profile/module_groups.h"
 #include "profile/module_pick.h"
+#include "profile/unseen_code.h"
 #include "profile/watching.h"
 
 /* A function that ran in another build, and the one that has its name in the covered build. */
@@ -85,6 +86,7 @@ static enum of_status add_runs(struct coverage *coverage, struct coverage_module
 			    "%s: its demangled names would make functions that ran look as if they "
 			    "had not; make the listing without -C",
 			    binary->path);
+	TRY(unseen_code_warn(&view, coverage->builds.profile->warnings, err));
 	AUTO_FREE uint8_t *outcomes = NULL;
 	TRY(outcomes_of_functions(&view, &outcomes, err));
 	for (size_t i = 0; i < binary->functions.count; i++)

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "names/symbol.h"
+#include "trace/foreign/call_totals.h"
 #include "trace/foreign/callgrind_parts.h"
-#include "trace/foreign/callgrind_totals.h"
 #include "trace/scan.h"
 #include "trace/symbolizer.h"
 
@@ -25,7 +25,7 @@ struct callgrind_place {
 struct callgrind {
 	struct trace_reading *reading;
 	struct input *input;
-	struct callgrind_totals totals;
+	struct call_totals totals;
 	struct run_header header;
 	bool has_begun, is_from_valgrind, has_ended, has_libraries;
 
@@ -46,7 +46,7 @@ struct callgrind {
 
 static void callgrind_deinit(struct callgrind *reader)
 {
-	callgrind_totals_deinit(&reader->totals);
+	call_totals_deinit(&reader->totals);
 	id_table_deinit(&reader->name_ids);
 	free(reader->names.items);
 	arena_deinit(&reader->arena);
@@ -141,7 +141,7 @@ static enum of_status find_symbol(struct callgrind *reader, const struct callgri
 		TRY(find_unnamed(reader, &code, symbol, err));
 	else
 		TRY(symbolizer_find(reader->reading->symbolizer, &code, symbol, err));
-	return callgrind_totals_note(&reader->totals, *symbol, place->function_id, err);
+	return call_totals_note(&reader->totals, *symbol, place->function_id, err);
 }
 
 /* Moves past the position columns, and applies the first to *@address. */
@@ -179,7 +179,7 @@ static enum of_status read_cost(struct callgrind *reader, const char *at, struct
 		TRY(find_symbol(reader, &reader->current, reader->address, &reader->symbol, err));
 	reader->has_ended = false;
 	if (reader->callee == NO_INDEX) {
-		callgrind_totals_add_cost(&reader->totals, reader->symbol, cost);
+		call_totals_add_cost(&reader->totals, reader->symbol, cost);
 		return OF_OK;
 	}
 	/* This line is the call site, and its cost is the callee's. */
@@ -187,8 +187,7 @@ static enum of_status read_cost(struct callgrind *reader, const char *at, struct
 	reader->callee = NO_INDEX;
 	if (!reader->calls)
 		return OF_OK;
-	return callgrind_totals_add_calls(&reader->totals, reader->symbol, callee, reader->calls,
-					  err);
+	return call_totals_add_calls(&reader->totals, reader->symbol, callee, reader->calls, err);
 }
 
 static enum of_status read_calls(struct callgrind *reader, const char *at, struct of_error *err)
@@ -326,7 +325,7 @@ static enum of_status read_callgrind(struct trace_reading *reading, struct of_er
 		TRY(read_dump(&reader, file, err));
 	if (!reader.has_begun)
 		TRY(begin_run(&reader, err));
-	return callgrind_totals_send(&reader.totals, reading->sink, err);
+	return call_totals_send(&reader.totals, reading->sink, err);
 }
 
 static bool recognizes(const struct trace_head *head)

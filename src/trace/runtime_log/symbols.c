@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "binary/dispatch.h"
+
 /* The runtime stops at 4096. */
 #define SEGMENT_LIMIT 16384
 
@@ -92,14 +94,33 @@ enum of_status log_symbols_load(struct log_symbols *symbols, uint32_t space,
 	return address_space_map(&symbols->spaces.items[space], added, err);
 }
 
+/* gcc gives the hooks the address that the program knows a function by, which may be a stub's. */
+static enum of_status find_in_module(struct log_symbols *symbols, uint32_t module, uint64_t address,
+				     uint32_t *symbol, struct of_error *err)
+{
+	struct catalog *catalog = symbols->reading->catalog;
+	size_t known = catalog->symbols.count;
+	TRY(catalog_add_address(catalog, module, address, symbol, err));
+	const struct binary *binary = catalog->modules.items[module].binary;
+	if (*symbol < known || symbols->has_met_stub || !binary ||
+	    !dispatch_is_stub(binary, address))
+		return OF_OK;
+	symbols->has_met_stub = true;
+	warnings_add(symbols->reading->warnings,
+		     "%s: some functions of %s logged only the address of their stub, as gcc's "
+		     "target_clones do, and so have no name; `orderfile record` names them",
+		     symbols->reading->source, binary->path);
+	return OF_OK;
+}
+
 enum of_status log_symbols_find(struct log_symbols *symbols, uint32_t space, uint64_t address,
 				uint32_t *symbol, struct of_error *err)
 {
 	struct trace_reading *reading = symbols->reading;
 	const struct mapping *mapping = address_space_find(&symbols->spaces.items[space], address);
 	if (mapping)
-		return catalog_add_address(reading->catalog, mapping->file,
-					   address - mapping->origin, symbol, err);
+		return find_in_module(symbols, mapping->file, address - mapping->origin, symbol,
+				      err);
 	/* Only a log that is still being written can have a record without its module. */
 	uint32_t module;
 	TRY(reading_use_module(reading, "[anonymous]", NULL, MODULE_NO_FILE, &module, err));

@@ -10,6 +10,7 @@ struct log_symbols {
 	struct id_table space_ids;
 	ARRAY(struct address_space) spaces; /* a mapping's file is a module */
 	ARRAY(bool) was_tried;		    /* by module: its binary has been looked for */
+	bool has_met_stub;
 };
 
 void log_symbols_deinit(struct log_symbols *symbols);
