@@ -66,4 +66,12 @@ test_coverage_and_report() {
 	expect_survival report --order "$SUITE/one.order" "$SUITE/one.trace"
 }
 
+test_coverage_of_a_tree_by_source_function() {
+	set -- --shipped "$SUITE/ordered" --unit source --remap "$SUITE=src"
+	orderfile coverage "$@" --format json -o old.json "$SUITE/one.trace"
+	echo first >flaky
+	expect_survival coverage "$@" --baseline old.json --flaky flaky --fail-on-regression \
+		--format cobertura "$SUITE/two.trace"
+}
+
 run_tests "$@"

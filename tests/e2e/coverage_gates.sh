@@ -13,18 +13,6 @@ setup_suite() {
 	orderfile record -o widgets.trace -- ./widgets
 }
 
-# release MODULE 'NAME...' 'NAME THAT RAN...': makes a listing called MODULE, and MODULE.trace.
-release() {
-	echo "$2" | xargs -n 1 | awk '{ printf "%08x 00000010 T %s\n", 4096 + 16 * NR, $1 }' >"$1"
-	# shellcheck disable=SC2086
-	trace_of "$PWD/$1" $3 >"$1.trace"
-}
-
-# expect_names PATH 'NAME...': of that list in the JSON on standard output.
-expect_names() {
-	expect_equal "$(jq -r "[$1[].name] | join(\" \")" stdout)" "$2"
-}
-
 test_fail_under_is_exact_and_still_writes_the_report() {
 	release app "$(seq -f f%g 1000)" "$(seq -f f%g 333)"
 	expect_status 0 orderfile coverage --fail-under 33.3% app.trace

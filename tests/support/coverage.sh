@@ -77,3 +77,34 @@ expect_positions_agree() {
 		["_start", "_dl_relocate_static_pie", "call_weak_fn", "__clang_call_terminate"] == []'
 	expect_json stdout 'any(.functions[]; .file != null and (.file | test("\\.hh?$")))'
 }
+
+# expect_names PATH 'NAME...': of that list in the JSON on standard output.
+expect_names() {
+	expect_equal "$(jq -r "[$1[].name] | join(\" \")" stdout)" "$2"
+}
+
+# expect_rows CONDITION 'NAME...': the functions, sorted, for which the jq condition holds.
+expect_rows() {
+	expect_equal "$(jq -r "[.functions[] | select($1).name] | sort | join(\" \")" stdout)" "$2"
+}
+
+# build_host: `host`, which calls `entry` in each plugin that it is given, with one.so and two.so.
+build_host() {
+	echo '#include <dlfcn.h>
+		int main(int count, char **words) {
+			while (--count) ((int (*)(void))dlsym(dlopen(words[count], RTLD_NOW), "entry"))();
+		}' >host.c
+	gcc -g host.c -o host
+	for plugin in one two; do
+		printf 'int %s_work(void) { return 0; }\nint entry(void) { return %s_work(); }\n' \
+			$plugin $plugin >$plugin.c
+		gcc -g -shared -fPIC $plugin.c -o $plugin.so
+	done
+}
+
+# release MODULE 'NAME...' 'NAME THAT RAN...': makes a listing called MODULE, and MODULE.trace.
+release() {
+	echo "$2" | xargs -n 1 | awk '{ printf "%08x 00000010 T %s\n", 4096 + 16 * NR, $1 }' >"$1"
+	# shellcheck disable=SC2086
+	trace_of "$PWD/$1" $3 >"$1.trace"
+}

@@ -231,8 +231,9 @@ static enum of_status proofs_by_code(const struct subject *subject, uint64_t dig
 							   ? &binary->functions.items[neighbours[i]]
 							   : NULL;
 		if (neighbour && neighbour->kind == CODE_FUNCTION && !starts_a_program(neighbour))
-			digests[(*count)++] =
-				digest_add_text(digest_add(code, neighbour->size), neighbour->name);
+			digests[(*count)++] = digest_add_text(
+				digest_add_text(digest_add(code, neighbour->size), neighbour->name),
+				neighbour->file);
 	}
 	return OF_OK;
 }
