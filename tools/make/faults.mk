@@ -8,7 +8,7 @@ $(FAILING_PROGRAM): $(call objects,tests/faults/failing_allocator.c $(CLI_SOURCE
 	@mkdir -p $(@D)
 	$(LINK) $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(OF_LIBS) $(LDLIBS)
 
-check: $(FAILING_PROGRAM)
+check check-extended: $(FAILING_PROGRAM)
 
 # This unit test has wrappers of its own.
 $(BUILD)/tests/unit/readers_allocation_test: private OF_LDFLAGS += \
