@@ -57,20 +57,7 @@ test_names_of_the_c_library_and_statics_excuse_nothing() {
 }
 
 test_statics_with_the_names_of_stubs_are_not_proven_to_be_stubs() {
-	for format in __ARM_Thunk_%g __LongThunk_%g __LA25Thunk_%g __x%g_veneer; do
-		seq -f "$format" 10
-	done >names
-	define static <names >stubs.c
-	shuffled 2 <names | cat "$SUITE/own.order" - >order
-	for compiler in gcc aarch64-linux-gnu-gcc; do
-		$compiler -O1 -ffunction-sections -c "$SUITE/main.c" "$SUITE/own.c" stubs.c
-		orderfile link -q --order "$SUITE/own.order" -- \
-			$compiler main.o own.o stubs.o -o app -Wl,-Map,app.map
-		expect_status 1 orderfile check --format json order app
-		expect_json stdout '.misplaced >= 18'
-		expect_status 1 orderfile check --format json --map app.map order app
-		expect_json stdout '.immovable == 0'
-	done
+	expect_statics_not_to_pass_as_stubs gcc
 }
 
 test_one_match_in_place_excuses_no_other_match_of_a_wildcard() {

@@ -52,4 +52,14 @@ test_bootstrap_names_what_is_missing_before_it_installs() {
 		'apt-get install -y -qq --no-install-recommends lld jq'
 }
 
+# A developer's machine has these tools, so a suite that used one would fail only for users.
+test_suites_that_users_run_name_no_tool_of_the_extended_group() {
+	tools='[a-z0-9]+-linux-gnu[a-z]*-(gcc|g\+\+|strip|obj[a-z]+)|qemu-(a[a-z0-9]+|riscv64|x86_64)'
+	tools="$tools|clang(\+\+)?-19|rustc|cargo (build|run)|meson setup|browser_start"
+	grep -Eq "^[^#]*\b($tools)\b" "$ROOT/tests/extended/aarch64_link.sh"
+	if grep -En --exclude="${0##*/}" "^[^#]*\b($tools)\b" "$ROOT"/tests/e2e/*.sh; then
+		fail 'move these tests to tests/extended'
+	fi
+}
+
 run_tests "$@"

@@ -4,6 +4,8 @@
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../support/record.sh
 . "$ROOT/tests/support/record.sh"
+# shellcheck source=../support/record_sites.sh
+. "$ROOT/tests/support/record_sites.sh"
 # shellcheck source=../support/oracles.sh
 . "$ROOT/tests/support/oracles.sh"
 
@@ -17,10 +19,6 @@ claimed_entries() {
 		$1 == "DW_AT_entry_pc" { entry = hex($2) }
 		$1 == "DW_AT_low_pc" { start = hex($2) }
 		$1 ~ /^\[0x/ && !start { start = hex($1) }' | sort -u
-}
-
-reached() {
-	awk '$1 == "inlined" { print $4 }' "${1:-trace}" | sort
 }
 
 # expect_agrees_with_callgrind PROGRAM: a copy at a function's entry has no record of its own.
@@ -120,36 +118,9 @@ test_no_debug_information_is_a_warning_and_is_not_called_watched() {
 	done
 }
 
-# expect_only_true_claims_trapped COMPILER [EMULATOR...]
-expect_only_true_claims_trapped() {
-	compiler=$1
-	shift
-	$compiler -c "$SOURCES/false_claims.S"
-	{
-		echo 'int printf(const char *, ...); int main(void) {'
-		nm false_claims.o | awk '$2 == "T" { print "int " $3 "(void); printf(\"%x\\n\", " $3 "());" }'
-		echo '}'
-	} >main.c
-	$compiler main.c false_claims.o -o app
-	"$@" ./app >plain
-	expect_status 0 record --inlined "$@" ./app
-	expect_same_file stdout plain
-	nm app | grep -v yes_idle | sed -n 's/^0*\(.*\) t yes_.*/0x\1/p' | sort >expected
-	reached >actual
-	expect_same_file actual expected
-	# Every other byte is unwatched, but for the entries.
-	traps=$(nm app | grep -c ' t yes_')
-	others=$(nm -S -t d false_claims.o | awk '$3 == "T" { sum += $2 - 1 } END { print sum }')
-	expect_equal "$(grep -c ^unwatched trace)" $((others - traps))
-}
-
 test_false_claims_about_x86_code() {
 	expect_only_true_claims_trapped gcc
 	expect_only_true_claims_trapped 'gcc -no-pie'
-}
-
-test_false_claims_about_aarch64_code() {
-	expect_only_true_claims_trapped 'aarch64-linux-gnu-gcc -static' qemu-aarch64
 }
 
 test_debug_information_of_another_build_does_no_harm() {

@@ -4,18 +4,8 @@
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../support/record.sh
 . "$ROOT/tests/support/record.sh"
-
-# expect_named_later WHOLE STRIPPED [EMULATOR]: it gives the order that the symbols give, but for
-# one function of the C runtime that has no unwind record.
-expect_named_later() {
-	orderfile record -o whole.trace ${3:+"$3"} "./$1" >plain
-	expect_status 0 record --no-symbols ${3:+"$3"} "./$2"
-	cmp stdout plain
-	orderfile functions whole.trace | grep -vx call_weak_fn >expected
-	# The tables also show the C runtime's functions that have no size.
-	orderfile functions -b "$1" trace | grep -vE 'frame_dummy|tm_clones|global_dtors' >actual
-	expect_same_file actual expected
-}
+# shellcheck source=../support/record_sites.sh
+. "$ROOT/tests/support/record_sites.sh"
 
 test_each_linker_and_no_section_headers() {
 	for linker in bfd gold lld mold; do
@@ -31,27 +21,6 @@ test_exceptions_in_a_static_program() {
 	g++ -O2 -static "$SOURCES/shapes.cpp" -o whole
 	strip whole -o stripped
 	expect_named_later whole stripped
-}
-
-test_aarch64_and_thumb() {
-	aarch64-linux-gnu-gcc -O2 -pthread "$SOURCES/inlining.c" -o whole
-	aarch64-linux-gnu-strip whole -o stripped
-	export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
-	expect_named_later whole stripped qemu-aarch64
-
-	# The linker joins neighbours that unwind alike, unless it is told not to.
-	clang --target=thumbv7-linux-gnueabihf -fuse-ld=lld -funwind-tables -nostdlib -static \
-		-Wl,--no-merge-exidx-entries,--build-id -x c - -o whole <<-'END'
-			void last(void) {}
-			void idle(void) {}
-			void first(void) { last(); }
-			void __aeabi_unwind_cpp_pr0(void) {}
-			void _start(void) { first(); __asm__("mov r0, 0; mov r7, 1; svc 0"); }
-		END
-	llvm-strip whole -o stripped
-	record --no-symbols qemu-arm ./stripped
-	orderfile functions -b whole trace >actual
-	expect_lines actual _start first last
 }
 
 test_debug_file_names_them_too_and_another_build_does_not() {

@@ -69,4 +69,8 @@ test_thunks_in_the_region_are_no_gap() {
 	expect_json stdout '.placed == 3'
 }
 
+test_statics_with_the_names_of_stubs_are_not_proven_to_be_stubs() {
+	expect_statics_not_to_pass_as_stubs aarch64-linux-gnu-gcc
+}
+
 run_tests "$@"

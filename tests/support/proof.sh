@@ -28,3 +28,18 @@ expect_both_to_pass() {
 	expect_status 0 orderfile link --order order -- "$@" -o app
 	expect_status 0 orderfile check order app
 }
+
+# expect_statics_not_to_pass_as_stubs COMPILER
+expect_statics_not_to_pass_as_stubs() {
+	for format in __ARM_Thunk_%g __LongThunk_%g __LA25Thunk_%g __x%g_veneer; do
+		seq -f "$format" 10
+	done >names
+	define static <names >stubs.c
+	shuffled 2 <names | cat "$SUITE/own.order" - >order
+	"$1" -O1 -ffunction-sections -c "$SUITE/main.c" "$SUITE/own.c" stubs.c
+	orderfile link -q --order "$SUITE/own.order" -- "$1" main.o own.o stubs.o -o app -Wl,-Map,app.map
+	expect_status 1 orderfile check --format json order app
+	expect_json stdout '.misplaced >= 18'
+	expect_status 1 orderfile check --format json --map app.map order app
+	expect_json stdout '.immovable == 0'
+}
