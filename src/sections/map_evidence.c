@@ -49,29 +49,30 @@ static bool has_same_neighbour(const struct link_map *map, const struct binary *
 }
 
 /*
- * Finds a function of @binary in the @earlier link. Statics of one name differ in size or source
- * file. If one source was compiled twice, they differ only in what shares their section.
+ * Finds a function of @binary in the @earlier link, or gives NO_INDEX. Statics of one name differ
+ * in size or source file. If one source was compiled twice, only their section mates differ.
  */
-static const struct function *find_twin(const struct link_map *map, const struct binary *earlier,
-					const struct binary *binary, uint32_t index)
+static uint32_t find_twin(const struct link_map *map, const struct binary *earlier,
+			  const struct binary *binary, uint32_t index)
 {
-	const struct function *function = &binary->functions.items[index], *best = NULL;
+	const struct function *function = &binary->functions.items[index];
 	const struct name_use *use = binary_find_name(earlier, function->name);
 	if (use && !binary_next_use(earlier, use))
-		return &earlier->functions.items[use->function];
+		return use->function;
+	uint32_t best = NO_INDEX;
 	int best_likeness = -1;
 	for (int tried = 0; use && tried < MOST_NAMESAKES;
 	     tried++, use = binary_next_use(earlier, use)) {
 		const struct function *twin = &earlier->functions.items[use->function];
-		const struct map_row *row = link_map_find(map, twin->address);
 		int likeness = 0;
 		if (twin->size == function->size && text_equals(twin->file, function->file)) {
 			if (has_same_neighbour(map, earlier, use->function, binary, index))
-				return twin;
+				return use->function;
+			const struct map_row *row = link_map_find(map, twin->address);
 			likeness = row && section_is_named_after(row->name, earlier, twin) ? 2 : 1;
 		}
 		if (likeness > best_likeness) {
-			best = twin;
+			best = use->function;
 			best_likeness = likeness;
 		}
 	}
@@ -80,13 +81,15 @@ static const struct function *find_twin(const struct link_map *map, const struct
 
 void facts_from_map(struct facts *facts, const struct link_map *map, const struct binary *earlier)
 {
+	const struct binary *mapped = earlier ? earlier : facts->binary;
 	const char *object = NULL;
 	bool is_toolchain = false;
 	for (size_t i = 0; i < facts->binary->functions.count; i++) {
-		const struct function *function =
-			earlier ? find_twin(map, earlier, facts->binary, i)
-				: &facts->binary->functions.items[i];
-		const struct map_row *row = function ? link_map_find(map, function->address) : NULL;
+		uint32_t twin = earlier ? find_twin(map, earlier, facts->binary, i) : i;
+		if (twin == NO_INDEX)
+			continue;
+		const struct map_row *row =
+			link_map_find(map, mapped->functions.items[twin].address);
 		if (!row)
 			continue;
 		if (row->object != object)
