@@ -96,7 +96,6 @@ static enum of_status pick_and_cover(struct report_job *job, const struct job_co
 	struct module_choice choice = {.needs_file = true};
 	if (!options->shipped.count) {
 		TRY(module_profile_init(&job->view, &coverage->profile, &choice, err));
-		TRY(unseen_code_add(&job->view, job->coverage.profile.warnings, err));
 		coverage->traces.binary = job->view.binary;
 		return coverage_job_run(coverage, context, &wishes, err);
 	}
@@ -121,6 +120,7 @@ enum of_status report_job_run(struct report_job *job, const struct job_context *
 	flat_costs_init(&job->costs);
 	TRY(coverage_job_read(coverage, &traces, &job->costs.sink, err));
 	TRY(pick_and_cover(job, &noting, options, err));
+	TRY(unseen_code_add(&job->view, coverage->profile.warnings, err));
 
 	job_announce(context, "laying out pages");
 	TRY(check_the_order(job, &noting, options, err));

@@ -379,4 +379,15 @@ test_llvm_order_corners() {
 	expect_refusal 'no function had run' "$mapping" empty.order
 }
 
+test_aligned_table_is_not_taken_for_perf() {
+	printf '%-10s %10d\n' main 1234567 parse_all 7654321 >table
+	list_functions table
+	expect_lines stdout main parse_all
+	mkdir logs
+	cp "$SEEDS/callgrind/small.out" logs
+	printf '%16s %5d \n' app 7 app 7 >logs/columns
+	expect_equal "$(events logs | grep -c ^run)" 1
+	expect_refusal 'the field time or event' logs/columns
+}
+
 run_tests "$@"

@@ -84,4 +84,17 @@ test_libraries_of_a_32_bit_guest() {
 	expect_libraries_recorded ./host
 }
 
+test_stripped_guest_and_skipped_functions() {
+	for target in aarch64 riscv64; do
+		use_target $target
+		build_guest -fasynchronous-unwind-tables -Wl,--build-id
+		"$triple-strip" -o stripped guest
+		expect_status 42 record --no-symbols "$qemu" ./stripped forks
+		orderfile functions -b guest trace | grep ^step_ >order
+		expect_lines order step_first step_in_child step_last
+	done
+	expect_status 42 record --skip 'step_in_*' "$qemu" ./guest forks
+	expect_order ^step_ step_first step_last
+}
+
 run_tests "$@"

@@ -93,7 +93,8 @@ expect_any_fields_read() {
 		perf script -i all.data -F $fields "$@" >perf.txt
 		expect_refusal 'the field time or event' perf.txt
 	done
-	for fields in time,event,addr,sym,dso time,period,addr comm,time,weight time,flags,addr; do
+	for fields in time,event,addr,sym,dso time,period,addr comm,time,weight time,flags,addr \
+		tid,event; do
 		perf script -i all.data -F $fields "$@" >perf.txt
 		expect_refusal 'the fields ip' perf.txt
 	done
@@ -121,6 +122,16 @@ test_perf_without_timestamps_is_read() {
 	expect_equal "$(events perf.txt | head -n 1)" 'run stacks none samples 1'
 	list_functions -b "$SUITE/app" perf.txt
 	expect_text stdout setup finish
+}
+
+test_samples_that_perf2bolt_has_converted() {
+	gcc "$SUITE"/plain/*.o -no-pie -o app
+	perf record -q -N -e page-faults:u -c 1 -o perf.data -- ./app 5
+	/usr/lib/llvm-19/bin/perf2bolt -nl -p perf.data -o app.fdata app >log 2>&1
+	perf script -i perf.data --no-demangle >perf.txt
+	leaf_samples -b app perf.txt | grep -e ^setup -e ^worker -e ^step >expected
+	leaf_samples -b app app.fdata | grep -e ^setup -e ^worker -e ^step >actual
+	expect_same_file actual expected
 }
 
 run_tests "$@"

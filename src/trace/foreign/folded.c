@@ -201,7 +201,7 @@ static bool recognizes(const struct trace_head *head)
 	size_t stacks = 0, others = 0;
 	uint64_t weight;
 	for (char *line; (line = head_lines_next(&lines));) {
-		if (starts_with_weight(line))
+		if (!head->is_in_directory && starts_with_weight(line))
 			return true;
 		bool has_weight = cut_weight(line, &weight);
 		stacks += has_weight && is_stack(line);

@@ -11,7 +11,8 @@
 
 enum {
 	/* Of one file. Only addresses without a name need them, and mostly a recent one. */
-	MAPPINGS_KEPT = 256
+	MAPPINGS_KEPT = 256,
+	LINES_TO_RECOGNIZE = 8,
 };
 
 struct mapped_range {
@@ -450,27 +451,60 @@ static enum of_status read_perf(struct trace_reading *reading, struct of_error *
 	return OF_OK;
 }
 
-/* Text that lacks the fields to be read is recognised too, so that the refusal can name them. */
-static bool recognizes(const struct trace_head *head)
+static char *next_telling_line(struct head_lines *lines)
+{
+	char *line;
+	do
+		line = strsep(&lines->next, "\n");
+	while (line && (says_nothing(line) || *skip_blanks(line) == '\r'));
+	return line;
+}
+
+static bool starts_with_sample(const struct trace_head *head)
 {
 	struct head_lines lines;
 	head_lines_init(&lines, head);
-	char *line;
-	do
-		line = strsep(&lines.next, "\n");
-	while (line && (says_nothing(line) || *skip_blanks(line) == '\r'));
+	char *line = next_telling_line(&lines);
 	if (!line)
 		return false;
-	if (perf_line_has_columns(line))
-		return true;
-	const char *next = lines.next ? lines.next + strspn(lines.next, "\r\n") : "";
-	bool has_chain = is_chain_frame(next);
 	cut_line_end(line);
 	struct perf_heading heading;
 	if (!perf_parse_heading(line, false, &heading))
-		return has_chain;
-	return has_chain || heading.has_time || strstr(heading.rest, "PERF_RECORD_") ||
-	       strstr(heading.rest, "+0x") || (*heading.event && has_chain_frame(next));
+		return false;
+	return heading.has_time || strstr(heading.rest, "PERF_RECORD_") ||
+	       strstr(heading.rest, "+0x") || perf_line_has_columns(heading.rest) ||
+	       (lines.next && is_chain_frame(lines.next + strspn(lines.next, " \r\n")));
+}
+
+/* Such as `cpu-clock:u`, which is followed by columns and not by a sentence. */
+static bool has_event(char *line)
+{
+	cut_line_end(line);
+	struct perf_heading heading;
+	return perf_parse_heading(line, false, &heading) && strpbrk(heading.event, ":-/") &&
+	       (!*heading.rest || text_after(heading.rest, "  "));
+}
+
+/* Such text lacks the fields to be read, and the refusal can name them. */
+static bool has_only_columns(const struct trace_head *head)
+{
+	struct head_lines lines;
+	head_lines_init(&lines, head);
+	size_t count = 0;
+	for (char *line; count < LINES_TO_RECOGNIZE && (line = next_telling_line(&lines));
+	     count++) {
+		if (is_chain_frame(line) && perf_line_has_columns(line))
+			return true;
+		bool leads_chain = lines.next && is_chain_frame(lines.next);
+		if (!leads_chain && !perf_line_has_columns(line) && !has_event(line))
+			return false;
+	}
+	return count > 0;
+}
+
+static bool recognizes(const struct trace_head *head)
+{
+	return starts_with_sample(head) || (!head->is_in_directory && has_only_columns(head));
 }
 
 const struct trace_reader perf_reader = {
