@@ -24,7 +24,7 @@ COMPILE = $(CC) $(OF_CPPFLAGS) $(CPPFLAGS) $(OF_CFLAGS) $(CFLAGS) -MMD -MP -c
 LINK = $(CC) $(OF_LDFLAGS) $(CFLAGS) $(LDFLAGS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
+SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c))
 CLI_SOURCES := $(filter src/cli/%,$(SOURCES))
 LIBRARY_SOURCES := $(filter-out src/cli/% src/runtime/% src/qemu_plugin/%,$(SOURCES))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))

@@ -5,9 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "run/record/inject.h"
 #include "run/record/recorder.h"
-#include "run/record/trap_signal.h"
+#include "run/record/tracee/inject.h"
+#include "run/record/tracee/trap_signal.h"
 
 /* Both the parent and the child are stopped inside the call, with its arguments. */
 static uint64_t read_clone_flags(pid_t thread, const struct space *space)

@@ -11,7 +11,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "run/emulated/qemu.h"
-#include "run/record/seccomp.h"
+#include "run/record/system/seccomp.h"
 
 #define TRACE_OPTIONS                                                                              \
 	(PTRACE_O_EXITKILL | PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |      \

@@ -5,7 +5,7 @@
 #include <signal.h>
 
 #include "run/clock.h"
-#include "run/record/tasks.h"
+#include "run/record/tracee/tasks.h"
 
 struct delivery {
 	pid_t sender;

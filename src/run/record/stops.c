@@ -4,9 +4,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "run/record/interruption.h"
 #include "run/record/recorder.h"
-#include "run/record/trap_signal.h"
+#include "run/record/tracee/interruption.h"
+#include "run/record/tracee/trap_signal.h"
 
 static void note_visit(struct recorder *recorder, const struct task *task,
 		       const struct site_address *site)

@@ -4,8 +4,8 @@
 
 #include <sys/stat.h>
 
-#include "run/record/processor.h"
 #include "run/record/record.h"
+#include "run/record/system/processor.h"
 
 enum trap_state {
 	TRAP_WAITING,  /* the site has not been reached */

@@ -1,8 +1,8 @@
 /* The memory of a process, and the traps in it. Threads and vfork children share one. */
-#ifndef RUN_RECORD_SPACE_H
-#define RUN_RECORD_SPACE_H
+#ifndef RUN_RECORD_TRACEE_SPACE_H
+#define RUN_RECORD_TRACEE_SPACE_H
 
-#include "run/record/proc.h"
+#include "run/record/system/proc.h"
 #include "run/record/targets.h"
 
 /* Code of a target in memory. An address there is the link address plus @bias. */

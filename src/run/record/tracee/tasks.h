@@ -1,9 +1,9 @@
 /* The traced threads, and the queue of their stops. */
-#ifndef RUN_RECORD_TASKS_H
-#define RUN_RECORD_TASKS_H
+#ifndef RUN_RECORD_TRACEE_TASKS_H
+#define RUN_RECORD_TRACEE_TASKS_H
 
-#include "run/record/processor.h"
-#include "run/record/space.h"
+#include "run/record/system/processor.h"
+#include "run/record/tracee/space.h"
 
 /*
  * For waitpid(). Traced tasks always qualify, and ordinary children do not, such as those that a

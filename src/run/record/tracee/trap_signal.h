@@ -5,12 +5,12 @@
  *
  * Each function that takes @tasks resumes the task.
  */
-#ifndef RUN_RECORD_TRAP_SIGNAL_H
-#define RUN_RECORD_TRAP_SIGNAL_H
+#ifndef RUN_RECORD_TRACEE_TRAP_SIGNAL_H
+#define RUN_RECORD_TRACEE_TRAP_SIGNAL_H
 
 #include <signal.h>
 
-#include "run/record/tasks.h"
+#include "run/record/tracee/tasks.h"
 
 /* What is left of @action after execve(), or after a clone that clears the handlers. */
 struct kernel_action trap_action_without_handler(const struct kernel_action *action);

@@ -1,6 +1,6 @@
 /* The seccomp filter, which stops the program at the few system calls that the recorder follows. */
-#ifndef RUN_RECORD_SECCOMP_H
-#define RUN_RECORD_SECCOMP_H
+#ifndef RUN_RECORD_SYSTEM_SECCOMP_H
+#define RUN_RECORD_SYSTEM_SECCOMP_H
 
 #include <stdbool.h>
 

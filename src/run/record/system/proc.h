@@ -1,6 +1,6 @@
 /* What /proc says about a thread. Any of it can fail, as the thread can be killed at any time. */
-#ifndef RUN_RECORD_PROC_H
-#define RUN_RECORD_PROC_H
+#ifndef RUN_RECORD_SYSTEM_PROC_H
+#define RUN_RECORD_SYSTEM_PROC_H
 
 #include <stdbool.h>
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-#include "run/record/seccomp.h"
+#include "run/record/system/seccomp.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "run/record/processor.h"
+#include "run/record/system/processor.h"
 
 /* The kernel's O_LARGEFILE, which musl passes and glibc defines as 0. */
 #define LARGE_FILE 0100000u

@@ -1,6 +1,6 @@
 /* All that the recorder needs to know about the processor and its system call convention. */
-#ifndef RUN_RECORD_PROCESSOR_H
-#define RUN_RECORD_PROCESSOR_H
+#ifndef RUN_RECORD_SYSTEM_PROCESSOR_H
+#define RUN_RECORD_SYSTEM_PROCESSOR_H
 
 #include <stdbool.h>
 #include <stddef.h>

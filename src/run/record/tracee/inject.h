@@ -1,8 +1,8 @@
 /* Makes a stopped thread carry out system calls. */
-#ifndef RUN_RECORD_INJECT_H
-#define RUN_RECORD_INJECT_H
+#ifndef RUN_RECORD_TRACEE_INJECT_H
+#define RUN_RECORD_TRACEE_INJECT_H
 
-#include "run/record/tasks.h"
+#include "run/record/tracee/tasks.h"
 
 /* A signal action written below the thread's stack pointer, for a system call to read. */
 struct stacked_action {

@@ -1,4 +1,4 @@
-#include "run/record/proc.h"
+#include "run/record/system/proc.h"
 
 #include <fcntl.h>
 #include <limits.h>

@@ -1,4 +1,4 @@
-#include "run/record/processor.h"
+#include "run/record/system/processor.h"
 
 #include "base/memory.h"
 

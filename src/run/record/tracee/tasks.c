@@ -1,4 +1,4 @@
-#include "run/record/tasks.h"
+#include "run/record/tracee/tasks.h"
 
 #include <errno.h>
 #include <sched.h>

@@ -1,4 +1,4 @@
-#include "run/record/inject.h"
+#include "run/record/tracee/inject.h"
 
 #include <elf.h>
 #include <string.h>

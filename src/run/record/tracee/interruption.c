@@ -1,4 +1,4 @@
-#include "run/record/interruption.h"
+#include "run/record/tracee/interruption.h"
 
 #include <errno.h>
 

@@ -1,4 +1,4 @@
-#include "run/record/space.h"
+#include "run/record/tracee/space.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "run/record/processor.h"
+#include "run/record/system/processor.h"
 
 enum {
 	PATCH_SIZE = 64 << 10,

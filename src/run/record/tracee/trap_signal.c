@@ -1,6 +1,6 @@
-#include "run/record/trap_signal.h"
+#include "run/record/tracee/trap_signal.h"
 
-#include "run/record/inject.h"
+#include "run/record/tracee/inject.h"
 
 enum {
 	HANDLER_DEFAULT = 0,
