@@ -111,11 +111,12 @@ static enum of_status buffer_line(struct input *input, size_t *length, struct of
 		size_t available = input->end - input->start;
 		const char *newline = memchr(start + searched, '\n', available - searched);
 		*length = searched = newline ? (size_t)(newline - start) : available;
-		if (*length > INPUT_LINE_LIMIT)
+		size_t limit = input->line_limit ? input->line_limit : INPUT_LINE_LIMIT;
+		if (*length > limit)
 			return FAIL(err, OF_E_LIMIT,
 				    "%s:%" PRIu64 ": the line is longer than the limit of %zu MiB; "
 				    "check that this is the right file",
-				    input->name, input->line_number + 1, INPUT_LINE_LIMIT >> 20);
+				    input->name, input->line_number + 1, limit >> 20);
 		if (newline || input->at_end)
 			return OF_OK;
 		TRY(read_more(input, err));

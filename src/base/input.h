@@ -15,6 +15,7 @@ struct input {
 	size_t line_length;
 	bool line_was_cut; /* that line is the last, and has no newline */
 	bool allows_nul;   /* set it to be given lines with NUL bytes, instead of a refusal */
+	size_t line_limit; /* set it for another than INPUT_LINE_LIMIT */
 
 	int descriptor; /* -1 for text in memory */
 	bool at_end;

@@ -72,6 +72,13 @@ enum of_status binary_open_layout(const char *path, struct binary **out, struct 
 void binary_free(struct binary *binary);
 DEFINE_AUTO(binary)
 
+/*
+ * Names point into the mapped files, which someone may rewrite. After binary_copy_names() they do
+ * not, and binary_close_files() can then leave a binary that has only its tables.
+ */
+enum of_status binary_copy_names(struct binary *binary, struct of_error *err);
+void binary_close_files(struct binary *binary);
+
 /* The index of the innermost range that holds @address, or NO_INDEX. */
 uint32_t binary_find_address(const struct binary *binary, uint64_t address);
 /* The index of the function that starts at @address, or NO_INDEX. */

@@ -1,5 +1,4 @@
 /* The recorder's side of qemu_plugin/requests.h. A module there is an index of the targets. */
-#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -8,67 +7,51 @@
 #include "base/path.h"
 #include "qemu_plugin/requests.h"
 #include "run/emulated/emulation.h"
+#include "run/record/open_file.h"
 
 /* qemu maps the guest's files as the guest asks, though never as code, so its own list has them. */
 struct guest_mapping {
 	uint64_t start, end, file_offset;
-	char path[PATH_MAX]; /* empty if no file is mapped */
-	struct proc_path link;
-	struct loaded_file file; /* it has no handle if the file is out of reach */
+	struct open_file
+		open; /* no path if no file is mapped, and no handle if it is out of reach */
 };
 
-/* "START-END PERMISSIONS OFFSET DEVICE INODE PATH" */
-static bool parse_mapping(const char *line, struct guest_mapping *out)
+static void guest_mapping_deinit(struct guest_mapping *mapping)
 {
-	if (!scan_hex(&line, &out->start) || *line++ != '-' || !scan_hex(&line, &out->end) ||
-	    strnlen(line, 6) < 6)
-		return false;
-	line += 6;
-	if (!scan_hex(&line, &out->file_offset))
-		return false;
-	const char *path = strchr(line, '/');
-	snprintf(out->path, sizeof out->path, "%s", path ? path : "");
-	return true;
+	open_file_deinit(&mapping->open);
 }
 
 /* The link is exact even for a deleted file, but only a privileged user can follow it. */
 static void find_file(const struct emulation *emulation, const struct task *task,
-		      struct guest_mapping *mapping)
+		      const struct mapping *mapping, struct open_file *open)
 {
-	char entry[sizeof "map_files/-" + 32];
-	snprintf(entry, sizeof entry, "map_files/%" PRIx64 "-%" PRIx64, mapping->start,
-		 mapping->end);
-	mapping->link = proc_path(task->id, entry);
-	/* The list escapes a line break in a path, and the link does not. */
-	ssize_t length = readlink(mapping->link.text, mapping->path, sizeof mapping->path - 1);
-	if (length > 0)
-		mapping->path[length] = '\0';
-	struct loaded_file *file = &mapping->file;
-	*file = (struct loaded_file){.path = mapping->path, .is_guest = true};
-	if (stat(mapping->link.text, &file->identity) == 0)
-		file->handle = mapping->link.text;
-	else if (stat(mapping->path, &file->identity) == 0)
-		file->handle = mapping->path;
-	if (text_ends_with(mapping->path, " (deleted)"))
-		mapping->path[strlen(mapping->path) - strlen(" (deleted)")] = '\0';
+	char link[sizeof "map_files/-" + 32];
+	snprintf(link, sizeof link, "map_files/%" PRIx64 "-%" PRIx64, mapping->start, mapping->end);
+	if (!open_file_by_link(task->id, link, open) &&
+	    !open_file_by_mapping(task->id, mapping, open))
+		open->file.handle = NULL;
+	open->file.is_guest = true;
+	if (text_ends_with(open->path, " (deleted)"))
+		open->path[strlen(open->path) - strlen(" (deleted)")] = '\0';
 	ARRAY_EACH (name, emulation->names)
-		if (file->handle && proc_path_leads_to(task->id, *name, &file->identity))
-			file->name = *name;
+		if (open->file.handle)
+			open_file_offer_name(open, task->id, *name);
 }
 
 static bool find_mapping(const struct emulation *emulation, const struct task *task,
 			 uint64_t address, struct guest_mapping *out)
 {
-	AUTO(input) struct input *mappings = proc_open_mappings(task->id);
-	out->file.handle = NULL;
-	for (char *line; mappings && input_line(mappings, &line, NULL) == OF_OK && line;) {
-		if (!parse_mapping(line, out) || address < out->start || address >= out->end)
+	SCOPED(proc_lines) struct proc_lines mappings = proc_open_mappings(task->id);
+	for (struct mapping mapping; proc_next_mapping(&mappings, &mapping);) {
+		if (address < mapping.start || address >= mapping.end)
 			continue;
-		if (*out->path)
-			find_file(emulation, task, out);
+		out->start = mapping.start;
+		out->end = mapping.end;
+		out->file_offset = mapping.file_offset;
+		if (mapping.file.inode)
+			find_file(emulation, task, &mapping, &out->open);
 		return true;
 	}
-	*out->path = '\0';
 	return false;
 }
 
@@ -93,9 +76,9 @@ static enum of_status find_target(struct emulation *emulation, const struct gues
 				  bool is_library, struct target **out, struct of_error *err)
 {
 	*out = NULL;
-	if (!mapping->file.handle)
-		return warn_of_lost_file(emulation, mapping->path, err);
-	TRY(targets_find(emulation->targets, &mapping->file, out, err));
+	if (!mapping->open.file.handle)
+		return warn_of_lost_file(emulation, mapping->open.path, err);
+	TRY(targets_find(emulation->targets, &mapping->open.file, out, err));
 	struct target *target = *out;
 	if (!target || target->module != NO_INDEX)
 		return OF_OK;
@@ -107,32 +90,31 @@ static enum of_status start_guest(struct emulation *emulation, const struct task
 				  uint64_t address, struct of_error *err)
 {
 	const struct record_request *request = emulation->targets->request;
-	struct guest_mapping mapping;
+	SCOPED(guest_mapping) struct guest_mapping mapping = {.open = NO_OPEN_FILE};
 	find_mapping(emulation, task, address, &mapping);
 	if (emulation->awaits_guest) {
 		emulation->awaits_guest = false;
-		if (!mapping.file.handle)
+		if (!mapping.open.file.handle)
 			return FAIL(err, OF_E_INPUT,
 				    "%s: cannot record: qemu has not mapped the program from a "
 				    "file; link it with -z max-page-size=%d or more",
 				    request->command[0], getpagesize());
-		if (path_leads_to(request->trace, &mapping.file.identity))
+		if (path_leads_to(request->trace, &mapping.open.file.identity))
 			return FAIL(err, OF_E_USAGE,
 				    "%s: the trace would replace the program itself; give -o "
 				    "another name",
 				    request->trace);
-		TRY(targets_add_command(emulation->targets, &mapping.file, mapping.path, err));
+		TRY(targets_add_command(emulation->targets, &mapping.open.file, mapping.open.path,
+					err));
 	}
 	struct target *target;
 	return find_target(emulation, &mapping, false, &target, err);
 }
 
-/* Writing to a killed process fails without an error. */
 static enum of_status send_answer(const struct task *task, uint64_t address, const void *answer,
 				  size_t size, struct of_error *err)
 {
-	errno = 0;
-	if (space_write(task->space, address, answer, size) || !errno)
+	if (remote_write(task_memory(task), address, answer, size) || !task_is_still_stopped(task))
 		return OF_OK;
 	return FAIL_SYSTEM(err, "process %d: cannot answer the plugin in qemu", task->process);
 }
@@ -164,7 +146,7 @@ static enum of_status locate(struct emulation *emulation, const struct task *tas
 			     uint64_t reply, struct of_error *err)
 {
 	struct plugin_range range = {address, address + 1, .module = PLUGIN_NO_MODULE};
-	struct guest_mapping mapping;
+	SCOPED(guest_mapping) struct guest_mapping mapping = {.open = NO_OPEN_FILE};
 	struct target *target = NULL;
 	if (find_mapping(emulation, task, address, &mapping)) {
 		range.start = mapping.start;
@@ -178,7 +160,7 @@ static enum of_status locate(struct emulation *emulation, const struct task *tas
 
 static bool was_reached(const struct trap *trap)
 {
-	return trap->state == TRAP_REACHED || trap->state == TRAP_CLEARED;
+	return trap->state == TRAP_REACHED;
 }
 
 static enum of_status list_sites(const struct task *task, const struct target *target,

@@ -17,7 +17,7 @@ typedef ARRAY(uint64_t) word_array;
 
 static bool read_word(const struct task *task, uint64_t stack, size_t index, uint64_t *word)
 {
-	return space_read(task->space, stack + index * sizeof *word, word, sizeof *word);
+	return remote_read(task_memory(task), stack + index * sizeof *word, word, sizeof *word);
 }
 
 bool arguments_read(const struct task *task, size_t index, char *text, size_t size)
@@ -27,7 +27,7 @@ bool arguments_read(const struct task *task, size_t index, char *text, size_t si
 	return processor_read(task->id, &registers) &&
 	       read_word(task, registers.stack_pointer, 0, &count) && index < count &&
 	       read_word(task, registers.stack_pointer, 1 + index, &address) &&
-	       space_read_text(task->space, address, text, size);
+	       remote_read_text(task_memory(task), address, text, size);
 }
 
 static enum of_status fail_to_insert(const struct task *task, struct of_error *err)
@@ -72,9 +72,9 @@ enum of_status arguments_insert(const struct task *task, const char *option, con
 	words.items[3] = texts + option_size;
 	size_t size = words.count * sizeof *words.items;
 	stack = (texts - size) & -(uint64_t)STACK_ALIGNMENT;
-	if (!space_write(task->space, stack, words.items, size) ||
-	    !space_write(task->space, texts, option, option_size) ||
-	    !space_write(task->space, texts + option_size, value, value_size) ||
+	if (!remote_write(task_memory(task), stack, words.items, size) ||
+	    !remote_write(task_memory(task), texts, option, option_size) ||
+	    !remote_write(task_memory(task), texts + option_size, value, value_size) ||
 	    !processor_set_stack_pointer(task->id, stack))
 		return fail_to_insert(task, err);
 	return OF_OK;

@@ -2,7 +2,7 @@
 #ifndef RUN_EMULATED_ARGUMENTS_H
 #define RUN_EMULATED_ARGUMENTS_H
 
-#include "run/record/tasks.h"
+#include "run/record/tracee/tasks.h"
 
 /* Copies argument @index into @text. False if there is none, or it does not fit. */
 bool arguments_read(const struct task *task, size_t index, char *text, size_t size);

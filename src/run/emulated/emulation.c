@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "run/emulated/arguments.h"
 #include "run/emulated/qemu.h"
+#include "run/record/open_file.h"
 
 void emulation_deinit(struct emulation *emulation)
 {
@@ -27,7 +28,9 @@ static bool is_known_emulator(const struct emulation *emulation, const char *han
 
 bool emulation_runs_in(const struct emulation *emulation, const struct task *task)
 {
-	return is_known_emulator(emulation, proc_path(task->id, "exe").text);
+	SCOPED(open_file) struct open_file program = NO_OPEN_FILE;
+	return emulation->emulators.count && open_file_by_link(task->id, "exe", &program) &&
+	       is_known_emulator(emulation, program.handle);
 }
 
 enum of_status emulation_note_opened(struct emulation *emulation, const char *name,

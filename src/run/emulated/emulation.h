@@ -9,7 +9,8 @@
 #define RUN_EMULATED_EMULATION_H
 
 #include "run/record/journal.h"
-#include "run/record/tasks.h"
+#include "run/record/targets.h"
+#include "run/record/tracee/tasks.h"
 
 struct emulation {
 	/* Set these two, and zero the rest. */

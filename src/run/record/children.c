@@ -1,26 +1,23 @@
-/* New threads and processes. A child and its parent report in either order. */
+#include "run/record/children.h"
+
 #include <linux/sched.h>
 #include <sys/mman.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "run/record/recorder.h"
+#include "run/record/loading.h"
 #include "run/record/tracee/inject.h"
 #include "run/record/tracee/trap_signal.h"
 
-/* Both the parent and the child are stopped inside the call, with its arguments. */
-static uint64_t read_clone_flags(pid_t thread, const struct space *space)
+static uint64_t clone_flags_of(const struct task *task, const struct registers *call)
 {
-	struct registers call;
 	uint64_t flags = 0;
-	if (!processor_read(thread, &call))
-		return 0;
-	if (call.call == CALL_CLONE3)
-		space_read(space, call.arguments[0], &flags, sizeof flags);
-	else if (call.call == CALL_CLONE)
-		flags = (uint32_t)call.arguments[0];
-	else if (call.call == CALL_VFORK)
+	if (call->call == CALL_CLONE3)
+		remote_read(task_memory(task), call->arguments[0], &flags, sizeof flags);
+	else if (call->call == CALL_CLONE)
+		flags = (uint32_t)call->arguments[0];
+	else if (call->call == CALL_VFORK)
 		flags = CLONE_VM;
 	return flags;
 }
@@ -55,25 +52,43 @@ static bool is_still_traced(pid_t id)
 	return waitid(P_PID, id, &info, WEXITED | WSTOPPED | WNOHANG | WNOWAIT | TRACED_ONLY) == 0;
 }
 
+/* A child that was left stopped would hang the program. */
+static enum of_status read_new_status(pid_t id, struct proc_status *status, bool *alive,
+				      struct of_error *err)
+{
+	*alive = is_still_traced(id);
+	if (!*alive || proc_read_status(id, status))
+		return OF_OK;
+	enum of_status failure = FAIL_SYSTEM(
+		err, "the program was killed, as /proc/%d/status could not be read", id);
+	/* An execve() in another thread takes a thread away without any report. */
+	*alive = is_still_traced(id);
+	return *alive ? failure : OF_OK;
+}
+
 enum of_status adopt_child_of(struct recorder *recorder, const struct task *parent,
 			      struct of_error *err)
 {
 	unsigned long id;
-	struct proc_status status;
+	struct registers call;
 	if (ptrace(PTRACE_GETEVENTMSG, parent->id, 0, &id) != 0 ||
-	    tasks_find(&recorder->tasks, id) || !is_still_traced(id) ||
-	    !proc_read_status(id, &status))
+	    tasks_find(&recorder->tasks, id) || !processor_read(parent->id, &call))
+		return OF_OK;
+	struct proc_status status;
+	bool alive;
+	TRY(read_new_status(id, &status, &alive, err));
+	if (!alive)
 		return OF_OK;
 	struct task *child;
 	TRY(tasks_add(&recorder->tasks, id, status.process, &child, err));
-	return inherit(child, parent, read_clone_flags(parent->id, parent->space), err);
+	TRY(inherit(child, parent, clone_flags_of(parent, &call), err));
+	/* The SIGCHLD for its first stop may have been hidden by that for its parent's. */
+	return stop_queue_ask(&recorder->tasks.queue, id, err);
 }
 
 /* The parent that /proc names is not the creator if that was killed, or asked for a sibling. */
 static bool is_creator(const struct task *parent, const struct task *child, uint64_t flags)
 {
-	if (child->process != child->id)
-		return true;
 	uint64_t vdso = child->space->vdso;
 	return !(flags & CLONE_PARENT) && (!vdso || vdso == parent->space->vdso);
 }
@@ -83,14 +98,19 @@ enum of_status adopt_stranger(struct recorder *recorder, pid_t id, struct task *
 {
 	*out = NULL;
 	struct proc_status status;
-	if (!proc_read_status(id, &status))
+	bool alive;
+	TRY(read_new_status(id, &status, &alive, err));
+	if (!alive)
 		return OF_OK;
 	const struct task *parent =
 		tasks_find(&recorder->tasks, status.process != id ? status.process : status.parent);
 	TRY(tasks_add(&recorder->tasks, id, status.process, out, err));
 	struct task *child = *out;
+	if (parent && child->process != id)
+		return inherit(child, parent, 0, err);
 	TRY(space_create(id, NULL, &child->space, err));
-	uint64_t flags = read_clone_flags(id, child->space);
+	struct registers call;
+	uint64_t flags = processor_read_finished_call(id, &call) ? clone_flags_of(child, &call) : 0;
 	if (parent && is_creator(parent, child, flags)) {
 		space_release(TAKE(child->space));
 		return inherit(child, parent, flags, err);
@@ -102,34 +122,37 @@ enum of_status adopt_stranger(struct recorder *recorder, pid_t id, struct task *
 }
 
 /* Dropping a private copy of a page brings back the file's, which has no trap. */
-static enum of_status drop_patched_pages(struct recorder *recorder, struct task *task, bool *alive,
-					 struct of_error *err)
+enum of_status drop_traps(struct recorder *recorder, struct task *task, bool *is_done, bool *alive,
+			  struct of_error *err)
 {
+	*is_done = *alive = true;
 	ARRAY_EACH (range, task->space->mapped) {
+		/* What has taken its place would lose its content. */
+		if (range->is_doubtful)
+			continue;
 		uint64_t start = range->start & -(uint64_t)getpagesize();
-		uint64_t arguments[] = {start, range->end - start, MADV_DONTNEED, 0};
-		if (*alive)
-			TRY(inject_call(&recorder->tasks, task, CALL_MADVISE, arguments, 0, alive,
-					err));
+		struct injection injection = {
+			.call = CALL_MADVISE,
+			.arguments = {start, range->end - start, MADV_DONTNEED}};
+		TRY(inject_call(&recorder->tasks, task, &injection, alive, err));
+		if (!*alive)
+			return OF_OK;
+		*is_done &= injection.result == 0;
 	}
-	task->space->mapped.count = 0;
+	if (recorder->recording)
+		recorder_warn_once(recorder, OBSTACLE_CLOSED_MEMORY, task, CLOSED_MEMORY_PROBLEM);
 	return OF_OK;
 }
 
 enum of_status settle_inherited_traps(struct recorder *recorder, struct task *task, bool *alive,
 				      struct of_error *err)
 {
+	bool is_done;
 	*alive = true;
 	task->has_inherited = false;
-	if (task->space->mapped.count == 0)
+	if (task->space->mapped.count == 0 || !task->space->is_closed)
 		return OF_OK;
-	if (task->space->memory >= 0) {
-		if (!recorder->recording)
-			space_disarm(task->space, task->id);
-		return OF_OK;
-	}
-	TRY(drop_patched_pages(recorder, task, alive, err));
-	if (*alive && recorder->recording)
-		recorder_warn_once(recorder, OBSTACLE_CLOSED_MEMORY, task, CLOSED_MEMORY_PROBLEM);
+	TRY(drop_traps(recorder, task, &is_done, alive, err));
+	task->space->mapped.count = 0;
 	return OF_OK;
 }

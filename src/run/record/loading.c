@@ -1,7 +1,5 @@
-/*
- * Arms code as it is mapped: by the kernel at execve(), or by a dynamic loader's mmap(). That is
- * before any relocation, ifunc resolver or constructor, whichever loader it is.
- */
+#include "run/record/loading.h"
+
 #include <elf.h>
 #include <errno.h>
 #include <limits.h>
@@ -10,77 +8,79 @@
 #include <unistd.h>
 
 #include "base/path.h"
-#include "run/record/recorder.h"
+#include "run/record/open_file.h"
 
-struct open_file {
-	struct loaded_file file;
-	struct proc_path handle;
-	char path[PATH_MAX];
-};
-
-/* Describes the file behind a link in /proc, which the task may have opened as @name. */
-static bool describe(const struct task *task, struct proc_path link, const char *name,
-		     struct open_file *out)
+static void announce(struct recorder *recorder, struct target *target, const struct open_file *open,
+		     bool is_library)
 {
-	out->handle = link;
-	out->file = (struct loaded_file){.path = out->path, .handle = out->handle.text};
-	ssize_t length = readlink(link.text, out->path, sizeof out->path - 1);
-	if (length < 0 || stat(link.text, &out->file.identity) != 0 ||
-	    !S_ISREG(out->file.identity.st_mode))
-		return false;
-	out->path[length] = '\0';
-	if (name && proc_path_leads_to(task->id, name, &out->file.identity))
-		out->file.name = name;
-	return true;
-}
-
-static void announce(struct recorder *recorder, struct target *target, bool is_library)
-{
+	target->is_library = is_library;
+	target->file = open_file_identify(open);
 	struct of_error cause;
-	if (target->module == NO_INDEX &&
-	    journal_add_module(&recorder->journal, target->path, target->list, is_library,
+	if (journal_add_module(&recorder->journal, target->path, target->list, is_library,
 			       &target->module, &cause) != OF_OK)
 		recorder_give_up(recorder, &cause);
 }
 
-static enum of_status place(struct recorder *recorder, struct task *task,
-			    const struct loaded_file *file, const struct code_mapping *mapping,
-			    bool is_library, struct of_error *err)
+static enum of_status arm(struct recorder *recorder, struct task *task,
+			  const struct open_file *open, const struct mapping *mapping,
+			  bool is_library, struct of_error *err)
 {
 	struct target *target;
-	TRY(targets_find(&recorder->targets, file, &target, err));
-	bool arm = !task->has_inherited;
-	if (target && arm && recorder->recording)
-		announce(recorder, target, is_library);
-	/* A target that is not in the trace has never been armed, so none has its traps. */
-	if (!target || target->module == NO_INDEX || (arm && !recorder->recording))
+	TRY(targets_find(&recorder->targets, &open->file, &target, err));
+	if (target && target->module == NO_INDEX && recorder->recording)
+		announce(recorder, target, open, is_library);
+	if (!target || !recorder->recording)
 		return OF_OK;
-	return space_place(task->space, target, mapping, is_library, arm, err);
+	struct space *space = task->space;
+	size_t next = space->mapped.count;
+	TRY(space_place(space, target, mapping, is_library, err));
+	for (; next < space->mapped.count; next++)
+		if (!patch_arm(task_memory(task), &space->mapped.items[next]) &&
+		    task_is_still_stopped(task))
+			return FAIL(err, OF_E_SYSTEM,
+				    "%s: cannot write traps into its code (%s); allow that, or "
+				    "build it with the instrumentation runtime",
+				    target->path, strerror(errno));
+	return OF_OK;
 }
 
-static enum of_status place_all(struct recorder *recorder, struct task *task,
-				const struct loaded_file *program, struct of_error *err)
+/* The kernel has mapped the program and its dynamic loader, and has left no link to the loader. */
+static enum of_status arm_program(struct recorder *recorder, struct task *task,
+				  const struct open_file *program, struct of_error *err)
 {
-	AUTO(input) struct input *mappings = proc_open_mappings(task->id);
-	for (struct code_mapping mapping; proc_next_code_mapping(mappings, &mapping);) {
-		struct loaded_file other = {.path = mapping.path, .handle = mapping.path};
-		/* The list escapes a line break in a path, and then the path leads nowhere. */
-		if (text_equals(mapping.path, program->path) ||
-		    (strchr(program->path, '\n') && strstr(mapping.path, "\\012")))
-			TRY(place(recorder, task, program, &mapping, false, err));
-		else if (stat(mapping.path, &other.identity) == 0)
-			TRY(place(recorder, task, &other, &mapping, true, err));
+	SCOPED(proc_lines) struct proc_lines mappings = proc_open_mappings(task->id);
+	for (struct mapping mapping; proc_next_mapping(&mappings, &mapping);) {
+		if (!mapping.is_private_code || !mapping.file.inode)
+			continue;
+		SCOPED(open_file) struct open_file loader = NO_OPEN_FILE;
+		if (open_file_is_mapped_by(program, &mapping))
+			TRY(arm(recorder, task, program, &mapping, false, err));
+		else if (recorder->request->module_patterns.count &&
+			 open_file_by_mapping(task->id, &mapping, &loader))
+			TRY(arm(recorder, task, &loader, &mapping, true, err));
 	}
 	return OF_OK;
 }
 
+static struct target *latest_armed(const struct targets *targets, struct mapped_file file)
+{
+	for (size_t i = targets->all.count; i-- > 0;)
+		if (mapped_files_equal(targets->all.items[i]->file, file))
+			return targets->all.items[i];
+	return NULL;
+}
+
 enum of_status locate_targets(struct recorder *recorder, struct task *task, struct of_error *err)
 {
-	struct open_file program;
-	if (emulation_runs_in(&recorder->emulation, task) ||
-	    !describe(task, proc_path(task->id, "exe"), NULL, &program))
-		return OF_OK;
-	return place_all(recorder, task, &program.file, err);
+	SCOPED(proc_lines) struct proc_lines mappings = proc_open_mappings(task->id);
+	for (struct mapping mapping; proc_next_mapping(&mappings, &mapping);) {
+		struct target *target = latest_armed(&recorder->targets, mapping.file);
+		if (target && mapping.is_private_code)
+			TRY(space_place(task->space, target, &mapping, target->is_library, err));
+	}
+	/* A new file can have the number of one that was deleted. */
+	space_doubt(task->space, 0, UINT64_MAX);
+	return OF_OK;
 }
 
 static enum of_status begin_recording(struct recorder *recorder, const struct loaded_file *program,
@@ -113,15 +113,16 @@ static bool would_change_identity(const struct stat *program)
 enum of_status load_program(struct recorder *recorder, struct task *task, struct of_error *err)
 {
 	char name[PATH_MAX];
-	bool has_name = space_read_text(task->space, proc_auxiliary_value(task->id, AT_EXECFN),
-					name, sizeof name);
-	struct open_file program;
-	bool is_open = task->space->memory >= 0 &&
-		       describe(task, proc_path(task->id, "exe"), has_name ? name : NULL, &program);
+	bool has_name = remote_read_text(
+		task_memory(task), proc_auxiliary_value(task->id, AT_EXECFN), name, sizeof name);
+	SCOPED(open_file) struct open_file program = NO_OPEN_FILE;
+	bool is_open = !task->space->is_closed && open_file_by_link(task->id, "exe", &program);
 	bool is_emulator = false;
-	if (is_open)
+	if (is_open) {
+		open_file_offer_name(&program, task->id, has_name ? name : NULL);
 		TRY(emulation_note_program(&recorder->emulation, task, &program.file,
 					   !recorder->command_loaded, &is_emulator, err));
+	}
 	if (!recorder->command_loaded)
 		TRY(begin_recording(recorder, is_open ? &program.file : NULL, err));
 	if (!is_open) {
@@ -132,14 +133,14 @@ enum of_status load_program(struct recorder *recorder, struct task *task, struct
 		recorder_warn_once(recorder, OBSTACLE_SET_ID, task,
 				   "is set-uid or set-gid, which has no effect under the recorder; "
 				   "record as its owner, or start it separately");
-	return is_emulator ? OF_OK : place_all(recorder, task, &program.file, err);
+	return is_emulator ? OF_OK : arm_program(recorder, task, &program, err);
 }
 
 enum of_status note_opened_file(struct task *task, uint64_t name_address, struct of_error *err)
 {
 	char name[PATH_MAX];
 	free(TAKE(task->last_opened));
-	if (!space_read_text(task->space, name_address, name, sizeof name))
+	if (!remote_read_text(task_memory(task), name_address, name, sizeof name))
 		return OF_OK;
 	return (task->last_opened = strdup(name)) ? OF_OK : FAIL_NO_MEMORY(err);
 }
@@ -147,24 +148,30 @@ enum of_status note_opened_file(struct task *task, uint64_t name_address, struct
 enum of_status load_library(struct recorder *recorder, struct task *task,
 			    const struct registers *call, struct of_error *err)
 {
-	/* Anonymous memory over code is a move to huge pages, which keeps the traps. */
-	if (call->result < 0 || call->arguments[3] & MAP_ANONYMOUS)
+	uint64_t flags = call->arguments[3];
+	if (call->result < 0 || !(call->arguments[2] & PROT_EXEC))
 		return OF_OK;
 	uint64_t page = getpagesize(), length = (call->arguments[1] + page - 1) & -page;
-	struct code_mapping mapping = {.start = call->result,
-				       .end = call->result + length,
-				       .file_offset = call->arguments[5]};
-	space_forget(task->space, mapping.start, mapping.end);
+	struct mapping mapping = {.start = call->result,
+				  .end = call->result + length,
+				  .file_offset = call->arguments[5]};
+	/* Anonymous memory that is put over code is a move to huge pages, which keeps the traps. */
+	if (!(flags & MAP_ANONYMOUS && flags & MAP_FIXED))
+		space_forget(task->space, mapping.start, mapping.end);
+	space_doubt(task->space, mapping.start, mapping.end);
 	/* A trap in a shared mapping would be written to the file. */
-	bool is_private = (call->arguments[3] & MAP_TYPE) == MAP_PRIVATE;
-	struct open_file library;
-	if (!recorder->recording || !is_private || task->space->memory < 0 ||
+	bool is_private_file = (flags & (MAP_TYPE | MAP_ANONYMOUS)) == MAP_PRIVATE;
+	if (!recorder->recording || !is_private_file || task->space->is_closed ||
 	    emulation_runs_in(&recorder->emulation, task))
 		return OF_OK;
+	char link[32];
+	snprintf(link, sizeof link, "fd/%d", (int)call->arguments[4]);
+	SCOPED(open_file) struct open_file library = NO_OPEN_FILE;
 	errno = 0;
-	if (describe(task, proc_descriptor_path(task->id, call->arguments[4]), task->last_opened,
-		     &library))
-		return place(recorder, task, &library.file, &mapping, true, err);
+	if (open_file_by_link(task->id, link, &library)) {
+		open_file_offer_name(&library, task->id, task->last_opened);
+		return arm(recorder, task, &library, &mapping, true, err);
+	}
 	if (errno == EACCES)
 		recorder_warn_once(recorder, OBSTACLE_CLOSED_MEMORY, task, CLOSED_MEMORY_PROBLEM);
 	return OF_OK;

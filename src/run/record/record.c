@@ -5,67 +5,11 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "run/record/recorder.h"
+#include "run/record/stops.h"
 
 enum {
 	PROCESSES_NAMED = 8
 };
-
-static bool has_library(const struct space *space)
-{
-	ARRAY_EACH (range, space->mapped)
-		if (range->is_library)
-			return true;
-	return false;
-}
-
-static bool would_be_cut_short(const struct task *task)
-{
-	uint64_t call;
-	return proc_read_waiting_call(task->id, &call) && processor_call_can_end_short(call);
-}
-
-static void remove_traps(struct recorder *recorder)
-{
-	recorder->recording = false;
-	recorder->end_time = recorder->phase_time = NEVER;
-	ARRAY_EACH (task, recorder->tasks.all)
-		if (has_library((*task)->space) && would_be_cut_short(*task))
-			(*task)->space->keeps_library_traps = true;
-	ARRAY_EACH (task, recorder->tasks.all)
-		if (has_library((*task)->space) && !(*task)->space->keeps_library_traps)
-			task_hold(*task);
-	const struct space *done = NULL;
-	ARRAY_EACH (task, recorder->tasks.all)
-		if ((*task)->space != done && space_disarm((*task)->space, (*task)->id))
-			done = (*task)->space;
-}
-
-void recorder_give_up(struct recorder *recorder, const struct of_error *cause)
-{
-	if (recorder->failure.status == OF_OK)
-		recorder->failure = *cause;
-	recorder->waiting_time = clock_now() + SECOND;
-	remove_traps(recorder);
-}
-
-void recorder_log(struct recorder *recorder, const struct event *event)
-{
-	struct of_error cause;
-	if (journal_add(&recorder->journal, event, &cause) != OF_OK)
-		recorder_give_up(recorder, &cause);
-}
-
-void recorder_warn_once(struct recorder *recorder, enum obstacle obstacle, const struct task *task,
-			const char *problem)
-{
-	struct proc_status status;
-	if (recorder->obstacles & obstacle || !proc_read_status(task->id, &status))
-		return;
-	recorder->obstacles |= obstacle;
-	warnings_add(recorder->request->warnings, "process %d (%s) %s", task->process, status.name,
-		     problem);
-}
 
 static enum of_status check_pattern(const struct recorder *recorder, size_t index,
 				    struct of_error *err)
@@ -91,7 +35,7 @@ static enum of_status check_pattern(const struct recorder *recorder, size_t inde
 static enum of_status explain_no_calls(const struct recorder *recorder, struct of_error *err)
 {
 	const struct record_request *request = recorder->request;
-	if (!recorder->tasks.none_left)
+	if (!recorder->tasks.queue.none_left)
 		return FAIL(err, OF_E_INPUT,
 			    "--duration was over before any recorded function ran; give a longer "
 			    "one, and check that --module names what %s runs",
@@ -124,7 +68,7 @@ static enum of_status finish_trace(struct recorder *recorder, struct of_error *e
 			warnings_add(request->warnings, "%s", cause.message);
 	struct record_summary summary = {.trace = request->trace,
 					 .called = recorder->journal.first_calls,
-					 .runs_on = !recorder->tasks.none_left};
+					 .runs_on = !recorder->tasks.queue.none_left};
 	ARRAY_EACH (target, recorder->targets.all) {
 		if ((*target)->module == NO_INDEX)
 			continue;
@@ -142,8 +86,8 @@ static void end_recording(struct recorder *recorder)
 {
 	if (!recorder->recording)
 		return;
-	if (!recorder->tasks.none_left)
-		remove_traps(recorder);
+	if (!recorder->tasks.queue.none_left)
+		recorder_remove_traps(recorder);
 	struct of_error cause;
 	if (finish_trace(recorder, &cause) != OF_OK)
 		recorder_give_up(recorder, &cause);
@@ -199,19 +143,30 @@ static uint64_t run_timers(struct recorder *recorder)
 	return recorder->waiting_time < next ? recorder->waiting_time : next;
 }
 
-static enum of_status handle_ready_stops(struct recorder *recorder, struct of_error *err)
+static enum of_status handle_queued_stops(struct recorder *recorder, struct of_error *err)
 {
-	TRY(tasks_collect(&recorder->tasks, false, err));
-	for (struct stop stop; tasks_take_stop(&recorder->tasks, &stop);)
+	for (struct stop stop; stop_queue_take(&recorder->tasks.queue, &stop);)
 		TRY(handle_stop(recorder, &stop, err));
 	return OF_OK;
 }
 
+static enum of_status handle_ready_stops(struct recorder *recorder, struct of_error *err)
+{
+	TRY(stop_queue_sweep(&recorder->tasks.queue, err));
+	return handle_queued_stops(recorder, err);
+}
+
 static enum of_status wait_and_handle(struct recorder *recorder, struct of_error *err)
 {
+	struct stop_queue *queue = &recorder->tasks.queue;
+	uint64_t timer = run_timers(recorder), sweep = stop_queue_deadline(queue);
 	siginfo_t info;
-	if (!relay_wait(&recorder->relay, run_timers(recorder), &info) || info.si_signo == SIGCHLD)
+	if (!relay_wait(&recorder->relay, timer < sweep ? timer : sweep, &info))
 		return handle_ready_stops(recorder, err);
+	if (info.si_signo == SIGCHLD) {
+		TRY(stop_queue_notice(queue, info.si_pid, err));
+		return handle_queued_stops(recorder, err);
+	}
 	if (info.si_signo == SIGUSR1) {
 		end_startup(recorder);
 		return OF_OK;
@@ -235,7 +190,7 @@ enum of_status recorder_run(struct recorder *recorder, int *wait_status, struct 
 	recorder->start_time = clock_now();
 	recorder->phase_time = time_after(recorder->start_time, recorder->request->phase_after);
 	recorder->end_time = time_after(recorder->start_time, recorder->request->duration);
-	while (!recorder->tasks.none_left)
+	while (!recorder->tasks.queue.none_left)
 		TRY(wait_and_handle(recorder, err));
 	end_recording(recorder);
 	*wait_status = recorder->wait_status;
@@ -244,7 +199,7 @@ enum of_status recorder_run(struct recorder *recorder, int *wait_status, struct 
 	return OF_OK;
 }
 
-/* Each traced process takes a descriptor. The command keeps the limit that it was started with. */
+/* A traced process keeps a descriptor. The command has the limit that it was started with. */
 static void raise_descriptor_limit(void)
 {
 	struct rlimit limit;
@@ -252,6 +207,19 @@ static void raise_descriptor_limit(void)
 		limit.rlim_cur = limit.rlim_max;
 		setrlimit(RLIMIT_NOFILE, &limit);
 	}
+}
+
+static enum of_status check_system(const char *command, struct of_error *err)
+{
+	struct of_error cause;
+	if (!processor.name)
+		return FAIL(err, OF_E_USAGE,
+			    "%s: cannot record: `record` works only on x86-64 and AArch64; on this "
+			    "processor, build the program with the instrumentation runtime",
+			    command);
+	if (remote_check_descriptors(&cause) != OF_OK || proc_init(&cause) != OF_OK)
+		return FAIL(err, cause.status, "%s: cannot record: %s", command, cause.message);
+	return OF_OK;
 }
 
 static enum of_status load_command(struct recorder *recorder, enum start_failure *failure,
@@ -265,9 +233,8 @@ static enum of_status load_command(struct recorder *recorder, enum start_failure
 	while (!recorder->command_loaded) {
 		if (!recorder->relay.command)
 			return launch_explain(&recorder->launch, failure, err);
-		TRY(tasks_collect(&recorder->tasks, true, err));
-		for (struct stop stop; tasks_take_stop(&recorder->tasks, &stop);)
-			TRY(handle_stop(recorder, &stop, err));
+		TRY(stop_queue_wait(&recorder->tasks.queue, err));
+		TRY(handle_queued_stops(recorder, err));
 	}
 	return OF_OK;
 }
@@ -276,16 +243,12 @@ enum of_status recorder_start(const struct record_request *request, struct recor
 			      enum start_failure *failure, struct of_error *err)
 {
 	*failure = START_RECORDER_FAILED;
-	if (!processor.supported)
-		return FAIL(err, OF_E_USAGE,
-			    "%s: cannot record: `record` works only on x86-64; on this processor, "
-			    "build the program with the instrumentation runtime",
-			    request->command[0]);
 	AUTO(recorder) struct recorder *recorder = NULL;
 	TRY(ALLOCATE(recorder, 1, err));
 	recorder->request = request;
 	recorder->launch.channel = -1;
 	recorder->waiting_time = NEVER;
+	TRY(check_system(request->command[0], err));
 	TRY(targets_init(&recorder->targets, request, err));
 	recorder->emulation =
 		(struct emulation){.targets = &recorder->targets, .journal = &recorder->journal};
@@ -307,5 +270,6 @@ void recorder_free(struct recorder *recorder)
 	targets_deinit(&recorder->targets);
 	launch_deinit(&recorder->launch);
 	relay_deinit(&recorder->relay);
+	proc_deinit();
 	free(recorder);
 }

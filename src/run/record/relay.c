@@ -87,11 +87,7 @@ bool relay_wait(struct relay *relay, uint64_t deadline, siginfo_t *out)
 		suspend(relay);
 	if (relay->suspend_time < deadline)
 		deadline = relay->suspend_time;
-	if (deadline == NEVER)
-		return sigwaitinfo(&relay->taken, out) > 0;
-	uint64_t now = clock_now(), left = deadline > now ? deadline - now : 0;
-	struct timespec timeout = {.tv_sec = left / SECOND, .tv_nsec = left % SECOND};
-	return sigtimedwait(&relay->taken, out, &timeout) > 0;
+	return clock_await_signal(&relay->taken, deadline, out);
 }
 
 bool relay_is_pending(const struct relay *relay, int signal)

@@ -1,131 +1,14 @@
-/* What to do at each kind of stop. A request to a task fails only if it has just been killed. */
-#include <errno.h>
+/* A request to a task fails only if it has just been killed. */
+#include "run/record/stops.h"
+
 #include <sys/ptrace.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "run/record/recorder.h"
+#include "run/record/children.h"
+#include "run/record/loading.h"
+#include "run/record/signals.h"
 #include "run/record/tracee/interruption.h"
 #include "run/record/tracee/trap_signal.h"
-
-static void note_visit(struct recorder *recorder, const struct task *task,
-		       const struct site_address *site)
-{
-	const struct target *target = site->range.target;
-	struct site_visit visit = {.module = target->module,
-				   .site = site->index,
-				   .process = task->process,
-				   .thread = task->id,
-				   .time = clock_now() - recorder->start_time};
-	struct of_error cause;
-	if (journal_add_visit(&recorder->journal, target->list, &visit, &cause) != OF_OK)
-		recorder_give_up(recorder, &cause);
-}
-
-static enum of_status take_trap(struct recorder *recorder, const struct task *task,
-				const struct site_address *site, struct of_error *err)
-{
-	target_release_dependents(site->range.target, site->index);
-	/* Writing to a killed process fails without an error. */
-	errno = 0;
-	if (!space_clear_site(task->space, site, recorder->recording) && errno)
-		return FAIL(err, OF_E_SYSTEM,
-			    "%s: process %d was killed, as a trap could not be removed (%s); stop "
-			    "it from remapping its own code, or use the instrumentation runtime",
-			    site->range.target->path, task->process, strerror(errno));
-	processor_set_program_counter(task->id, site->address);
-	uint8_t *state = &trap_at(site)->state;
-	if (*state == TRAP_WAITING && recorder->recording) {
-		*state = TRAP_REACHED;
-		note_visit(recorder, task, site);
-	} else if (*state == TRAP_REACHED) {
-		/* Or else a server that forks for each request would pay for it in every child. */
-		*state = TRAP_CLEARED;
-		ARRAY_EACH (other, recorder->tasks.all)
-			if ((*other)->id == (*other)->process && (*other)->space != task->space)
-				space_clear_copies((*other)->space, site, recorder->recording);
-	}
-	return OF_OK;
-}
-
-/* A SIGTRAP that was sent to the thread absorbs the one from a trap, as only one can be pending. */
-static bool hides_trap(const struct task *task, const struct site_address *site)
-{
-	return task->blocks_trap || !processor_is_whole_instruction(trap_at(site)->original[0]) ||
-	       space_has_trap(task->space, site->address);
-}
-
-static bool is_past_site(const struct task *task, struct site_address *site)
-{
-	uint64_t address;
-	return processor_read_program_counter(task->id, &address) &&
-	       space_find_site(task->space, address - 1, site);
-}
-
-/* The usual case, which needs no look at the signal: the trap is in place, and has been run. */
-static bool is_first_call(const struct recorder *recorder, const struct task *task,
-			  const struct site_address *site)
-{
-	return recorder->recording && !task->blocks_trap && !task->absorbed_sender &&
-	       trap_at(site)->state == TRAP_WAITING &&
-	       site->range.target->list->sites.items[site->index].guards_next_byte;
-}
-
-static void restore_absorbed_signal(const struct task *task, siginfo_t *info)
-{
-	info->si_code = SI_TKILL;
-	info->si_pid = task->absorbed_sender;
-	info->si_uid = getuid();
-	ptrace(PTRACE_SETSIGINFO, task->id, 0, info);
-}
-
-/* A copy of armed code has the traps too, at addresses that the recorder cannot know. */
-static void warn_of_copied_code(struct recorder *recorder, const struct task *task,
-				const siginfo_t *info)
-{
-	uint64_t address;
-	if (info->si_signo == SIGTRAP && info->si_code == SI_KERNEL &&
-	    !task->action->wanted.handler && task->space->mapped.count &&
-	    processor_read_program_counter(task->id, &address) &&
-	    !proc_has_file_code_at(task->id, address - 1))
-		recorder_warn_once(recorder, OBSTACLE_COPIED_CODE, task,
-				   "met a trap in code that no file holds; if it copies its own "
-				   "code, turn that off, or use the instrumentation runtime");
-}
-
-static enum of_status handle_signal(struct recorder *recorder, struct task *task, int signal,
-				    struct of_error *err)
-{
-	struct site_address site;
-	bool past_site = signal == SIGTRAP && is_past_site(task, &site);
-	if (past_site && is_first_call(recorder, task, &site)) {
-		TRY(take_trap(recorder, task, &site, err));
-		return trap_signal_undo(&recorder->tasks, task, false, err);
-	}
-	siginfo_t info;
-	if (ptrace(PTRACE_GETSIGINFO, task->id, 0, &info) != 0)
-		return OF_OK;
-	bool at_trap = past_site && (info.si_code == SI_KERNEL ||
-				     (info.si_code <= 0 && hides_trap(task, &site)));
-	if (at_trap && task->absorbed_sender)
-		restore_absorbed_signal(task, &info);
-	if (info.si_signo == SIGTRAP)
-		task->absorbed_sender = 0;
-	if (at_trap) {
-		TRY(take_trap(recorder, task, &site, err));
-		bool was_sent = info.si_code <= 0;
-		if (!was_sent || task->blocks_trap)
-			return trap_signal_undo(&recorder->tasks, task, was_sent, err);
-	}
-	warn_of_copied_code(recorder, task, &info);
-	interruption_undo(task);
-	if (relay_grants_terminal(&recorder->relay, task, &info)) {
-		task_resume(task, 0);
-		return OF_OK;
-	}
-	relay_note_delivery(&recorder->relay, task, &info);
-	return trap_signal_deliver(&recorder->tasks, task, &info, err);
-}
 
 static enum of_status answer_plugin(struct recorder *recorder, const struct task *task,
 				    const struct registers *call, struct of_error *err)
@@ -155,8 +38,14 @@ static enum of_status handle_filtered_call(struct recorder *recorder, struct tas
 	case CALL_MMAP:
 		task_resume_to_call_boundary(task, 0);
 		return OF_OK;
-	case CALL_SIGPROCMASK:
+	case CALL_MUNMAP:
+		space_doubt(task->space, call.arguments[0], call.arguments[0] + call.arguments[1]);
+		break;
 	case CALL_SIGRETURN:
+		interruption_note_return(task, &call);
+		trap_signal_follow_mask(task, &call);
+		break;
+	case CALL_SIGPROCMASK:
 		trap_signal_follow_mask(task, &call);
 		break;
 	case CALL_OPEN:
@@ -189,7 +78,8 @@ static void handle_call_boundary(struct recorder *recorder, struct task *task)
 	if (!processor_read(task->id, &call))
 		return;
 	interruption_note_call(task, &call);
-	if (call.call == CALL_MMAP && load_library(recorder, task, &call, &cause) != OF_OK)
+	if (call.call == CALL_MMAP && !call.is_entering &&
+	    load_library(recorder, task, &call, &cause) != OF_OK)
 		recorder_give_up(recorder, &cause);
 	task_resume(task, 0);
 }
@@ -204,6 +94,8 @@ static enum of_status handle_exec(struct recorder *recorder, struct task *task,
 		tasks_remove(&recorder->tasks, former_id);
 	space_release(TAKE(task->space));
 	TRY(space_create(task->id, NULL, &task->space, err));
+	task->interruption = INTERRUPTION_NONE;
+	task->wait_deadline = 0;
 	task->mask_is_unknown = true;
 	trap_signal_refresh_mask(task);
 	TRY(task_set_action(task, trap_action_without_handler(&task->action->wanted), err));
@@ -236,7 +128,7 @@ static enum of_status handle_pause(struct recorder *recorder, struct task *task,
 		TRY(settle_inherited_traps(recorder, task, &alive, err));
 	if (!alive)
 		return OF_OK;
-	interruption_undo(task);
+	interruption_undo(task, 0);
 	if (task->action_is_unsure)
 		return trap_signal_check_action(&recorder->tasks, task, err);
 	task_resume(task, 0);

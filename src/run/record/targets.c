@@ -1,23 +1,31 @@
 #include "run/record/targets.h"
 
-#include <fcntl.h>
 #include <gelf.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/path.h"
 #include "base/text.h"
 #include "binder/binder.h"
+#include "run/record/snapshot.h"
 
-/* The size and time are part of it, because a file can be rewritten between two loads. */
+/* A file can be rewritten between two loads, and be given its old size and date. */
 struct file_key {
 	uint64_t device, inode, size, seconds, nanoseconds;
 };
 
 static struct file_key key_of(const struct stat *file)
 {
-	return (struct file_key){file->st_dev, file->st_ino, file->st_size, file->st_mtim.tv_sec,
-				 file->st_mtim.tv_nsec};
+	return (struct file_key){file->st_dev, file->st_ino, file->st_size, file->st_ctim.tv_sec,
+				 file->st_ctim.tv_nsec};
+}
+
+/* Renaming or deleting a file changes its key, though not what it holds. */
+static bool is_command(const struct targets *targets, const struct loaded_file *file)
+{
+	const struct stat *a = &targets->command_identity, *b = &file->identity;
+	return text_equals(file->path, targets->command_path) ||
+	       (targets->command_path && a->st_dev == b->st_dev && a->st_ino == b->st_ino &&
+		a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec);
 }
 
 enum of_status targets_init(struct targets *targets, const struct record_request *request,
@@ -31,8 +39,6 @@ enum of_status targets_init(struct targets *targets, const struct record_request
 void targets_deinit(struct targets *targets)
 {
 	ARRAY_EACH (target, targets->all) {
-		if ((*target)->binary)
-			close((*target)->descriptor);
 		site_list_free((*target)->list);
 		binary_free((*target)->binary);
 	}
@@ -41,10 +47,9 @@ void targets_deinit(struct targets *targets)
 	arena_deinit(&targets->arena);
 }
 
-static enum of_status find_sites(struct targets *targets, struct target *target,
-				 const struct binary *binary, struct of_error *err)
+static enum of_status create_traps(struct targets *targets, struct target *target,
+				   struct of_error *err)
 {
-	TRY(site_list_create(binary, &targets->request->sites, &target->list, err));
 	const struct site *sites = target->list->sites.items;
 	size_t count = target->list->sites.count;
 	TRY(ARENA_ALLOCATE(&targets->arena, target->traps, count, err));
@@ -52,13 +57,6 @@ static enum of_status find_sites(struct targets *targets, struct target *target,
 		for (size_t next = 1; next <= sites[i].dependents; next++)
 			target->traps[i + next].state = TRAP_DEFERRED;
 	return OF_OK;
-}
-
-void target_release_dependents(struct target *target, uint32_t site)
-{
-	for (size_t next = 1; next <= target->list->sites.items[site].dependents; next++)
-		if (target->traps[site + next].state == TRAP_DEFERRED)
-			target->traps[site + next].state = TRAP_WAITING;
 }
 
 static enum of_status read_target(struct targets *targets, struct target *target,
@@ -69,6 +67,7 @@ static enum of_status read_target(struct targets *targets, struct target *target
 	struct binary_options options = {.debug_file = request->debug_file,
 					 .warnings = request->warnings,
 					 .uses_unwind_tables = request->sites.no_symbols};
+	SCOPED(snapshot) struct snapshot snapshot = snapshot_begin();
 	AUTO(binary) struct binary *binary = NULL;
 	TRY(request->module_patterns.count
 		    ? binder_open_one_of_several(path, options, false, &binary, err)
@@ -76,13 +75,13 @@ static enum of_status read_target(struct targets *targets, struct target *target
 	if (!file->is_guest && (!binary->elf || binary->machine != processor.machine ||
 				gelf_getclass(binary->elf) != ELFCLASS64))
 		return FAIL(err, OF_E_INPUT,
-			    "%s: only 64-bit x86 code can be recorded; build it with the "
+			    "%s: only 64-bit %s code can be recorded here; build it with the "
 			    "instrumentation runtime",
-			    file->path);
-	TRY(find_sites(targets, target, binary, err));
-	target->descriptor = open(file->handle, O_RDONLY | O_CLOEXEC);
-	if (target->descriptor < 0)
-		return FAIL_SYSTEM(err, "%s: cannot open", file->path);
+			    file->path, processor.name);
+	TRY(binary_copy_names(binary, err));
+	TRY(site_list_create(binary, &request->sites, &target->list, err));
+	TRY(snapshot_finish(&snapshot, binary, &file->identity, file->path, err));
+	TRY(create_traps(targets, target, err));
 	target->binary = TAKE(binary);
 	return OF_OK;
 }
@@ -137,14 +136,20 @@ enum of_status targets_add_command(struct targets *targets, const struct loaded_
 		return OF_OK;
 	struct target *target;
 	enum of_status status = add_target(targets, file, &target, err);
-	if (status == OF_OK)
+	if (status == OF_OK) {
 		targets->command_path = target->path;
+		targets->command_identity = file->identity;
+	}
 	if (status == OF_OK || status == OF_E_NO_MEMORY)
 		return status;
 	if (has_patterns) {
 		bool is_named;
 		TRY(match_patterns(targets, file, &is_named, err));
-		return is_named ? status : OF_OK;
+		if (!is_named || status != OF_E_NO_SYMBOLS)
+			return is_named ? status : OF_OK;
+		warnings_add(targets->request->warnings, "not recorded: %s",
+			     err ? err->message : "");
+		return OF_OK;
 	}
 	if (is_script)
 		return FAIL(err, status,
@@ -165,7 +170,7 @@ enum of_status targets_find(struct targets *targets, const struct loaded_file *f
 	*out = NULL;
 	bool wanted;
 	TRY(match_patterns(targets, file, &wanted, err));
-	wanted |= text_equals(file->path, targets->command_path);
+	wanted |= is_command(targets, file);
 	struct file_key key = key_of(&file->identity);
 	uint32_t id = id_table_find(&targets->files, &key, sizeof key);
 	if (id != NO_INDEX && targets->all.items[id]->binary)

@@ -5,35 +5,7 @@
 #include <sys/stat.h>
 
 #include "run/record/record.h"
-#include "run/record/system/processor.h"
-
-enum trap_state {
-	TRAP_WAITING,  /* the site has not been reached */
-	TRAP_DEFERRED, /* nor has the site that it depends on, so no process has this trap */
-	TRAP_REACHED,  /* other processes may still have the trap */
-	TRAP_CLEARED,  /* it was reached again, and then cleared in the other processes */
-	TRAP_NONE,     /* the site never gets one */
-};
-
-/* What the recorder keeps for a site. */
-struct trap {
-	uint8_t state;
-	bool was_set; /* in some process, so that `original` is known */
-	uint8_t original[LONGEST_TRAP];
-};
-
-struct target {
-	struct binary *binary; /* NULL if the file cannot be recorded */
-	struct site_list *list;
-	struct trap *traps; /* by site */
-	int descriptor;	    /* open if there is a binary */
-	const char *path;
-	uint32_t module; /* in the trace's catalog, or NO_INDEX until it is armed */
-	size_t unarmed;
-};
-
-/* Makes the dependents of @site due for a trap. */
-void target_release_dependents(struct target *target, uint32_t site);
+#include "run/record/tracee/target.h"
 
 /* A file that a process has just mapped. */
 struct loaded_file {
@@ -55,6 +27,7 @@ struct targets {
 	struct id_table files;
 	struct pattern_outcome *patterns;
 	const char *command_path; /* its executable is recorded even if it is replaced */
+	struct stat command_identity;
 	struct arena arena;
 };
 

@@ -8,6 +8,8 @@
 #define NATIVE_VERSION 2
 /* Only a run with RUN_HAS_DETAILS needs this version. Others are written as version 1. */
 #define NATIVE_DETAILS_VERSION 2
+/* A function has all its names on one line, and a linker can fold very many functions into one. */
+#define NATIVE_LINE_LIMIT ((size_t)1 << 30)
 /* They are equally long, so that one can be written over the other. */
 #define NATIVE_RECORDING "recording"
 #define NATIVE_COMPLETED "completed"

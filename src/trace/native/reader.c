@@ -337,6 +337,7 @@ static enum of_status read_native(struct trace_reading *reading, struct of_error
 {
 	SCOPED(parser)
 	struct parser parser = {.reading = reading, .input = reading->input};
+	parser.input->line_limit = NATIVE_LINE_LIMIT;
 	for (;;) {
 		TRY(input_line(parser.input, &parser.cursor, err));
 		if (!parser.cursor || (parser.partial && parser.input->line_was_cut))

@@ -104,6 +104,20 @@ static enum of_status define_module(struct native_writer *writer, uint32_t id, s
 	return OF_OK;
 }
 
+/* What is written must be readable. A byte of a name takes at most four in the file. */
+static enum of_status check_names_fit(const struct function *function, struct of_error *err)
+{
+	size_t size = 0, limit = NATIVE_LINE_LIMIT / 8;
+	for (uint32_t i = 0; i < function->alias_count; i++)
+		size += strlen(function->aliases[i]) + 1;
+	if (size <= limit)
+		return OF_OK;
+	return FAIL(err, OF_E_LIMIT,
+		    "%.200s: the names of this function take more than the limit of %zu MiB; link "
+		    "without --icf",
+		    function->name, limit >> 20);
+}
+
 static enum of_status define_symbol(struct native_writer *writer, uint32_t id, struct of_error *err)
 {
 	if (is_defined(&writer->symbols, id))
@@ -111,6 +125,7 @@ static enum of_status define_symbol(struct native_writer *writer, uint32_t id, s
 	TRY(give_number(&writer->symbols, id, err));
 	const struct symbol *symbol = &writer->catalog->symbols.items[id];
 	const struct function *function = &symbol->function;
+	TRY(check_names_fit(function, err));
 	TRY(define_module(writer, symbol->module, err));
 	begin_record(writer, "symbol");
 	put_reference(writer, &writer->symbols, id);

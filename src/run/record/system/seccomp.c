@@ -13,9 +13,6 @@
 #include "base/memory.h"
 #include "run/record/system/processor.h"
 
-/* The kernel's O_LARGEFILE, which musl passes and glibc defines as 0. */
-#define LARGE_FILE 0100000u
-
 /* Stop at @call if the bits @mask in the low half of an argument equal @value. */
 struct rule {
 	enum call_kind call;
@@ -32,9 +29,10 @@ static const struct rule rules[] = {
 	{CALL_TGKILL, 2, ~0u, SIGTRAP, false},
 	{CALL_PTRACE, 0, 0, 0, false},
 	{CALL_MMAP, 2, PROT_EXEC, PROT_EXEC, true},
+	{CALL_MUNMAP, 0, 0, 0, true},
 	/* These are the flags that dynamic loaders open a library with. */
-	{CALL_OPEN, 1, ~LARGE_FILE, O_RDONLY | O_CLOEXEC, true},
-	{CALL_OPENAT, 2, ~LARGE_FILE, O_RDONLY | O_CLOEXEC, true},
+	{CALL_OPEN, 1, ~0u, O_RDONLY | O_CLOEXEC, true},
+	{CALL_OPENAT, 2, ~0u, O_RDONLY | O_CLOEXEC, true},
 };
 
 #define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
@@ -48,10 +46,13 @@ struct rule_code {
 /* Other calls are allowed on their number alone, which lets the kernel cache the answer. */
 static struct rule_code compile(const struct rule *rule)
 {
+	/* musl passes O_LARGEFILE, and glibc does not. */
+	bool opens = rule->call == CALL_OPEN || rule->call == CALL_OPENAT;
+	uint32_t mask = opens ? rule->mask & ~processor.large_file_flag : rule->mask;
 	return (struct rule_code){{
 		UNLESS_EQUAL_SKIP(processor.call_numbers[rule->call], 5),
 		LOAD(args[rule->argument]),
-		BPF_STMT(BPF_ALU | BPF_AND | BPF_K, rule->mask),
+		BPF_STMT(BPF_ALU | BPF_AND | BPF_K, mask),
 		UNLESS_EQUAL_SKIP(rule->value, 1),
 		RETURN(SECCOMP_RET_TRACE),
 		RETURN(SECCOMP_RET_ALLOW),
@@ -75,7 +76,8 @@ bool seccomp_install(bool follow_libraries)
 	};
 	struct sock_fprog program = {.len = 4, .filter = code};
 	for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
-		if (rule->for_libraries && !follow_libraries)
+		if ((rule->for_libraries && !follow_libraries) ||
+		    !processor.call_numbers[rule->call])
 			continue;
 		struct rule_code compiled = compile(rule);
 		for (size_t i = 0; i < COUNT_OF(compiled.steps); i++)

@@ -10,14 +10,15 @@ bool stacked_action_put(struct stacked_action *stacked, const struct task *task,
 			const struct registers *registers, const struct kernel_action *action)
 {
 	stacked->address = registers->stack_pointer - processor.red_zone - sizeof *action;
-	return space_read(task->space, stacked->address, &stacked->covered,
-			  sizeof stacked->covered) &&
-	       space_write(task->space, stacked->address, action, sizeof *action);
+	return remote_read(task_memory(task), stacked->address, &stacked->covered,
+			   sizeof stacked->covered) &&
+	       remote_write(task_memory(task), stacked->address, action, sizeof *action);
 }
 
 void stacked_action_remove(const struct stacked_action *stacked, const struct task *task)
 {
-	space_write(task->space, stacked->address, &stacked->covered, sizeof stacked->covered);
+	remote_write(task_memory(task), stacked->address, &stacked->covered,
+		     sizeof stacked->covered);
 }
 
 /* Resumes the task, with @signal, until it enters or leaves a system call. */
@@ -48,17 +49,42 @@ enum of_status task_finish_call(struct tasks *tasks, const struct task *task, bo
 static uint64_t find_call_instruction(const struct space *space)
 {
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-	const Elf64_Ehdr *vdso = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
-	if (!vdso || !space->vdso)
-		return 0;
-	const char *found = memmem(vdso, vdso->e_shoff, processor.call_instruction,
-				   sizeof processor.call_instruction);
-	return found ? space->vdso + (found - (const char *)vdso) : 0;
+	const uint8_t *vdso = (const uint8_t *)getauxval(AT_SYSINFO_EHDR);
+	size_t size = vdso && space->vdso ? ((const Elf64_Ehdr *)vdso)->e_shoff : 0;
+	for (size_t at = 0; at + processor.call.size <= size; at += processor.instruction_alignment)
+		if (memcmp(vdso + at, processor.call.bytes, processor.call.size) == 0)
+			return space->vdso + at;
+	return 0;
 }
 
-enum of_status inject_call(struct tasks *tasks, const struct task *task, enum call_kind call,
-			   const uint64_t arguments[4], int signal, bool *alive,
-			   struct of_error *err)
+static bool is_about_to_call(const struct task *task)
+{
+	uint64_t address;
+	uint8_t code[LONGEST_INSTRUCTION];
+	return processor_read_program_counter(task->id, &address) &&
+	       remote_read(task_memory(task), address, code, processor.call.size) &&
+	       memcmp(code, processor.call.bytes, processor.call.size) == 0;
+}
+
+static enum of_status make_call(struct tasks *tasks, const struct task *task, uint64_t instruction,
+				struct injection *injection, bool *alive, struct of_error *err)
+{
+	struct saved_registers saved;
+	*alive = processor_save(task->id, &saved) &&
+		 processor_prepare_call(task->id, instruction, injection->call,
+					injection->arguments);
+	if (*alive)
+		TRY(run_to_boundary(tasks, task, injection->signal, alive, err));
+	if (*alive)
+		TRY(task_finish_call(tasks, task, alive, err));
+	struct registers after;
+	*alive = *alive && processor_read(task->id, &after) && processor_restore(task->id, &saved);
+	injection->result = *alive ? after.result : 0;
+	return OF_OK;
+}
+
+enum of_status inject_call(struct tasks *tasks, struct task *task, struct injection *injection,
+			   bool *alive, struct of_error *err)
 {
 	uint64_t instruction = find_call_instruction(task->space), mask;
 	if (!instruction)
@@ -66,19 +92,19 @@ enum of_status inject_call(struct tasks *tasks, const struct task *task, enum ca
 			    "process %d has no vDSO, which the recorder needs to keep its SIGTRAP "
 			    "handler; build it with the instrumentation runtime",
 			    task->process);
-	struct registers saved;
-	*alive = processor_read(task->id, &saved) && task_read_mask(task, &mask);
+	*alive = task_read_mask(task, &mask);
 	if (!*alive)
 		return OF_OK;
 	/* A signal that is blocked when it is passed on goes back in the queue. */
 	task_write_mask(task, UINT64_MAX);
-	processor_prepare_call(task->id, instruction, call, arguments);
-	TRY(run_to_boundary(tasks, task, signal, alive, err));
-	if (*alive)
-		TRY(task_finish_call(tasks, task, alive, err));
+	TRY(make_call(tasks, task, instruction, injection, alive, err));
+	/* The task may have been rewound from a call that the signal is meant to interrupt. */
+	if (*alive && injection->signal && is_about_to_call(task)) {
+		TRY(run_to_boundary(tasks, task, 0, alive, err));
+		task->interruption = INTERRUPTION_NONE;
+	}
 	if (!*alive)
 		return OF_OK;
-	processor_restore(task->id, &saved);
 	task_write_mask(task, mask);
 	/* On that path the kernel restarts an interrupted call, and renews a group stop. */
 	task_interrupt(task);

@@ -18,12 +18,18 @@ void stacked_action_remove(const struct stacked_action *stacked, const struct ta
 enum of_status task_finish_call(struct tasks *tasks, const struct task *task, bool *alive,
 				struct of_error *err);
 
+struct injection {
+	enum call_kind call;
+	uint64_t arguments[4];
+	int signal;	/* that the task is stopped for, which becomes pending again; or 0 */
+	int64_t result; /* set by the call */
+};
+
 /*
- * Has @task, stopped outside any system call, make one, and puts it back as it was. The @signal
- * that it is stopped for, unless 0, becomes pending again. Resume it with no signal.
+ * Has @task, stopped outside any system call, make one, and puts it back as it was. Resume it with
+ * no signal.
  */
-enum of_status inject_call(struct tasks *tasks, const struct task *task, enum call_kind call,
-			   const uint64_t arguments[4], int signal, bool *alive,
-			   struct of_error *err);
+enum of_status inject_call(struct tasks *tasks, struct task *task, struct injection *injection,
+			   bool *alive, struct of_error *err);
 
 #endif

@@ -1,6 +1,5 @@
 #include "run/record/tracee/tasks.h"
 
-#include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +29,7 @@ enum of_status tasks_add(struct tasks *tasks, pid_t id, pid_t process, struct ta
 	struct task **slot = tasks->all.items + position;
 	memmove(slot + 1, slot, (tasks->all.count++ - position) * sizeof *slot);
 	*out = *slot = task;
+	tasks->queue.threads = tasks->all.count;
 	return OF_OK;
 }
 
@@ -47,6 +47,7 @@ void tasks_remove(struct tasks *tasks, pid_t id)
 	size_t position = position_of(tasks, id);
 	struct task **slot = tasks->all.items + position;
 	memmove(slot, slot + 1, (--tasks->all.count - position) * sizeof *slot);
+	tasks->queue.threads = tasks->all.count;
 	space_release(task->space);
 	release_action(task->action);
 	free(task->last_opened);
@@ -56,13 +57,13 @@ void tasks_remove(struct tasks *tasks, pid_t id)
 static void kill_the_rest(struct tasks *tasks)
 {
 	/* The id of a task that has been reaped may already be another process's. */
-	for (struct stop stop; tasks_take_stop(tasks, &stop);) {
+	for (struct stop stop; stop_queue_take(&tasks->queue, &stop);) {
 		if (WIFSTOPPED(stop.status))
 			kill(stop.task, SIGKILL);
 		else
 			tasks_remove(tasks, stop.task);
 	}
-	if (tasks->none_left || tasks->all.count == 0)
+	if (tasks->queue.none_left || tasks->all.count == 0)
 		return;
 	ARRAY_EACH (task, tasks->all)
 		kill((*task)->id, SIGKILL);
@@ -78,7 +79,7 @@ void tasks_deinit(struct tasks *tasks)
 	while (tasks->all.count)
 		tasks_remove(tasks, tasks->all.items[tasks->all.count - 1]->id);
 	free(tasks->all.items);
-	free(tasks->stops.items);
+	free(tasks->queue.stops.items);
 }
 
 enum of_status task_set_action(struct task *task, struct kernel_action wanted, struct of_error *err)
@@ -91,60 +92,34 @@ enum of_status task_set_action(struct task *task, struct kernel_action wanted, s
 	return OF_OK;
 }
 
-enum of_status tasks_collect(struct tasks *tasks, bool wait_for_one, struct of_error *err)
-{
-	for (int flags = wait_for_one ? 0 : WNOHANG;; flags = WNOHANG) {
-		struct stop stop;
-		stop.task = waitpid(-1, &stop.status, TRACED_ONLY | flags);
-		if (stop.task <= 0) {
-			tasks->none_left = stop.task < 0 && errno == ECHILD;
-			return OF_OK;
-		}
-		TRY(ARRAY_PUSH(tasks->stops, stop, err));
-		/* The usual case: the only thread is at a trap, so no other stop can be ready. */
-		if (tasks->all.count == 1 && tasks->all.items[0]->id == stop.task &&
-		    stop.status == W_STOPCODE(SIGTRAP))
-			return OF_OK;
-	}
-}
-
-bool tasks_take_stop(struct tasks *tasks, struct stop *out)
-{
-	while (tasks->stops_taken < tasks->stops.count) {
-		*out = tasks->stops.items[tasks->stops_taken++];
-		if (out->task)
-			return true;
-	}
-	tasks->stops.count = tasks->stops_taken = 0;
-	return false;
-}
-
 /* Waiting for the one id could hang: a killed leader reports only after its threads are reaped. */
 enum of_status tasks_await(struct tasks *tasks, const struct task *task, struct stop **out,
 			   struct of_error *err)
 {
-	for (size_t next = tasks->stops_taken;;) {
-		for (; next < tasks->stops.count; next++) {
-			*out = &tasks->stops.items[next];
+	for (size_t next = tasks->queue.taken;;) {
+		for (; next < tasks->queue.stops.count; next++) {
+			*out = &tasks->queue.stops.items[next];
 			/* A thread that executes a program reports under its leader's id. */
 			if ((*out)->task == task->id || ((*out)->task == task->process &&
 							 stop_event(*out) == PTRACE_EVENT_EXEC))
 				return OF_OK;
 		}
-		if (tasks->none_left)
+		if (tasks->queue.none_left)
 			return FAIL(err, OF_E_SYSTEM, "thread %d vanished while traced", task->id);
-		TRY(tasks_collect(tasks, true, err));
+		TRY(stop_queue_wait(&tasks->queue, err));
 	}
 }
 
-bool stop_is_call_boundary(const struct stop *stop)
+bool task_is_still_stopped(const struct task *task)
 {
-	return WIFSTOPPED(stop->status) && WSTOPSIG(stop->status) == (SIGTRAP | 0x80);
+	uint64_t mask;
+	return task_read_mask(task, &mask);
 }
 
 void task_resume(const struct task *task, int signal)
 {
-	ptrace(task->wait_deadline ? PTRACE_SYSCALL : PTRACE_CONT, task->id, 0, (long)signal);
+	bool follows_calls = task->wait_deadline || task->interruption != INTERRUPTION_NONE;
+	ptrace(follows_calls ? PTRACE_SYSCALL : PTRACE_CONT, task->id, 0, (long)signal);
 }
 
 void task_resume_to_call_boundary(const struct task *task, int signal)

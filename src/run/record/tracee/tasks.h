@@ -2,14 +2,8 @@
 #ifndef RUN_RECORD_TRACEE_TASKS_H
 #define RUN_RECORD_TRACEE_TASKS_H
 
-#include "run/record/system/processor.h"
 #include "run/record/tracee/space.h"
-
-/*
- * For waitpid(). Traced tasks always qualify, and ordinary children do not, such as those that a
- * shell started before it executed the recorder.
- */
-#define TRACED_ONLY __WCLONE
+#include "run/record/tracee/stop_queue.h"
 
 /* What the program has asked SIGTRAP to do. Threads share one. */
 struct trap_action {
@@ -17,30 +11,37 @@ struct trap_action {
 	struct kernel_action wanted;
 };
 
+/* Of a system call that has failed with EINTR. It lasts until the thread enters its next call. */
+enum interruption {
+	INTERRUPTION_NONE,
+	INTERRUPTION_UNDONE,
+	INTERRUPTION_STANDS,
+};
+
 struct task {
 	pid_t id, process;
 	struct space *space;
 	struct trap_action *action;
-	bool blocks_trap;	/* as the program has it; a trap makes the kernel forget */
-	bool mask_is_unknown;	/* read it at the next stop, which comes before any instruction */
-	bool action_is_unsure;	/* the kernel's may differ from `action`: check at the next pause */
-	bool has_inherited;	/* it is a new process, and has not paused yet */
+	bool blocks_trap;      /* as the program has it; a trap makes the kernel forget */
+	bool mask_is_unknown;  /* read it at the next stop, which comes before any instruction */
+	bool action_is_unsure; /* the kernel's may differ from `action`: check at the next pause */
+	bool has_inherited;    /* it is a new process, and has not paused yet */
+	enum interruption interruption;
 	uint64_t wait_deadline; /* of a restarted wait, whose end must be seen; or 0 */
 	pid_t absorbed_sender;	/* of a SIGTRAP that was lost because a trap's was pending */
 	char *last_opened;	/* the name that a library may have been asked for by */
 };
 
-struct stop {
-	pid_t task;
-	int status; /* as from waitpid() */
-};
+/* For a task that is stopped. */
+static inline struct remote task_memory(const struct task *task)
+{
+	return (struct remote){task->space->descriptor, task->id};
+}
 
 /* A zeroed table is empty. */
 struct tasks {
 	ARRAY(struct task *) all; /* by rising id */
-	ARRAY(struct stop) stops;
-	size_t stops_taken;
-	bool none_left;
+	struct stop_queue queue;
 };
 
 struct task *tasks_find(const struct tasks *tasks, pid_t id);
@@ -55,20 +56,12 @@ void tasks_deinit(struct tasks *tasks);
 enum of_status task_set_action(struct task *task, struct kernel_action wanted,
 			       struct of_error *err);
 
-/* Queues every stop that is ready, so that a busy thread cannot starve the others. */
-enum of_status tasks_collect(struct tasks *tasks, bool wait_for_one, struct of_error *err);
-bool tasks_take_stop(struct tasks *tasks, struct stop *out);
 /* Waits until a stop of @task is queued. It is valid until the queue changes. */
 enum of_status tasks_await(struct tasks *tasks, const struct task *task, struct stop **out,
 			   struct of_error *err);
 
-static inline int stop_event(const struct stop *stop)
-{
-	return stop->status >> 16;
-}
-
-bool stop_is_call_boundary(const struct stop *stop);
-
+/* False if it has been killed since it stopped. */
+bool task_is_still_stopped(const struct task *task);
 void task_resume(const struct task *task, int signal);
 void task_resume_to_call_boundary(const struct task *task, int signal);
 /* Has the task stop before its next instruction. For a stopped task: once it is resumed. */

@@ -40,7 +40,7 @@ void trap_signal_follow_mask(struct task *task, const struct registers *call)
 		returns ? call->stack_pointer + processor.saved_mask_offset : call->arguments[1];
 	uint64_t set;
 	if ((!returns && call->arguments[3] != MASK_SIZE) || !address ||
-	    !space_read(task->space, address, &set, sizeof set))
+	    !remote_read(task_memory(task), address, &set, sizeof set))
 		return;
 	if (how == SIG_SETMASK)
 		task->blocks_trap = set & TRAP_BIT;
@@ -64,7 +64,7 @@ enum of_status trap_signal_follow_action(struct tasks *tasks, struct task *task,
 	struct kernel_action *wanted = &task->action->wanted, before = *wanted, asked;
 	struct stacked_action stacked;
 	bool sets = call->arguments[3] == MASK_SIZE && new_address &&
-		    space_read(task->space, new_address, &asked, sizeof asked);
+		    remote_read(task_memory(task), new_address, &asked, sizeof asked);
 	bool is_replaced = false, alive;
 	if (sets) {
 		*wanted = asked;
@@ -84,16 +84,31 @@ enum of_status trap_signal_follow_action(struct tasks *tasks, struct task *task,
 	}
 	/* Another thread's trap may have reset the handler a moment ago. */
 	if (after.result == 0 && old_address && before.handler != HANDLER_DEFAULT)
-		space_write(task->space, old_address, &before.handler, sizeof before.handler);
+		remote_write(task_memory(task), old_address, &before.handler,
+			     sizeof before.handler);
 	task_resume(task, 0);
 	return OF_OK;
+}
+
+/* In a pid namespace of its own, a thread has other ids for its fellows than the recorder has. */
+static struct task *find_receiver(const struct tasks *tasks, const struct task *sender, pid_t id)
+{
+	struct proc_status status;
+	if (!proc_read_status(sender->id, &status) || !status.inner_namespaces)
+		return tasks_find(tasks, id);
+	ARRAY_EACH (other, tasks->all)
+		if ((*other)->process == sender->process &&
+		    proc_read_status((*other)->id, &status) && status.own_id == id)
+			return *other;
+	return NULL;
 }
 
 /* A thread has room for one pending SIGTRAP, so one that is sent just after a trap vanishes. */
 enum of_status trap_signal_follow_send(struct tasks *tasks, struct task *task,
 				       const struct registers *call, struct of_error *err)
 {
-	struct task *receiver = tasks_find(tasks, call->arguments[call->call == CALL_TGKILL]);
+	struct task *receiver =
+		find_receiver(tasks, task, call->arguments[call->call == CALL_TGKILL]);
 	bool alive = true;
 	if (receiver && receiver != task) {
 		task_hold(receiver);
@@ -132,8 +147,10 @@ static enum of_status reinstall(struct tasks *tasks, struct task *task, int sign
 		return OF_OK;
 	}
 	bool alive;
-	uint64_t arguments[] = {SIGTRAP, stacked.address, 0, MASK_SIZE};
-	TRY(inject_call(tasks, task, CALL_SIGACTION, arguments, signal, &alive, err));
+	struct injection injection = {.call = CALL_SIGACTION,
+				      .arguments = {SIGTRAP, stacked.address, 0, MASK_SIZE},
+				      .signal = signal};
+	TRY(inject_call(tasks, task, &injection, &alive, err));
 	if (alive) {
 		stacked_action_remove(&stacked, task);
 		task_resume(task, 0);

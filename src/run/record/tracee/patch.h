@@ -1,0 +1,41 @@
+/*
+ * Puts traps into code in memory, and takes them out. All other bytes that it writes are those that
+ * it has just read there, and it writes nothing where nothing changes, as that would copy a page.
+ */
+#ifndef RUN_RECORD_TRACEE_PATCH_H
+#define RUN_RECORD_TRACEE_PATCH_H
+
+#include "run/record/system/remote.h"
+#include "run/record/tracee/target.h"
+
+/* Code of a target in memory. An address there is the link address plus @bias. */
+struct mapped_code {
+	struct target *target;
+	uint64_t start, end, bias;
+	bool is_library;  /* another file can take its place */
+	bool is_doubtful; /* it may be gone, so it is written to only where a thread meets a trap */
+};
+
+struct site_address {
+	struct mapped_code range;
+	uint32_t index; /* in the list of the range's target */
+	uint64_t address;
+};
+
+static inline struct trap *trap_at(const struct site_address *site)
+{
+	return &site->range.target->traps[site->index];
+}
+
+/* Traps the sites that are waiting. */
+bool patch_arm(struct remote memory, const struct mapped_code *range);
+void patch_disarm(struct remote memory, const struct mapped_code *range);
+
+bool patch_has_trap(struct remote memory, uint64_t address);
+/*
+ * Removes one trap. With @arm_dependents, those that are waiting get theirs first, so that no
+ * thread of any process gets past a site whose dependents are not armed there.
+ */
+bool patch_clear(struct remote memory, const struct site_address *site, bool arm_dependents);
+
+#endif
