@@ -61,7 +61,7 @@ static enum of_status mark_versions(struct late_code *late, uint32_t resolver, c
 	AUTO_FREE address_array targets = {0};
 	uint64_t digest;
 	TRY(code_scan(binary, &binary->functions.items[resolver], &digest, &targets, err));
-	size_t prefix = strlen(name) - strlen(RESOLVER_SUFFIX) + 1;
+	size_t prefix = strrchr(name, '.') + 1 - name;
 	ARRAY_EACH (target, targets) {
 		uint32_t version = binary_find_start(binary, *target);
 		const struct function *function =

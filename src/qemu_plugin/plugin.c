@@ -19,6 +19,7 @@
 #include "qemu_plugin/qemu.h"
 #include "qemu_plugin/requests.h"
 
+#define UNUSED __attribute__((unused))
 #define LOAD(variable) __atomic_load_n(&(variable), __ATOMIC_ACQUIRE)
 #define STORE(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELEASE)
 
@@ -120,7 +121,7 @@ __attribute__((noinline)) static void report(struct plugin_site *site)
 	STORE(site->was_reached, true);
 }
 
-static void on_site(unsigned cpu, void *data)
+static void on_site(UNUSED unsigned cpu, void *data)
 {
 	struct plugin_site *site = data;
 	if (!LOAD(site->was_reached))
@@ -134,7 +135,7 @@ static void start(const struct qemu_plugin_insn *first)
 	ask(PLUGIN_START, guest_base + qemu_plugin_start_code(), 0);
 }
 
-static void on_translation(uint64_t id, struct qemu_plugin_tb *block)
+static void on_translation(UNUSED uint64_t id, struct qemu_plugin_tb *block)
 {
 	struct known_range range = {0};
 	struct plugin_site *site = NULL, *end = NULL;
@@ -168,15 +169,16 @@ static void on_translation(uint64_t id, struct qemu_plugin_tb *block)
  */
 static __thread uint64_t mapped_length;
 
-static void on_call(uint64_t id, unsigned cpu, int64_t number, uint64_t address, uint64_t length,
-		    uint64_t new_length, uint64_t a4, uint64_t a5, uint64_t a6, uint64_t a7,
-		    uint64_t a8)
+static void on_call(UNUSED uint64_t id, UNUSED unsigned cpu, UNUSED int64_t number,
+		    uint64_t address, uint64_t length, uint64_t new_length, UNUSED uint64_t a4,
+		    UNUSED uint64_t a5, UNUSED uint64_t a6, UNUSED uint64_t a7, UNUSED uint64_t a8)
 {
 	/* mmap() and mremap() start with a page. shmat() and s390's mmap() show no length. */
 	mapped_length = address % SMALLEST_PAGE ? 0 : length > new_length ? length : new_length;
 }
 
-static void on_return(uint64_t id, unsigned cpu, int64_t number, int64_t result)
+static void on_return(UNUSED uint64_t id, UNUSED unsigned cpu, UNUSED int64_t number,
+		      int64_t result)
 {
 	/* A 32-bit guest's result is extended by its sign. */
 	uint64_t address = result < 0 ? (uint32_t)result : (uint64_t)result;
@@ -191,7 +193,7 @@ static void on_return(uint64_t id, unsigned cpu, int64_t number, int64_t result)
 			STORE(range->end, 0);
 }
 
-int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv)
+int qemu_plugin_install(uint64_t id, UNUSED const void *info, UNUSED int argc, UNUSED char **argv)
 {
 	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
 	qemu_plugin_register_vcpu_syscall_cb(id, on_call);

@@ -94,11 +94,11 @@ test_foreign_program_is_told_what_to_run() {
 }
 
 test_qemu_without_plugins_is_explained() {
-	sed 's/qemu_plugin_/qemu_absent_/g' "$(command -v qemu-aarch64)" >qemu-aarch64
-	chmod +x qemu-aarch64
-	expect_status 125 record ./qemu-aarch64 "$SUITE/guest" forks
+	sed 's/qemu_plugin_/qemu_absent_/g' "$(command -v qemu-aarch64)" >qemu-bare
+	chmod +x qemu-bare
+	expect_status 125 record ./qemu-bare "$SUITE/guest" forks
 	expect_text stderr "cannot load the recorder's plugin" qemu-user
-	expect_status 125 record --module guest env ./qemu-aarch64 "$SUITE/guest" forks
+	expect_status 125 record --module guest env ./qemu-bare "$SUITE/guest" forks
 	expect_text stderr 'not recorded: the guests of'
 	expect_text stdout step_last
 }

@@ -9,8 +9,8 @@
 
 LIBRARY_ADDRESS=0x30000000
 
-# entries FILE...: the link addresses of their functions, as bare hex and without the Thumb bit.
-entries() {
+# list_entries FILE...: the link addresses of their functions, as bare hex and without the Thumb bit.
+list_entries() {
 	readelf -sW "$@" | awk '($4 == "FUNC" || $4 == "IFUNC") && $3 != 0 && !/ UND / &&
 		$NF !~ /\.cold$|_veneer$|_from_(thumb|arm)$/ {
 			last = index("0123456789abcdef", substr($2, length($2)))
@@ -25,7 +25,7 @@ expect_what_the_log_shows() {
 	library=
 	[ "$1" = -- ] || { library=$1 && shift; }
 	shift
-	entries app ${library:+"$library"} | sort -u >entries
+	list_entries app ${library:+"$library"} | sort -u >entries
 	"$qemu" -singlestep -d trace:translate_block -D log ./app "$@" >plain
 	awk 'NR == FNR { is_entry[$1] = 1; next }
 		{ gsub(/pc:0x0*|,/, "", $3) } is_entry[$3] && !seen[$3]++ { print "0x" $3 }' entries log >expected
@@ -87,7 +87,7 @@ test_libraries_of_a_32_bit_guest() {
 test_stripped_guest_and_skipped_functions() {
 	for target in aarch64 riscv64; do
 		use_target $target
-		build_guest -fasynchronous-unwind-tables -Wl,--build-id
+		build_guest
 		"$triple-strip" -o stripped guest
 		expect_status 42 record --no-symbols "$qemu" ./stripped forks
 		orderfile functions -b guest trace | grep ^step_ >order

@@ -126,4 +126,13 @@ test_runtime_links_through_pkg_config() {
 	expect_lines stdout main work
 }
 
+test_installed_program_finds_its_plugin_for_qemu() {
+	use_prefix "$SUITE/prefix"
+	record_sample
+	orderfile record -o emulated.trace -- qemu-x86_64 ./app
+	orderfile functions app.trace >expected
+	orderfile functions emulated.trace >actual
+	expect_same_file actual expected
+}
+
 run_tests "$@"

@@ -19,7 +19,8 @@ cross() {
 }
 
 build_guest() {
-	cross gcc -O1 -pthread -o guest "$PROGRAMS/qemu/guest.c" "$@"
+	cross gcc -O1 -pthread -fasynchronous-unwind-tables -Wl,--build-id -o guest \
+		"$PROGRAMS/qemu/guest.c"
 }
 
 # Builds `host`, which links one library and loads two more, each by the name of a link.

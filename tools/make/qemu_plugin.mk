@@ -12,5 +12,5 @@ all: $(QEMU_PLUGIN)
 $(QEMU_PLUGIN): $(wildcard src/qemu_plugin/*)
 	@mkdir -p $(@D)
 	$(CC) -D_GNU_SOURCE -Isrc -std=gnu11 -shared -fPIC -fvisibility=hidden $(WARNINGS) \
-		-Wno-unused-parameter $(if $(WERROR),-Werror) $(QEMU_PLUGIN_CFLAGS) \
+		$(if $(WERROR),-Werror) $(QEMU_PLUGIN_CFLAGS) \
 		$(QEMU_PLUGIN_LDFLAGS) -o $@ $(filter %.c,$^) -ldl

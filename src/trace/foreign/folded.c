@@ -49,9 +49,9 @@ static char cut_annotation(char *name)
 static void cut_offset_and_version(char *name)
 {
 	char *plus = strrchr(name, '+');
-	const char *digits = plus && plus > name ? plus + 1 : "";
+	const char *digits = plus ? plus + 1 : NULL;
 	uint64_t offset;
-	if (scan_number(&digits, &offset) && !*digits)
+	if (plus && plus > name && scan_number(&digits, &offset) && !*digits)
 		*plus = '\0';
 	char *version = strchr(name, '@');
 	if (version && version > name && (version[1] == '@' || isupper((unsigned char)version[1])))

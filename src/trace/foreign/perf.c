@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "trace/foreign/perf_line.h"
+#include "trace/foreign/perf_recognize.h"
 #include "trace/scan.h"
 #include "trace/symbolizer.h"
 
@@ -11,8 +12,7 @@
 
 enum {
 	/* Of one file. Only addresses without a name need them, and mostly a recent one. */
-	MAPPINGS_KEPT = 256,
-	LINES_TO_RECOGNIZE = 8,
+	MAPPINGS_KEPT = 256
 };
 
 struct mapped_range {
@@ -344,17 +344,10 @@ static enum of_status read_heading(struct perf *perf, const struct perf_heading 
 	return read_own_frame(perf, heading, err);
 }
 
-static bool is_chain_frame(const char *line)
-{
-	uint64_t address;
-	const char *at = skip_blanks(line);
-	return *line == '\t' && scan_hex(&at, &address) && (!*at || strchr(" \t\r\n", *at));
-}
-
 static bool has_chain_frame(const char *text)
 {
 	while ((text = strchr(text, '\n')))
-		if (is_chain_frame(++text))
+		if (perf_is_chain_frame(++text))
 			return true;
 	return false;
 }
@@ -363,9 +356,9 @@ static enum of_status read_chain_frame(struct perf *perf, const char *line, stru
 {
 	TRY(refuse_unreadable_field(perf, line, err));
 	/* What the sample's own line seemed to have was another field. */
-	if (is_chain_frame(line) && !perf->waits_in_chain)
+	if (perf_is_chain_frame(line) && !perf->waits_in_chain)
 		perf->has_waiting_frame = false;
-	perf->has_tabs |= is_chain_frame(line);
+	perf->has_tabs |= perf_is_chain_frame(line);
 	return read_frame(perf, skip_blanks(line), true, err);
 }
 
@@ -378,28 +371,13 @@ static bool may_be_retyped_frame(const struct perf *perf, const char *line)
 	       (!*at || is_blank(*at));
 }
 
-/* Comments, the field srccode, and records that belong to no thread. */
-static bool says_nothing(const char *line)
-{
-	const char *text = skip_blanks(line);
-	return !*text || *text == '#' || (*line == '|' && is_digit(line[1])) ||
-	       text_after(text, "PERF_RECORD_FINISHED");
-}
-
-static void cut_line_end(char *line)
-{
-	perf_cut_labelled_fields(line);
-	for (size_t length = strlen(line); length && strchr(" \t\r", line[length - 1]);)
-		line[--length] = '\0';
-}
-
 static enum of_status read_line(struct perf *perf, char *line, struct of_error *err)
 {
-	cut_line_end(line);
-	if (says_nothing(line))
+	perf_cut_line_end(line);
+	if (perf_says_nothing(line))
 		return OF_OK;
 	struct perf_heading heading;
-	if (!is_chain_frame(line) && perf_parse_heading(line, perf->has_times, &heading))
+	if (!perf_is_chain_frame(line) && perf_parse_heading(line, perf->has_times, &heading))
 		return read_heading(perf, &heading, err);
 	if (!perf->has_headings)
 		return FAIL_AT_LINE(
@@ -409,7 +387,7 @@ static enum of_status read_line(struct perf *perf, char *line, struct of_error *
 		reading_warn_of_cut_line(perf->reading, perf->input);
 		return OF_OK;
 	}
-	if (perf->in_sample && (is_chain_frame(line) || may_be_retyped_frame(perf, line))) {
+	if (perf->in_sample && (perf_is_chain_frame(line) || may_be_retyped_frame(perf, line))) {
 		TRY(read_chain_frame(perf, line, err));
 		if (perf->has_waiting_frame)
 			return OF_OK;
@@ -451,65 +429,9 @@ static enum of_status read_perf(struct trace_reading *reading, struct of_error *
 	return OF_OK;
 }
 
-static char *next_telling_line(struct head_lines *lines)
-{
-	char *line;
-	do
-		line = strsep(&lines->next, "\n");
-	while (line && (says_nothing(line) || *skip_blanks(line) == '\r'));
-	return line;
-}
-
-static bool starts_with_sample(const struct trace_head *head)
-{
-	struct head_lines lines;
-	head_lines_init(&lines, head);
-	char *line = next_telling_line(&lines);
-	if (!line)
-		return false;
-	cut_line_end(line);
-	struct perf_heading heading;
-	if (!perf_parse_heading(line, false, &heading))
-		return false;
-	return heading.has_time || strstr(heading.rest, "PERF_RECORD_") ||
-	       strstr(heading.rest, "+0x") || perf_line_has_columns(heading.rest) ||
-	       (lines.next && is_chain_frame(lines.next + strspn(lines.next, " \r\n")));
-}
-
-/* Such as `cpu-clock:u`, which is followed by columns and not by a sentence. */
-static bool has_event(char *line)
-{
-	cut_line_end(line);
-	struct perf_heading heading;
-	return perf_parse_heading(line, false, &heading) && strpbrk(heading.event, ":-/") &&
-	       (!*heading.rest || text_after(heading.rest, "  "));
-}
-
-/* Such text lacks the fields to be read, and the refusal can name them. */
-static bool has_only_columns(const struct trace_head *head)
-{
-	struct head_lines lines;
-	head_lines_init(&lines, head);
-	size_t count = 0;
-	for (char *line; count < LINES_TO_RECOGNIZE && (line = next_telling_line(&lines));
-	     count++) {
-		if (is_chain_frame(line) && perf_line_has_columns(line))
-			return true;
-		bool leads_chain = lines.next && is_chain_frame(lines.next);
-		if (!leads_chain && !perf_line_has_columns(line) && !has_event(line))
-			return false;
-	}
-	return count > 0;
-}
-
-static bool recognizes(const struct trace_head *head)
-{
-	return starts_with_sample(head) || (!head->is_in_directory && has_only_columns(head));
-}
-
 const struct trace_reader perf_reader = {
 	.name = "perf",
 	.summary = "the output of `perf script`",
-	.recognizes = recognizes,
+	.recognizes = perf_recognize,
 	.read = read_perf,
 };

@@ -232,7 +232,7 @@ static char *cut_path(char *text)
 	return NULL;
 }
 
-void perf_cut_labelled_fields(char *line)
+static void cut_labelled_fields(char *line)
 {
 	static const char *const labels[] = {" ABI:", " ilen: ", " insn: ", "\t IPC: "};
 	for (size_t i = 0; i < COUNT_OF(labels); i++) {
@@ -240,6 +240,27 @@ void perf_cut_labelled_fields(char *line)
 		if (field)
 			*field = '\0';
 	}
+}
+
+bool perf_is_chain_frame(const char *line)
+{
+	uint64_t address;
+	const char *at = skip_blanks(line);
+	return *line == '\t' && scan_hex(&at, &address) && (!*at || strchr(" \t\r\n", *at));
+}
+
+bool perf_says_nothing(const char *line)
+{
+	const char *text = skip_blanks(line);
+	return !*text || *text == '#' || (*line == '|' && is_digit(line[1])) ||
+	       text_after(text, "PERF_RECORD_FINISHED");
+}
+
+void perf_cut_line_end(char *line)
+{
+	cut_labelled_fields(line);
+	for (size_t length = strlen(line); length && strchr(" \t\r", line[length - 1]);)
+		line[--length] = '\0';
 }
 
 static bool is_page_size(struct word word)

@@ -34,8 +34,12 @@ struct perf_mapping {
 	const char *path, *build_id;
 };
 
-/* Cuts off the fields that have a label: registers, the instruction and IPC. */
-void perf_cut_labelled_fields(char *line);
+/* Cuts off blanks, and the fields that have a label: registers, the instruction and IPC. */
+void perf_cut_line_end(char *line);
+/* Whether it is blank, a comment, the field srccode, or a record that belongs to no thread. */
+bool perf_says_nothing(const char *line);
+/* Whether it is a tab and an address, as in a call chain. */
+bool perf_is_chain_frame(const char *line);
 /* Without a time, the event marks a heading. The line is changed only on success. */
 bool perf_parse_heading(char *line, bool needs_time, struct perf_heading *heading);
 /* Where the frame on a sample's own line starts, or NULL if the line has none. */
