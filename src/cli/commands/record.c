@@ -157,6 +157,8 @@ const struct command record_command = {
 		"The command's own executable is recorded. Name libraries, or the program behind "
 		"a wrapper script, with --module. The recorder stays until every descendant has "
 		"ended, and passes signals on.\n"
+		"Where qemu-user runs a program for another processor, as in `qemu-aarch64 ./app`, "
+		"that program is recorded.\n"
 		"The exit status is the command's; or 125 if recording failed, 126 if the command "
 		"cannot be run, and 127 if it was not found.",
 	.examples = EXAMPLES("orderfile record -o start.trace -- ./app --typical-args",
