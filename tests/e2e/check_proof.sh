@@ -176,6 +176,18 @@ test_constructors_in_another_order_are_not_proven_to_share_a_section() {
 	expect_status 0 orderfile check --map app.map --max-misplaced 0 order app
 }
 
+test_groups_that_an_option_splits_off_must_be_ordered_too() {
+	seq -f hot%g 25 | define '__attribute__((hot))' | gcc -O2 -ffunction-sections -c -x c - -o hot.o
+	seq -f hot%g 25 | shuffled 6 | cat "$SUITE/own.order" - >order
+	for linker in gold lld; do
+		set -- gcc -fuse-ld=$linker -Wl,-z,keep-text-section-prefix "$SUITE/main.o" "$SUITE/own.o" hot.o
+		expect_both_to_pass "$@"
+		readelf -SW app | grep -qF .text.hot
+		orderfile link -q --order "$SUITE/own.order" -- "$@" -o app
+		expect_status 1 orderfile check order app
+	done
+}
+
 test_constructors_outside_the_region_are_misplaced() {
 	seq 40 | sed 's/.*/__attribute__((constructor)) void k&(void) { sink += &; }/
 		1i volatile int sink;' | gcc -O2 -ffunction-sections -c -x c - -o early.o

@@ -167,7 +167,10 @@ static struct check_problem describe_miss(struct judgement *judgement,
 					.function = &region->binary->functions.items[index],
 					.origin = section_of(sections, index)->origin};
 	bool loses_excuse =
-		excuse.only_in_region && (index < region->wide_first || index >= region->wide_end);
+		(excuse.only_in_region &&
+		 (index < region->wide_first || index >= region->wide_end)) ||
+		(excuse.kind == PROBLEM_OTHER_SECTION &&
+		 demands_break_order_elsewhere(&judgement->demands, region->places, index));
 	if (loses_excuse && judgement->judged)
 		judgement->judged++;
 	if (excuse.kind != NO_EXCUSE && !loses_excuse)

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "base/text.h"
+#include "names/section_prefix.h"
 #include "names/symbol.h"
 
 /* Entries that are missing or excused can lie between a function and its neighbours in the list. */
@@ -78,6 +79,24 @@ static struct excuse if_trusted(const struct demands *demands, struct excuse exc
 struct excuse demands_find_excuse(const struct demands *demands, uint32_t function)
 {
 	return if_trusted(demands, find_any_excuse(demands, function));
+}
+
+bool demands_break_order_elsewhere(const struct demands *demands, const struct place *places,
+				   uint32_t function)
+{
+	const struct sections *sections = demands->sections;
+	const struct section *output =
+		binary_section_of(sections->binary, function_at(demands, function));
+	const char *group = output ? text_after(output->name, ".text.") : NULL;
+	if (!group || !section_prefix_is_all(group) ||
+	    section_of(sections, function)->kind != SECTION_OWN)
+		return false;
+	uint32_t before = function;
+	while (before-- && section_holds(output, function_at(demands, before)))
+		if (place_is_listed(&places[before]))
+			return section_of(sections, before)->kind == SECTION_OWN &&
+			       places[before].earliest > places[function].latest;
+	return false;
 }
 
 struct excuse demands_excuse_namesake(const struct demands *demands,

@@ -26,6 +26,12 @@ enum of_status demands_assign(struct demands *demands, struct place *places, str
 
 /* Why a listed function need not be in place. */
 struct excuse demands_find_excuse(const struct demands *demands, uint32_t function);
+/*
+ * An option can split `.text` into groups such as `.text.hot`. Their code cannot join the region,
+ * but linkers still order each group. Whether the listed @function shows that one was not.
+ */
+bool demands_break_order_elsewhere(const struct demands *demands, const struct place *places,
+				   uint32_t function);
 
 /* Whether @function may have been left out because @entry, which means both, was for @placed. */
 struct excuse demands_excuse_namesake(const struct demands *demands,
