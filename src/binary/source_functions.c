@@ -16,6 +16,7 @@ struct reader {
 	struct source_functions *out;
 	struct debug_info info;
 	struct file_names files;
+	struct file_names *wanted_files; /* NULL if only the copies matter */
 	struct scopes scopes;
 	bool needs_scopes;
 
@@ -90,7 +91,7 @@ static enum of_status find_origin(struct reader *reader, const struct walk *walk
 		return OF_OK;
 	}
 	struct declaration declaration;
-	TRY(declaration_read(&reader->files, walk->info, walk->entry, &declaration, err));
+	TRY(declaration_read(reader->wanted_files, walk->info, walk->entry, &declaration, err));
 	TRY(add_source(reader, &declaration, source, err));
 	return ARRAY_PUSH(reader->source_by_origin, *source, err);
 }
@@ -155,7 +156,7 @@ static enum of_status read_definition(struct reader *reader, const struct walk *
 	if (function == NO_INDEX)
 		return OF_OK;
 	struct declaration declaration;
-	TRY(declaration_read(&reader->files, walk->info, walk->entry, &declaration, err));
+	TRY(declaration_read(reader->wanted_files, walk->info, walk->entry, &declaration, err));
 	return add_out_of_line(reader, function, &declaration, copy, err);
 }
 
@@ -167,7 +168,7 @@ static enum of_status read_unplaced(struct reader *reader, uint64_t key, struct 
 	if (!entry)
 		return OF_OK;
 	struct declaration declaration;
-	TRY(declaration_read(&reader->files, info, entry, &declaration, err));
+	TRY(declaration_read(reader->wanted_files, info, entry, &declaration, err));
 	uint32_t function = function_of_name(reader, declaration_symbol(&declaration)), copy;
 	return function == NO_INDEX ? OF_OK
 				    : add_out_of_line(reader, function, &declaration, &copy, err);
@@ -238,7 +239,7 @@ static enum of_status read_unit(struct reader *reader, struct debug_info *info, 
 {
 	reader->out->is_incomplete |=
 		entry_has(info, unit, DW_AT_dwo_name) || entry_has(info, unit, DW_AT_GNU_dwo_name);
-	bool has_scopes = !is_written_in_c(info, unit);
+	bool has_scopes = reader->wanted_files && !is_written_in_c(info, unit);
 	reader->needs_scopes |= has_scopes;
 	uint32_t copy_by_depth[WALK_DEPTH_LIMIT + 1] = {NO_INDEX};
 	SCOPED(walk) struct walk walk = {.info = info, .unit = unit};
@@ -285,7 +286,7 @@ static enum of_status place_lambda(struct reader *reader, struct source_function
 	AUTO(entry) Dwarf_Die entry = debug_info_entry(&info, key);
 	struct declaration closure = {0};
 	if (entry)
-		TRY(declaration_read(&reader->files, info, entry, &closure, err));
+		TRY(declaration_read(reader->wanted_files, info, entry, &closure, err));
 	source->position = closure.function.position;
 	source->column = closure.function.column;
 	source->is_artificial = false;
@@ -312,16 +313,31 @@ static enum of_status read_all(struct reader *reader, struct of_error *err)
 	return OF_OK;
 }
 
-enum of_status source_functions_read(const struct binary *binary, const struct warnings *warnings,
-				     struct source_functions *out, struct of_error *err)
+static enum of_status read_binary(const struct binary *binary, bool wants_sources,
+				  const struct warnings *warnings, struct source_functions *out,
+				  struct of_error *err)
 {
 	if (!debug_info_path(binary))
 		return OF_OK;
 	SCOPED(reader) struct reader reader = {.binary = binary, .out = out};
 	reader.files.arena = &out->arena;
+	reader.wanted_files = wants_sources ? &reader.files : NULL;
 	TRY(ALLOCATE(reader.newest_copy, binary->functions.count, err));
 	TRY(debug_info_open(&reader.info, binary, err));
 	TRY(read_all(&reader, err));
 	out->is_incomplete |= debug_info_is_incomplete(&reader.info);
 	return debug_info_conclude(&reader.info, "inlined functions", warnings, err);
+}
+
+enum of_status source_functions_read(const struct binary *binary, const struct warnings *warnings,
+				     struct source_functions *out, struct of_error *err)
+{
+	return read_binary(binary, true, warnings, out, err);
+}
+
+enum of_status source_functions_read_copies(const struct binary *binary,
+					    const struct warnings *warnings,
+					    struct source_functions *out, struct of_error *err)
+{
+	return read_binary(binary, false, warnings, out, err);
 }

@@ -54,6 +54,10 @@ struct source_functions {
  */
 enum of_status source_functions_read(const struct binary *binary, const struct warnings *warnings,
 				     struct source_functions *out, struct of_error *err);
+/* The same without files and scopes, which spares reading the line tables. */
+enum of_status source_functions_read_copies(const struct binary *binary,
+					    const struct warnings *warnings,
+					    struct source_functions *out, struct of_error *err);
 void source_functions_deinit(struct source_functions *functions);
 
 #endif

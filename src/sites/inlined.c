@@ -18,7 +18,7 @@ static enum of_status read_places(struct site_list *list, place_array *places, s
 	const struct binary *binary = list->binary;
 	const struct warnings *warnings = list->options->warnings;
 	SCOPED(source_functions) struct source_functions sources = {0};
-	TRY(source_functions_read(binary, warnings, &sources, err));
+	TRY(source_functions_read_copies(binary, warnings, &sources, err));
 	if (!sources.copies.count || sources.is_incomplete)
 		warnings_add(warnings,
 			     "%s: %s; build with -g and without -gsplit-dwarf, or name the debug "

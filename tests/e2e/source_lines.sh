@@ -150,6 +150,18 @@ test_damaged_range_table_is_a_warning() {
 	done
 }
 
+# The number of columns in the table of directories, and the kind of its one column.
+test_damaged_line_table_is_a_warning() {
+	build_c whole gcc -gdwarf-5
+	for place in 30 31; do
+		objcopy --dump-section .debug_line=table whole
+		printf '\003' | dd of=table bs=1 seek=$place conv=notrunc status=none
+		objcopy --update-section .debug_line=table whole app
+		expect_status 0 coverage_json app
+		expect_text stderr 'app: some debug information cannot be read'
+	done
+}
+
 test_functions_lines() {
 	build_c app gcc -g
 	trace_of "$PWD/app" main parse >app.trace

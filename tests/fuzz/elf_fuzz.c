@@ -2,7 +2,7 @@
  * its code. */
 #include "support.h"
 
-#include "binary/source_lines.h"
+#include "binary/source_functions.h"
 
 #include "names/lookup/fingerprint.h"
 #include "sites/sites.h"
@@ -27,6 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	SCOPED(arena) struct arena arena = {0};
 	const struct source_position *positions;
 	source_lines_read(binary, &arena, NULL, &positions, &error);
+	SCOPED(source_functions) struct source_functions sources = {0};
+	source_functions_read(binary, NULL, &sources, &error);
 	find_sites(binary, &(struct site_options){.inlined = true});
 
 	SCOPED(fingerprints) struct fingerprints prints = {.binary = binary};

@@ -13,7 +13,8 @@ static enum of_status fill_gaps(struct file_names *files, struct debug_info *inf
 		function->position.line = number;
 	if (!function->column && entry_number(info, entry, DW_AT_decl_column, &number))
 		function->column = number;
-	if (!function->position.file && entry_number(info, entry, DW_AT_decl_file, &number))
+	if (files && !function->position.file &&
+	    entry_number(info, entry, DW_AT_decl_file, &number))
 		TRY(file_names_find(files, info, entry, number, &function->position.file, err));
 	if (!function->linkage_name)
 		function->linkage_name = entry_text(

@@ -16,6 +16,7 @@ static inline const char *declaration_symbol(const struct declaration *declarati
 	return function->linkage_name ? function->linkage_name : function->name;
 }
 
+/* With no @files, the position has no file. */
 enum of_status declaration_read(struct file_names *files, struct debug_info *info, Dwarf_Die entry,
 				struct declaration *out, struct of_error *err);
 

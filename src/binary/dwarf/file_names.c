@@ -88,7 +88,8 @@ static enum of_status read_unit(struct file_names *names, struct debug_info *inf
 	char **paths;
 	Dwarf_Signed count;
 	*files = (struct unit_files){.first = names->by_unit.count};
-	if (!unit || !debug_info_found(info, dwarf_srcfiles(unit, &paths, &count, &info->error)))
+	if (!unit || !line_program_is_sound(info, unit) ||
+	    !debug_info_found(info, dwarf_srcfiles(unit, &paths, &count, &info->error)))
 		return OF_OK;
 	files->first_number = first_file_number(info, unit);
 	const char *directory =

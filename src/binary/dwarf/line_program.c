@@ -1,5 +1,7 @@
 #include "binary/dwarf/line_program.h"
 
+#include <string.h>
+
 #include "binary/dwarf/cursor.h"
 
 /* The program at @offset, from its version on. */
@@ -18,6 +20,48 @@ unsigned line_program_version(struct debug_info *info, uint64_t offset)
 	size_t offset_size;
 	struct cursor cursor = open_program(info, offset, &offset_size);
 	return cursor_take_number(&cursor, 2);
+}
+
+/* Reads the description of a table's columns, and gives the form of the paths, or 0. */
+static uint64_t take_path_form(struct cursor *header, unsigned *columns)
+{
+	uint64_t path_form = 0;
+	*columns = cursor_take_number(header, 1);
+	for (unsigned i = 0; i < *columns; i++) {
+		uint64_t content = cursor_take_leb128(header), form = cursor_take_leb128(header);
+		if (content == DW_LNCT_path)
+			path_form = form;
+	}
+	return path_form;
+}
+
+static bool tables_have_paths(struct cursor header, size_t offset_size)
+{
+	cursor_skip(&header, 2 + offset_size + 5); /* up to opcode_base */
+	cursor_skip(&header, cursor_take_number(&header, 1) - 1);
+	unsigned columns;
+	uint64_t form = take_path_form(&header, &columns), count = cursor_take_leb128(&header);
+	if (!form || columns != 1 || !count)
+		return false;
+	for (; count && header.left; count--)
+		cursor_skip(&header, form == DW_FORM_string
+					     ? strnlen((const char *)header.at, header.left) + 1
+					     : offset_size);
+	return take_path_form(&header, &columns) != 0;
+}
+
+bool line_program_is_sound(struct debug_info *info, Dwarf_Die unit)
+{
+	uint64_t offset;
+	size_t offset_size;
+	if (!LIBDWARF_IS_OLD || !entry_number(info, unit, DW_AT_stmt_list, &offset))
+		return true;
+	struct cursor header = open_program(info, offset, &offset_size);
+	uint64_t version = cursor_take_number(&header, 2);
+	if (version < 5 || (version == 5 && tables_have_paths(header, offset_size)))
+		return true;
+	debug_info_note_damage(info, ".debug_line is damaged");
+	return false;
 }
 
 void line_program_find_initial_rows(struct debug_info *info, uint64_t offset, bool *is_initial,

@@ -1,4 +1,4 @@
-/* Two facts about a line program that libdwarf does not give, or gives wrongly. */
+/* Facts about a line program that libdwarf does not give, or gives wrongly. */
 #ifndef BINARY_DWARF_LINE_PROGRAM_H
 #define BINARY_DWARF_LINE_PROGRAM_H
 
@@ -6,6 +6,12 @@
 
 /* The version of the program at @offset in .debug_line, or 0. libdwarf would run it to tell. */
 unsigned line_program_version(struct debug_info *info, uint64_t offset);
+
+/*
+ * Whether libdwarf may be given the program of @unit; if not, the damage is noted. Version 20210528
+ * follows a wild pointer if a DWARF 5 header describes directories or files without their paths.
+ */
+bool line_program_is_sound(struct debug_info *info, Dwarf_Die unit);
 
 /*
  * Sets the flags of those rows, out of @count, that come before their sequence names a file. Their

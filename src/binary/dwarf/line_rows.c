@@ -105,7 +105,7 @@ enum of_status locate_by_line_rows(struct locator *locator, Dwarf_Die unit, stru
 	Dwarf_Small table_count;
 	Dwarf_Line *rows;
 	Dwarf_Signed count;
-	if (!is_needed ||
+	if (!is_needed || !line_program_is_sound(info, unit) ||
 	    !debug_info_found(
 		    info, dwarf_srclines_b(unit, &version, &table_count, &table, &info->error)) ||
 	    !debug_info_found(info,
