@@ -19,13 +19,13 @@ setup_suite() {
 	for name in app other anonymous anonymous-other; do
 		split $name
 	done
-	coverage_json app | jq .functions >app.json
+	coverage_json app | jq '.functions | map(del(.module))' >app.json
 }
 
 # expect_whole_answer BINARY [OPTION...]: the same functions and lines as app has.
 expect_whole_answer() {
 	expect_status 0 coverage_json "$@"
-	jq .functions stdout >functions.json
+	jq '.functions | map(del(.module))' stdout >functions.json
 	expect_same_file functions.json "$SUITE/app.json"
 }
 

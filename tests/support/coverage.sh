@@ -35,7 +35,7 @@ trace_of() {
 
 # coverage_json BINARY [OPTION...]: its coverage, if only main had run.
 coverage_json() {
-	trace_of app main | orderfile coverage --format json -b "$@" -
+	trace_of "$1" main | orderfile coverage --format json -b "$@" -
 }
 
 # dwarfdump_positions BINARY: ADDRESS FILE:LINE for each definition that has code.

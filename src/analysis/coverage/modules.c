@@ -43,9 +43,12 @@ static enum of_status is_namesake(struct coverage *coverage, struct coverage_mod
 	*out = false;
 	if (module_is_build(recorded, binary))
 		return OF_OK;
+	const struct function *function = &binary->functions.items[pairing->function];
+	/* The name of a listing says nothing about its program. */
+	bool is_listed_in_place = !binary->elf && ran->address == function->address;
 	if (pairing->trust == TRUST_SIZES && ran->size)
-		*out = ran->size != binary->functions.items[pairing->function].size ||
-		       (text_equals(ran->name, "main") &&
+		*out = ran->size != function->size ||
+		       (text_equals(ran->name, "main") && !is_listed_in_place &&
 			module_likeness_to(recorded, binary) < ALIKE_IN_STEM);
 	return *out ? OF_OK : have_other_sources(coverage, module, pairing, out, err);
 }
