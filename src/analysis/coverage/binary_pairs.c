@@ -1,10 +1,12 @@
 /* Pairs the functions of two builds of a module, as `patch` does. */
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "analysis/coverage/comparison.h"
 #include "analysis/coverage/successors.h"
 #include "binary/builder.h"
 #include "names/lookup/match.h"
+#include "names/symbol.h"
 
 #define MOST_NAMESAKES 1000
 
@@ -13,6 +15,8 @@ struct old_module {
 	const struct baseline_function *first, *end;
 	const struct coverage_module *now;
 	index_array times_run; /* by the identity of a match */
+	bool *has_namesake;    /* by function of the new binary; it errs towards true */
+	uint32_t likely;       /* the function after the latest that was found unchanged */
 };
 
 /* The matcher tells a renamed function from a new one by the names and sizes of the old build. */
@@ -89,19 +93,67 @@ static uint32_t find_namesake_by_source(const struct coverage_module *module,
 	return best;
 }
 
+static enum of_status flag_namesakes(struct old_module *old, struct of_error *err)
+{
+	const struct binary *binary = old->now->module.binary;
+	TRY(ALLOCATE(old->has_namesake, binary->functions.count, err));
+	for (size_t i = 1; i < binary->use_count; i++)
+		if (binary->uses[i - 1].digest == binary->uses[i].digest)
+			old->has_namesake[binary->uses[i - 1].function] =
+				old->has_namesake[binary->uses[i].function] = true;
+	return OF_OK;
+}
+
+static bool is_unchanged(const struct old_module *old, const struct function *then, uint32_t index)
+{
+	const struct binary *binary = old->now->module.binary;
+	if (index >= binary->functions.count || old->has_namesake[index])
+		return false;
+	const struct function *now = &binary->functions.items[index];
+	if (now->kind != CODE_FUNCTION || now->size != then->size ||
+	    now->alias_count != then->alias_count || !text_equals(now->file, then->file) ||
+	    name_is_full_lto_file(now->file))
+		return false;
+	for (uint32_t i = 0; i < now->alias_count; i++)
+		if (!text_equals(now->aliases[i], then->aliases[i]) ||
+		    strchr(then->aliases[i], '.'))
+			return false;
+	return true;
+}
+
+/*
+ * Nearly all functions keep their names, size and file, have no suffix that a link could deal out
+ * anew, and follow the same neighbour. The matcher would say the same of them at thrice the cost.
+ */
+static uint32_t find_unchanged(struct old_module *old, const struct function *then)
+{
+	uint32_t index = old->likely;
+	if (!is_unchanged(old, then, index)) {
+		const struct name_use *use = binary_find_name(old->now->module.binary, then->name);
+		index = use ? use->function : NO_INDEX;
+		if (!is_unchanged(old, then, index))
+			return NO_INDEX;
+	}
+	old->likely = index + 1;
+	return index;
+}
+
 static enum of_status pair_module(struct comparison *comparison, struct old_module *old,
 				  struct of_error *err)
 {
 	AUTO(binary) struct binary *old_binary = NULL;
 	TRY(make_old_binary(old, &old_binary, err));
+	TRY(flag_namesakes(old, err));
 	AUTO(matcher) struct matcher *matcher = NULL;
 	TRY(matcher_create(old->now->module.binary,
 			   &(struct match_options){.old_binary = old_binary}, &matcher, err));
 	for (const struct baseline_function *function = old->first; function < old->end;
 	     function++) {
-		uint32_t namesake = find_namesake_by_source(old->now, &function->row);
-		struct match match = {.functions = &namesake, .count = 1};
-		if (namesake == NO_INDEX)
+		uint32_t found = find_unchanged(old, &function->function);
+		if (found == NO_INDEX)
+			found = find_namesake_by_source(old->now, &function->row);
+		struct match match = {.functions = &found, .count = 1};
+		if (found == NO_INDEX)
 			TRY(matcher_find(matcher, &function->function, &match, err));
 		if (match.count)
 			TRY(note_match(comparison, old, function, &match, err));
@@ -111,7 +163,8 @@ static enum of_status pair_module(struct comparison *comparison, struct old_modu
 
 static void old_module_deinit(struct old_module *old)
 {
-	memory_free_at(&old->times_run.items);
+	free(old->times_run.items);
+	free(old->has_namesake);
 }
 
 enum of_status pair_binary_functions(struct comparison *comparison, struct of_error *err)
