@@ -1,12 +1,13 @@
 # shellcheck shell=sh
 # Coverage by source function, against what an instrumented and unoptimised build says.
-# Each *_functions prints a line for each function: FILE:WHICH, a tab, and 1 if it ran or else 0.
+# Each *_functions prints a line for each function: DIRECTORY/FILE:WHICH, a tab, and 1 if it ran or else 0.
 # WHICH is the name for C, where one macro call may define several, and otherwise the line.
 
-# gcov_functions name|line DIRECTORY: from the .gcda files there.
+# gcov_functions name|line DIRECTORY [PREFIX]: from the .gcda files there, for sources under PREFIX.
 gcov_functions() {
-	gcov --json-format --stdout "$2"/*.gcda 2>/dev/null | jq -r --arg by "$1" '
-		.files[] | (.file | sub(".*/"; "")) as $file | .functions[] |
+	gcov --json-format --stdout "$2"/*.gcda 2>/dev/null | jq -r --arg by "$1" --arg prefix "${3:-}" '
+		.files[] | select(.file | startswith($prefix)) |
+		(.file | split("/")[-2:] | join("/")) as $file | .functions[] |
 		"\($file):\(if $by == "name" then .name else .start_line end)\t\(.execution_count > 0)"' |
 		join_instances
 }
@@ -14,7 +15,7 @@ gcov_functions() {
 # llvm_cov_functions PROGRAM PROFDATA
 llvm_cov_functions() {
 	"${LLVM_COV:-llvm-cov}" export "$1" --instr-profile "$2" | jq -r '.data[0].functions[] |
-		"\(.filenames[0] | sub(".*/"; "")):\(.regions[0][0])\t\(.count > 0)"' | join_instances
+		"\(.filenames[0] | split("/")[-2:] | join("/")):\(.regions[0][0])\t\(.count > 0)"' | join_instances
 }
 
 # our_functions name|line OPTION...
@@ -22,7 +23,7 @@ our_functions() {
 	our_key=$1
 	shift
 	orderfile coverage --unit source --format json "$@" | jq -r --arg by "$our_key" '.functions[] |
-		select(.file) | "\(.file | sub(".*/"; "")):\(.[$by])\t\(.covered == true)"' |
+		select(.file) | "\(.file | split("/")[-2:] | join("/")):\(.[$by])\t\(.covered == true)"' |
 		join_instances
 }
 
@@ -31,14 +32,15 @@ join_instances() {
 		sort
 }
 
-# compare_with_oracle ORACLE OURS: sets RAN, the number that the oracle saw run; FOUND, the
-# percentage of those that we call run; and WRONG, the percentage of those we call run that did not.
-# The oracle knows nothing of code that was not instrumented, so that is in neither.
+# compare_with_oracle ORACLE OURS: sets RAN, the number that the oracle saw run, and three
+# percentages. Of those, we call FOUND run and have no row for ABSENT. Of those that we call run,
+# WRONG did not. The oracle knows nothing of code that was not instrumented, so that is left out.
 compare_with_oracle() {
-	read -r RAN FOUND WRONG <<-EOF
+	read -r RAN FOUND ABSENT WRONG <<-EOF
 		$(awk -F '\t' 'NR == FNR { oracle[$1] = $2; ran += $2; next }
-			$2 && $1 in oracle { found += oracle[$1]; claimed++ }
-			END { printf "%d %.1f %.2f", ran, 100 * found / ran, 100 - 100 * found / claimed }' "$1" "$2")
+			$1 in oracle { present += oracle[$1]; found += $2 && oracle[$1]; claimed += $2 }
+			END { printf "%d %.1f %.1f %.2f", ran, 100 * found / ran, 100 - 100 * present / ran,
+				100 - 100 * found / claimed }' "$1" "$2")
 	EOF
-	export RAN FOUND WRONG
+	export RAN FOUND ABSENT WRONG
 }

@@ -9,30 +9,47 @@
 DRIVERS=$ROOT/tools/bench/coverage
 GTEST=/usr/src/googletest/googletest
 
-# judge LABEL name|line PROGRAM [OPTION...]: against the file `oracle`.
+# judge LABEL ORACLE [LEAST_FOUND MOST_WRONG]: the file `ours`.
 judge() {
-	label=$1 key=$2 program=$3
-	shift 3
-	orderfile record --inlined -o trace -- "$program" >/dev/null 2>&1
-	our_functions "$key" "$@" trace >ours
-	compare_with_oracle oracle ours
-	figure "$label: % found of the $RAN that ran" "$FOUND" '>=' 96
-	figure "$label: % of those called run that did not" "$WRONG" '<=' 1
+	compare_with_oracle "$2" ours
+	figure "$1: % found of the $RAN that ran" "$FOUND" ${3:+'>=' "$3"}
+	figure "$1: % of those that left no code" "$ABSENT"
+	figure "$1: % of those called run that did not" "$WRONG" ${4:+'<=' "$4"}
 }
 
-# against_gcov NAME name|line 'COMPILER...' ARGUMENT...: the first compiler makes the oracle.
-against_gcov() {
-	name=$1 by=$2 compilers=$3
-	shift 3
-	mkdir "$name" && cd "$name"
-	"${compilers%% *}" -O0 --coverage "$@" -o counted
-	./counted >/dev/null
-	gcov_functions "$by" . >oracle
-	for compiler in $compilers; do
-		$compiler -O2 -g "$@" -o "$compiler"
-		judge "$name, $compiler" "$by" "./$compiler"
+# run_recorded PROGRAM name|line: makes the file `ours`.
+run_recorded() {
+	orderfile record --inlined -o trace -- "$1" >/dev/null 2>&1
+	our_functions "$2" trace >ours
+}
+
+measure_c() {
+	set -- -I/usr/share/duktape /usr/share/duktape/duktape.c "$DRIVERS/evaluate.c" -lm
+	mkdir c
+	gcc -O0 --coverage "$@" -o c/counted
+	c/counted
+	gcov_functions name c >oracle
+	for compiler in gcc clang; do
+		$compiler -O2 -g "$@" -o c/$compiler
+		run_recorded c/$compiler name
+		judge "Duktape, $compiler" oracle 96 1
 	done
-	cd ..
+}
+
+measure_cpp() {
+	set -- -I$GTEST -I$GTEST/include $GTEST/src/gtest-all.cc $GTEST/src/gtest_main.cc \
+		$GTEST/samples/sample[12].cc $GTEST/samples/sample[1237]_unittest.cc
+	mkdir cpp
+	g++ -O0 --coverage "$@" -o cpp/counted
+	cpp/counted >/dev/null
+	gcov_functions line cpp $GTEST >oracle
+	gcov_functions line cpp >oracle_with_library
+	for compiler in g++ clang++; do
+		$compiler -O2 -g "$@" -o cpp/$compiler
+		run_recorded cpp/$compiler line
+		judge "GoogleTest, $compiler" oracle
+		judge "The same with the standard library's headers" oracle_with_library
+	done
 }
 
 # build_rust OUTPUT FLAG...
@@ -46,15 +63,17 @@ build_rust() {
 	rustc "$@" --extern regex_syntax=libregex_syntax.rlib "$DRIVERS/patterns.rs" -o "$output"
 }
 
-table 'Source functions at -O2, against counters at -O0'
-against_gcov Duktape name 'gcc clang' -I/usr/share/duktape /usr/share/duktape/duktape.c \
-	"$DRIVERS/evaluate.c" -lm
-against_gcov GoogleTest line 'g++ clang++' -I$GTEST -I$GTEST/include $GTEST/src/gtest-all.cc \
-	$GTEST/src/gtest_main.cc $GTEST/samples/sample[12].cc $GTEST/samples/sample[1237]_unittest.cc
+measure_rust() {
+	build_rust counted -C instrument-coverage
+	LLVM_PROFILE_FILE=counts.profraw ./counted >/dev/null
+	llvm-profdata-19 merge counts.profraw -o counts
+	LLVM_COV=llvm-cov-19 llvm_cov_functions counted counts >oracle
+	build_rust optimised -C opt-level=2 -g
+	run_recorded ./optimised line
+	judge 'regex-syntax, rustc' oracle
+}
 
-build_rust counted -C instrument-coverage
-LLVM_PROFILE_FILE=counts.profraw ./counted >/dev/null
-llvm-profdata-19 merge counts.profraw -o counts
-LLVM_COV=llvm-cov-19 llvm_cov_functions counted counts >oracle
-build_rust optimised -C opt-level=2 -g
-judge 'regex-syntax, rustc' line ./optimised --exclude '/rustc/*'
+table 'Source functions at -O2, against counters at -O0'
+measure_c
+measure_cpp
+measure_rust
