@@ -67,7 +67,8 @@ test_coverage_and_report() {
 }
 
 test_coverage_of_a_tree_by_source_function() {
-	set -- --shipped "$SUITE/ordered" --unit source --remap "$SUITE=src"
+	gcc -g "$SUITE/app.c" -o shipped -Wl,--build-id=uuid
+	set -- --shipped shipped --unit source --remap "$SUITE=src"
 	orderfile coverage "$@" --format json -o old.json "$SUITE/one.trace"
 	echo first >flaky
 	expect_survival coverage "$@" --baseline old.json --flaky flaky --fail-on-regression \

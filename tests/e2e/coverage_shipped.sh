@@ -100,6 +100,21 @@ test_file_that_was_linked_again_for_installing_ran_itself() {
 	done
 }
 
+test_other_program_or_older_build_with_the_same_name_is_not_the_shipped_file() {
+	mkdir stage
+	echo 'int main(void) { return 0; }' | tee real.c >fake.c
+	gcc -g real.c -o stage/app
+	gcc -g fake.c -o app
+	orderfile record -o trace -- ./app
+	expect_status 0 orderfile coverage --shipped stage --format json trace
+	expect_modules 'stage/app 0/2'
+
+	echo 'int main(int count, char **words) { return count - 1; }' >real.c
+	gcc -g real.c -o app
+	expect_status 1 orderfile coverage --shipped app --fail-under 1 trace
+	expect_text stderr 'app: nothing shows'
+}
+
 test_bad_uses_are_refused() {
 	build_host
 	record_host trace

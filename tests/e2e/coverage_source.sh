@@ -96,6 +96,9 @@ test_without_debug_information_nothing_is_said_never_to_have_run() {
 	cover 0 -b app "$SUITE/plain.trace"
 	expect_rows .unknown idle
 	expect_text stderr 'debug information is lacking'
+	orderfile coverage --unit source --format json -o old.json "$SUITE/inlined.trace"
+	cover 1 -b app --baseline old.json --fail-on-regression "$SUITE/inlined.trace"
+	expect_text stderr 'nothing shows that the inlined functions'
 }
 
 test_copies_are_joined_and_namesakes_are_not() {

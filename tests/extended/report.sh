@@ -336,4 +336,15 @@ test_failure_leaves_the_old_report() {
 	expect_lines report.html old
 }
 
+test_shipped_files_count_whether_or_not_they_ran() {
+	mkdir stage
+	cp "$SUITE/app" stage
+	part spare 2 >spare.c
+	compile stage/libspare.so -shared -fPIC spare.c
+	show --shipped stage "$SUITE/start.trace"
+	expect_page 'cells("#coverage table", 0)' '["stage/app","stage/libspare.so"]'
+	expect_page 'texts("#coverage td").filter(text => text.startsWith("spare_")).sort()' \
+		'["spare_1","spare_2"]'
+}
+
 run_tests "$@"

@@ -95,6 +95,9 @@ static enum of_status sum_up_baseline(struct history *history, const struct comp
 						   old->source.file))
 				continue;
 			TRY(ARRAY_PUSH(changes->lists[CHANGE_REMOVED], old, err));
+			if (successor != NO_INDEX && has_run(old->state) && old->source.line &&
+			    coverage->modules.items[successor].lacks_debug_info)
+				changes->unverifiable = &coverage->modules.items[successor];
 		} else if (has_run(old->state) && history->past[heir] < PAST_RAN) {
 			counted.state = RUN_NEVER;
 		}

@@ -19,6 +19,9 @@ struct coverage_changes {
 	coverage_function_list lists[CHANGE_KIND_COUNT];
 	/* Modules that no longer run, although each of their functions still does elsewhere. */
 	index_array idle_modules;
+	/* A module that may still have functions which ran, and seem removed for lack of its debug
+	 * information. */
+	const struct coverage_module *unverifiable;
 
 	bool has_flaky_list;
 	coverage_function_list flaky; /* no longer covered, and excused by that list */

@@ -56,6 +56,7 @@ struct coverage_module {
 	const char *title;    /* the binary as the user named it, or else the module's path */
 	struct coverage_totals totals;
 	bool ran_itself;
+	bool lacks_debug_info; /* so its inlined functions have no rows; only in the source unit */
 	bool has_credit_by_code; /* from a test program whose inlined copies are not known */
 	const bool *recorded;	 /* by module of the traces: whether it is this one; or NULL */
 	/* By function of the binary: */

@@ -62,6 +62,11 @@ static enum of_status judge_regressions(struct coverage_verdict *verdict,
 					const struct coverage_changes *changes, uint64_t most,
 					struct of_error *err)
 {
+	if (changes->unverifiable)
+		TRY(ADD_FAILURE(verdict, err,
+				"%s: without its debug information, nothing shows that the inlined "
+				"functions of the baseline still run",
+				changes->unverifiable->title));
 	size_t count = coverage_regression_count(changes);
 	if (count <= most)
 		return OF_OK;

@@ -16,13 +16,6 @@ struct review {
 	bool is_users_pick;
 };
 
-static const char *source_of_main(const struct binary *binary,
-				  const struct source_position *sources)
-{
-	const struct name_use *use = binary_find_name(binary, "main");
-	return use ? sources[use->function].file : NULL;
-}
-
 static bool is_own_function(const struct function *function)
 {
 	return function->kind == CODE_FUNCTION && function->name[0] != '\0' &&

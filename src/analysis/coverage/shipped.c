@@ -59,8 +59,9 @@ static enum of_status find_runs(struct shipping *shipping, const struct binary *
 			*original = build->binary;
 		}
 		ARRAY_EACH (module, build->modules)
-			if (is_same ||
-			    paths_are_one_file(catalog->modules.items[*module].path, layout->path))
+			if (is_same || (!build->module->build_id &&
+					paths_are_one_file(catalog->modules.items[*module].path,
+							   layout->path)))
 				shipping->trusts[*module] = TRUST_NAMES;
 	}
 	return OF_OK;
@@ -102,29 +103,75 @@ static enum of_status find_symbols(struct shipping *shipping, const struct tree_
 	return try_file(shipping, file->path, shipping->opening->debug_file, binary, cause);
 }
 
+static bool has_function_like(const struct binary *binary, const struct function *function)
+{
+	if (function->kind != CODE_FUNCTION)
+		return true;
+	for (const struct name_use *use = binary_find_name(binary, function->name); use;
+	     use = binary_next_use(binary, use))
+		if (!function->size ||
+		    binary->functions.items[use->function].size == function->size)
+			return true;
+	return false;
+}
+
+/* Another link of the same objects has the same functions, and its `main` from the same source. */
+static enum of_status is_relink(struct coverage *coverage, struct recorded_build *build,
+				const struct binary *binary, bool *out, struct of_error *err)
+{
+	const struct catalog *catalog = &coverage->builds.profile->catalog;
+	*out = true;
+	ARRAY_EACH (symbol, build->symbols)
+		*out = *out && has_function_like(binary, &catalog->symbols.items[*symbol].function);
+	if (*out)
+		TRY(recorded_build_read_sources(&coverage->builds, build, &coverage->options.remaps,
+						err));
+	const char *theirs =
+		*out && build->binary ? source_of_main(build->binary, build->sources) : NULL;
+	if (!theirs)
+		return OF_OK;
+	struct coverage_module shipped = {.module.binary = binary};
+	TRY(coverage_read_sources(coverage, &shipped, err));
+	const char *ours = source_of_main(binary, shipped.sources);
+	*out = !ours || text_equals(ours, theirs);
+	return OF_OK;
+}
+
+static bool is_closest_in_name(const struct shipping *shipping, const struct module *module,
+			       const struct tree_file *file)
+{
+	unsigned likeness = module_likeness(module, &(struct module){.path = file->path});
+	if (likeness < ALIKE_IN_NAME)
+		return false;
+	ARRAY_EACH (rival, shipping->tree.files)
+		if (rival != file &&
+		    module_likeness(module, &(struct module){.path = rival->path,
+							     .build_id = rival->build_id}) >=
+			    likeness)
+			return false;
+	return true;
+}
+
 /*
  * libtool links a file again when it installs it. Such a file is compared function by function, as
- * a test program is. If the build tree is gone, only names and sizes are left to go by.
+ * a test program is. If the build tree is gone, only the names and sizes are left to go by.
  */
-static enum of_status find_relinks(struct shipping *shipping, const struct binary *binary,
-				   const char *path, struct of_error *err)
+static enum of_status find_relinks(struct shipping *shipping, const struct tree_file *file,
+				   const struct binary *binary, struct of_error *err)
 {
-	struct module shipped = {.path = path};
-	ARRAY_EACH (build, shipping->coverage->builds.list)
-		if (shipping->trusts[build->modules.items[0]] != TRUST_NONE)
-			return OF_OK;
 	ARRAY_EACH (build, shipping->coverage->builds.list) {
-		unsigned likeness = module_likeness(build->module, &shipped);
-		bool is_closest = likeness >= ALIKE_IN_NAME;
-		for (size_t i = 0; is_closest && i < shipping->tree.files.count; i++) {
-			const struct tree_file *file = &shipping->tree.files.items[i];
-			struct module rival = {.path = file->path, .build_id = file->build_id};
-			is_closest = file->path == path ||
-				     module_likeness(build->module, &rival) < likeness;
-		}
-		if (!is_closest)
+		if (shipping->trusts[build->modules.items[0]] != TRUST_NONE ||
+		    !is_closest_in_name(shipping, build->module, file))
 			continue;
-		TRY(recorded_build_open(&shipping->coverage->builds, build, err));
+		bool is_same;
+		TRY(is_relink(shipping->coverage, build, binary, &is_same, err));
+		if (!is_same) {
+			warnings_add(shipping->coverage->warnings,
+				     "%s: nothing shows it to be the %s that was recorded, which "
+				     "counts as a test program; record the build that ships",
+				     file->path, build->module->path);
+			continue;
+		}
 		build->relinked_as = binary;
 		for (size_t i = 0; !build->binary && i < build->modules.count; i++)
 			shipping->trusts[build->modules.items[i]] = TRUST_SIZES;
@@ -150,7 +197,7 @@ static enum of_status add_file(struct shipping *shipping, const struct tree_file
 		return FAIL_NO_MEMORY(err);
 	if (!binary)
 		return coverage_add_unreadable(coverage, file->path, cause.message, err);
-	TRY(find_relinks(shipping, binary, file->path, err));
+	TRY(find_relinks(shipping, file, binary, err));
 	if (refuse_bare_addresses(shipping->profile, shipping->trusts, binary, &cause) != OF_OK)
 		return coverage_add_unreadable(coverage, file->path, cause.message, err);
 	const char *path;

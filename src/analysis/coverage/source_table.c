@@ -349,6 +349,7 @@ static enum of_status add_module(struct joiner *joiner, uint32_t index, struct o
 	TRY(add_described(joiner, &joined, &described, err));
 	if (coverage->options.unit != COUNTS_SOURCE_FUNCTIONS)
 		return OF_OK;
+	module->lacks_debug_info = is_blind;
 	if (is_blind)
 		warnings_add(coverage->warnings,
 			     "%s: debug information is lacking, so what was inlined cannot be "

@@ -127,7 +127,7 @@ function moduleTable(modules)
 {
 	/** @type {Column<ModuleTotals>[]} */
 	const columns = [
-		nameColumn("Shipped file", item => item.module),
+		nameColumn("File", item => item.module),
 		numberColumn("Functions", item => item.functions),
 		numberColumn("Ran", item => coveredShare(item.covered, item.functions), shareBar),
 		numberColumn("Only in tests", item => item.only_in_tests ?? 0),
@@ -168,7 +168,7 @@ async function addCoverage(coverage, runCount)
 			note: `in ${counted(functions - covered, "function")}`
 		},
 	]));
-	if (coverage.modules.length > 1)
+	if (coverage.modules.length > 1 || coverage.modules[0].only_in_tests)
 		section.append(moduleTable(coverage.modules));
 
 	/** @type {[SourceFile[], FunctionTable]} */
