@@ -18,7 +18,7 @@ struct entries {
 /* Stands among section names for the `.text` of crt1.o, which holds `_start`. */
 extern const char entry_point_section[];
 
-/* Fills in a zeroed @entries. If @sections have a map, what cannot move alone is left out. */
+/* Appends to @entries. If @sections have a map, what cannot move alone is left out. */
 enum of_status entries_init(struct entries *entries, const struct sections *sections,
 			    const index_array *functions, bool by_symbol, struct of_error *err);
 void entries_deinit(struct entries *entries);

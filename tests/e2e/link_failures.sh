@@ -71,6 +71,34 @@ test_failed_check_keeps_the_old_output() {
 	test ! -e new
 }
 
+test_failed_check_keeps_the_files_that_describe_the_old_output() {
+	mkdir work
+	write_app_order
+	echo 'gone1 gone2 gone3 run' | tr ' ' '\n' >stale.order
+	set -- gcc -no-pie -g -gsplit-dwarf -fstack-usage -ffunction-sections "$SOURCES/main.c" \
+		"$SOURCES/app.c" "$SOURCES/parts.c" -o work/app \
+		-Wl,--out-implib,work/app.lib,-Map,work,--dependency-file=work/app.d
+	expect_status 1 orderfile link --order stale.order -- "$@"
+	expect_equal "$(ls -A work)" ''
+	link_app "$@" -O2
+	cksum work/* >before
+	stat -c '%n %y' work/* >>before
+	expect_text before app.lib app.map app.d app-main.dwo app-main.su
+	expect_status 1 orderfile link --order stale.order -- "$@"
+	cksum work/* >after
+	stat -c '%n %y' work/* >>after
+	expect_same_file after before
+}
+
+test_step_that_only_specs_keep_from_linking_runs_untouched() {
+	copy_app
+	printf '*link:\n-r\n' >partial.specs
+	link_app gcc -nostdlib -no-pie -specs=partial.specs app.o parts.o -o joined.o
+	expect_empty stderr
+	readelf -h joined.o >header
+	expect_text header 'REL (Relocatable'
+}
+
 test_too_many_missing_names_fail_the_link() {
 	prepare_old_output
 	printf '%s\n' gone1 gone2 gone3 >>app.order

@@ -51,6 +51,33 @@ test_response_files_nest_and_quote() {
 	done
 }
 
+test_response_file_is_passed_on_as_it_was_written() {
+	copy_app
+	cat >keeping-cc <<-'END'
+		#!/bin/sh
+		for argument; do
+			case $argument in @*) cp "${argument#@}" seen ;; esac
+		done
+		exec gcc "$@"
+	END
+	chmod +x keeping-cc
+	printf '%s\n' "main.o '-Wl,-rpath,/a\\b'  -s" '"-Wl,-rpath,/c\d" app.o parts.o' >arguments
+	link_app ./keeping-cc @arguments -o app
+	sed 's/ -s$/ "-Wl,-S"/' arguments >expected
+	expect_same_file seen expected
+}
+
+test_response_file_may_be_a_pipe() {
+	copy_app
+	mkfifo pipe
+	echo 'main.o app.o parts.o -o app' >pipe &
+	link_app clang @pipe
+	expect_app_ordered app
+	echo "-c $SOURCES/main.c -o new.o" >pipe &
+	link_app clang @pipe
+	test -s new.o
+}
+
 test_archives_gc_wrap_and_fatal_warnings() {
 	copy_app
 	gcc -ffunction-sections -c "$SOURCES/wrap.c"

@@ -4,6 +4,8 @@
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../support/link.sh
 . "$ROOT/tests/support/link.sh"
+# shellcheck source=../support/differential.sh
+. "$ROOT/tests/support/differential.sh"
 
 setup_suite() {
 	cat >firmware.c <<-'EOF'
@@ -131,6 +133,36 @@ test_other_ways_to_take_all_functions() {
 		link_both bfd -T script.ld
 		expect_unmoved _start
 	done
+}
+
+test_code_stays_between_its_symbols_in_any_spelling() {
+	for statement in '*(.text .text.[_0-9A-Za-df-rt-z]* .text.s[_0-9A-Za-su-z]*)' '*.o(.text .text.*)' \
+		'*(.text .text.?*)' 'KEEP(*(SORT_BY_ALIGNMENT(.text*)))'; do
+		echo "SECTIONS { .head 0x100000 : { LONG(0) } .text : { *(.text.hot.*) *(.text.unlikely.*)
+			_stext = .; $statement _etext2 = .; } .bss : { *(.bss*) } }" >script.ld
+		for linker in $LINKERS; do
+			link_both "$linker" -T script.ld
+			expect_enclosed ordered _stext _etext2 run three one two
+		done
+	done
+}
+
+test_order_that_would_take_code_from_between_its_symbols_is_refused() {
+	echo 'SECTIONS { .head 0x100000 : { LONG(0) } .text : { _stext = .; *firmware.o(.text*)
+		_etext2 = .; *ram.o(.text*) *boot.o(.text*) } .bss : { *(.bss*) } }' >script.ld
+	printf '%s\n' run three one >app.order
+	expect_status 2 orderfile link --order app.order -- ld.bfd -T script.ld "$SUITE"/*.o -o app
+	expect_text stderr 'other side of the symbol _stext'
+	[ ! -e app ]
+}
+
+test_script_finds_the_inputs_beside_it() {
+	mkdir sdk
+	cp "$SUITE/ram.o" sdk/extra.o
+	echo 'INPUT(extra.o) SECTIONS { .text : { *(.text.hot.*) *(.text*) } }' >sdk/script.ld
+	printf '%s\n' run three one >app.order
+	link_app ld.lld -T sdk/script.ld "$SUITE/firmware.o" "$SUITE/boot.o" -o app
+	expect_run app run three one
 }
 
 test_search_path_of_the_compiler_comes_before_that_of_the_linker() {

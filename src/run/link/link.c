@@ -16,6 +16,7 @@
 #include "run/link/dependency_file.h"
 #include "run/link/files.h"
 #include "run/link/outputs.h"
+#include "run/link/respelling.h"
 #include "run/link/runner.h"
 #include "run/link/strip.h"
 #include "run/link/verdict.h"
@@ -47,8 +48,8 @@ static const char *output_of(const struct driver *driver)
 
 static bool has_lto(const struct driver *driver)
 {
-	return link_traits(&driver->toolchain) & TRAIT_LTO || driver->forecast.has_gcc_lto ||
-	       driver->forecast.has_bitcode;
+	return link_traits(&driver->toolchain) & TRAIT_LTO ||
+	       driver->forecast.objects.has_gcc_lto || driver->forecast.objects.has_bitcode;
 }
 
 static void note_cost_of_lto(struct driver *driver)
@@ -118,41 +119,12 @@ static enum of_status direct_by_forecast(struct driver *driver, struct of_error 
 	return direct_linker(driver, &entries, err);
 }
 
-/* With no place for the order in the user's script, code in its other output sections stays there.
- */
-static enum of_status choose_functions(const struct driver *driver, index_array *functions,
-				       struct of_error *err)
-{
-	const struct binary *binary = driver->outcome->binary;
-	bool keeps_to_text = driver->scripts.first_path && !driver->scripts.host &&
-			     !driver->toolchain.linker->list_options;
-	ARRAY_EACH (index, driver->outcome->resolved.functions) {
-		const struct section *output =
-			keeps_to_text ? binary_section_of(binary, &binary->functions.items[*index])
-				      : NULL;
-		if (!output || text_after(output->name, ".text"))
-			TRY(ARRAY_PUSH(*functions, *index, err));
-	}
-	return OF_OK;
-}
-
-/* Spells the order for the last output, by the outcome's map if there is one. */
 static enum of_status direct_by_output(struct driver *driver, struct of_error *err)
 {
-	const struct linker *linker = driver->toolchain.linker;
-	SCOPED(sections) struct sections sections = {0};
-	struct section_evidence evidence = {.map = driver->outcome->map};
-	TRY(sections_init(&sections, driver->outcome->binary, &evidence, err));
-	AUTO_FREE index_array functions = {0};
-	TRY(choose_functions(driver, &functions, err));
+	struct respelling respelling = {&driver->outcome->resolved, driver->outcome->map,
+					&driver->forecast, &driver->scripts};
 	SCOPED(link_entries) struct link_entries entries = {0};
-	if (linker->moves_by_symbol)
-		TRY(entries_init(&entries.symbols, &sections, &functions, true, err));
-	if (directions_need_sections(&driver->scripts, linker)) {
-		TRY(entries_init(&entries.sections, &sections, &functions, false, err));
-		TRY(forecast_add_initialisers(&driver->forecast, &sections, &entries.sections,
-					      err));
-	}
+	TRY(respell_order(&respelling, &entries, err));
 	return direct_linker(driver, &entries, err);
 }
 
@@ -211,17 +183,21 @@ static enum of_status repair_entries(struct driver *driver, struct of_error *err
 	size_t misspelt = verdict_count_misspelt(driver->outcome, &driver->forecast);
 	if (!misspelt && !(check->repaired && check->misplaced))
 		return OF_OK;
+	/* That spelling tells the next forecast which functions are cold. */
+	bool needs_spelling = !linker->moves_by_symbol && (!check->repaired || has_lto(driver));
+	const char *option = needs_spelling ? " --linker " : "";
+	const char *spelling = needs_spelling ? linker->formats->name : "";
 	if (check->repaired)
 		NOTE_NEXT_LINK(driver,
 			       "since %zu name%s of %s had to be repaired; to link once, update it "
-			       "with `orderfile patch`",
-			       check->repaired, plural(check->repaired), order);
+			       "with `orderfile patch%s%s`",
+			       check->repaired, plural(check->repaired), order, option, spelling);
 	else
 		NOTE_NEXT_LINK(
 			driver,
 			"since the names in %s did not tell %s how to move %zu function%s; to "
-			"link once, update it with `orderfile patch --linker %s`",
-			order, linker->name, misspelt, plural(misspelt), linker->formats->name);
+			"link once, update it with `orderfile patch%s%s`",
+			order, linker->name, misspelt, plural(misspelt), option, spelling);
 	if (driver->runner.map_path)
 		TRY(read_map(driver, err));
 	TRY(direct_by_output(driver, err));
@@ -355,11 +331,13 @@ static enum of_status drive(struct driver *driver, struct of_error *err)
 	TRY(check_linker(output_of(driver), linker, err));
 	TRY(refuse_own_order(output_of(driver), &toolchain->line, err));
 	TRY(script_survey_init(&driver->scripts, toolchain, err));
-	TRY(forecast_init(&driver->forecast, driver->request->order, toolchain, err));
+	bool needs_sections = !linker || directions_need_sections(&driver->scripts, linker);
+	TRY(forecast_init(&driver->forecast, driver->request->order, toolchain, needs_sections,
+			  err));
 	/* gcc needs no -flto on the link line to compile LTO objects. */
 	driver->runner.splits_functions =
 		!toolchain->command->runs_linker &&
-		(toolchain->command->traits & TRAIT_LTO || driver->forecast.has_gcc_lto);
+		(toolchain->command->traits & TRAIT_LTO || driver->forecast.objects.has_gcc_lto);
 	TRY(link_runner_prepare(&driver->runner, err));
 
 	if (linker && !script_survey_is_doubtful(&driver->scripts, linker))

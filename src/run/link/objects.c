@@ -1,16 +1,16 @@
+/* libelf reads no thin archives, and sets up every section of each member that it passes. */
 #include "run/link/objects.h"
 
 #include <ar.h>
 #include <fcntl.h>
-#include <gelf.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/id_table.h"
 #include "base/path.h"
 
 #define THIN_ARCHIVE_MAGIC "!<thin>\n"
-#define BITCODE_MAGIC "BC\xc0\xde"
 
 struct walk {
 	object_visitor *visit;
@@ -27,34 +27,6 @@ static void walk_deinit(struct walk *walk)
 	arena_deinit(&walk->arena);
 }
 
-static bool starts_with(Elf *file, const char *magic)
-{
-	size_t size = 0;
-	const char *bytes = elf_rawfile(file, &size);
-	return bytes && size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
-}
-
-static enum of_status visit_object(struct walk *walk, Elf *file, struct of_error *err)
-{
-	GElf_Ehdr header;
-	if (gelf_getehdr(file, &header))
-		return header.e_type == ET_REL ? walk->visit(walk->context, file, err) : OF_OK;
-	return starts_with(file, BITCODE_MAGIC) ? walk->visit(walk->context, NULL, err) : OF_OK;
-}
-
-static enum of_status visit_members(struct walk *walk, int descriptor, Elf *archive,
-				    struct of_error *err)
-{
-	enum of_status status = OF_OK;
-	Elf_Cmd next = ELF_C_READ_MMAP;
-	for (Elf *member; status == OF_OK && (member = elf_begin(descriptor, next, archive));) {
-		status = visit_object(walk, member, err);
-		next = elf_next(member);
-		elf_end(member);
-	}
-	return status;
-}
-
 /* One path a line, each with a slash at its end, and counted from the archive's directory. */
 static enum of_status add_listed_paths(struct walk *walk, const char *archive, const char *list,
 				       const char *end, struct of_error *err)
@@ -69,23 +41,25 @@ static enum of_status add_listed_paths(struct walk *walk, const char *archive, c
 	return OF_OK;
 }
 
-/* libelf does not read these. The member `//` has the paths, and only the index is before it. */
-static enum of_status add_thin_members(struct walk *walk, const char *path, Elf *archive,
-				       struct of_error *err)
+/* In a thin archive the member `//` has the paths, and only the index is before it. */
+static enum of_status visit_members(struct walk *walk, const struct object_file *archive,
+				    struct of_error *err)
 {
-	size_t size = 0;
-	const char *bytes = elf_rawfile(archive, &size);
-	for (size_t at = SARMAG; at + sizeof(struct ar_hdr) <= size;) {
-		const struct ar_hdr *header = (const struct ar_hdr *)(bytes + at);
+	bool is_thin = object_starts_with(archive, THIN_ARCHIVE_MAGIC);
+	for (size_t at = SARMAG; at + sizeof(struct ar_hdr) <= archive->size;) {
+		const struct ar_hdr *header = (const struct ar_hdr *)(archive->bytes + at);
 		char digits[sizeof header->ar_size + 1] = {0};
 		memcpy(digits, header->ar_size, sizeof header->ar_size);
-		size_t length = strtoull(digits, NULL, 10);
 		at += sizeof *header;
-		if (length > size - at)
+		struct object_file member = {NULL, archive->bytes + at, strtoull(digits, NULL, 10)};
+		if (member.size > archive->size - at)
 			break;
-		if (memcmp(header->ar_name, "// ", 3) == 0)
-			return add_listed_paths(walk, path, bytes + at, bytes + at + length, err);
-		at += length + length % 2;
+		if (is_thin && memcmp(header->ar_name, "// ", 3) == 0)
+			return add_listed_paths(walk, archive->path, member.bytes,
+						member.bytes + member.size, err);
+		if (!is_thin)
+			TRY(walk->visit(walk->context, &member, err));
+		at += member.size + member.size % 2;
 	}
 	return OF_OK;
 }
@@ -101,16 +75,16 @@ static enum of_status visit_file(struct walk *walk, const char *path, struct of_
 	int descriptor = id < known ? -1 : open(path, O_RDONLY | O_CLOEXEC);
 	if (descriptor < 0)
 		return OF_OK;
-	Elf *file = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
-	enum of_status result;
-	if (elf_kind(file) == ELF_K_AR)
-		result = visit_members(walk, descriptor, file, err);
-	else if (starts_with(file, THIN_ARCHIVE_MAGIC))
-		result = add_thin_members(walk, path, file, err);
-	else
-		result = visit_object(walk, file, err);
-	elf_end(file);
+	struct object_file file = {path, .size = status.st_size};
+	file.bytes = mmap(NULL, file.size, PROT_READ | PROT_WRITE, MAP_PRIVATE, descriptor, 0);
 	close(descriptor);
+	if (file.bytes == MAP_FAILED)
+		return OF_OK;
+	bool is_archive =
+		object_starts_with(&file, ARMAG) || object_starts_with(&file, THIN_ARCHIVE_MAGIC);
+	enum of_status result = is_archive ? visit_members(walk, &file, err)
+					   : walk->visit(walk->context, &file, err);
+	munmap(file.bytes, file.size);
 	return result;
 }
 
@@ -134,7 +108,7 @@ static enum of_status add_library(struct walk *walk, const struct link_toolchain
 enum of_status objects_walk(const struct link_toolchain *toolchain, object_visitor *visit,
 			    void *context, struct of_error *err)
 {
-	elf_version(EV_CURRENT);
+
 	SCOPED(walk) struct walk walk = {.visit = visit, .context = context};
 	const struct link_command *lines[] = {toolchain->command, &toolchain->line};
 	for (size_t i = 0; i < COUNT_OF(lines); i++) {

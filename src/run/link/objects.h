@@ -2,14 +2,24 @@
 #ifndef RUN_LINK_OBJECTS_H
 #define RUN_LINK_OBJECTS_H
 
-#include <libelf.h>
-
 #include "run/link/toolchain.h"
 
-/* @object is open during the call only. It is NULL for LLVM's bitcode. */
-typedef enum of_status object_visitor(void *context, Elf *object, struct of_error *err);
+/* A file, or a member of an archive. Its bytes last during one call, and may be of any kind. */
+struct object_file {
+	const char *path; /* NULL for a member */
+	char *bytes;
+	size_t size;
+};
 
-/* Passes over whatever is no object or cannot be read: the linker will speak of that. */
+static inline bool object_starts_with(const struct object_file *object, const char *magic)
+{
+	return object->size >= strlen(magic) && memcmp(object->bytes, magic, strlen(magic)) == 0;
+}
+
+typedef enum of_status object_visitor(void *context, const struct object_file *object,
+				      struct of_error *err);
+
+/* Passes over whatever cannot be read: the linker will speak of that. */
 enum of_status objects_walk(const struct link_toolchain *toolchain, object_visitor *visit,
 			    void *context, struct of_error *err);
 

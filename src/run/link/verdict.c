@@ -129,7 +129,7 @@ size_t verdict_count_misspelt(const struct link_outcome *outcome, const struct f
 	size_t count = may_fold_late ? count_late_folds(&outcome->resolved) : 0;
 	ARRAY_EACH (problem, outcome->check.problems)
 		count += problem->function && !can_never_move(problem->kind) &&
-			 !forecast_covers(forecast, problem->function, by_symbol);
+			 !forecast_covers(forecast, problem->function);
 	return count;
 }
 
@@ -138,7 +138,7 @@ bool verdict_is_settled(const struct check_result *check, const struct forecast 
 	if (check->verdict != CHECK_PASSED || check->is_unproven)
 		return false;
 	bool needs_names =
-		forecast->has_odd_sections && !forecast->toolchain->linker->moves_by_symbol;
+		forecast->objects.has_odd_sections && !forecast->toolchain->linker->moves_by_symbol;
 	return !check->misplaced ||
 	       (!needs_names && !check->kind_counts[PROBLEM_OUT_OF_ORDER] &&
 		100 * check->unlisted_bytes <= UNLISTED_PERCENT * (check->end - check->start));
@@ -146,6 +146,9 @@ bool verdict_is_settled(const struct check_result *check, const struct forecast 
 
 bool verdict_shows_better_entries(const struct check_result *check)
 {
+	if (check->verdict != CHECK_PASSED &&
+	    2 * check->kind_counts[PROBLEM_SHARED_SECTION] > check->listed)
+		return false;
 	/* lld has moved a shared section whole, which it would not be asked to do. */
 	bool has_moved_shared = check->sections.linker->moves_by_symbol;
 	ARRAY_EACH (problem, check->problems)
