@@ -314,7 +314,8 @@ enum of_status debug_file_attach_embedded(struct binary *binary, struct of_error
 	if (errno == ENOMEM)
 		return FAIL_NO_MEMORY(err);
 	return FAIL(err, OF_E_NO_SYMBOLS,
-		    "%s: stripped, and the symbols in its .gnu_debugdata are damaged; name its "
+		    "%s: stripped, and the symbols in its .gnu_debugdata are " UNPACK_FAILURE
+		    "; name its "
 		    "debug file with --debug-file, or use the binary from before strip",
 		    binary->path);
 }

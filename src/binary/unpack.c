@@ -1,9 +1,13 @@
 #include "binary/unpack.h"
 
-#include <lzma.h>
 #include <zlib.h>
+#ifndef ORDERFILE_WITHOUT_LZMA
+#include <lzma.h>
+#endif
+#ifndef ORDERFILE_WITHOUT_ZSTD
 #include <zstd.h>
 #include <zstd_errors.h>
+#endif
 
 #include "base/bytes.h"
 #include "base/text.h"
@@ -86,12 +90,14 @@ enum of_status unpack_section(Elf *elf, Elf_Scn *section, struct arena *arena,
 		return OF_OK;
 	uint8_t *bytes;
 	TRY(ARENA_ALLOCATE(arena, bytes, packing.unpacked_size, err));
-	bool is_whole, lacks_memory;
+	bool is_whole = false, lacks_memory = false;
 	if (packing.method == METHOD_ZSTD) {
+#ifndef ORDERFILE_WITHOUT_ZSTD
 		size_t result =
 			ZSTD_decompress(bytes, packing.unpacked_size, packing.bytes, packing.size);
 		is_whole = result == packing.unpacked_size;
 		lacks_memory = ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation;
+#endif
 	} else {
 		uLongf size = packing.unpacked_size;
 		int result = uncompress(bytes, &size, packing.bytes, packing.size);
@@ -107,6 +113,9 @@ enum of_status unpack_xz_section(Elf_Scn *section, struct arena *arena, struct s
 				 struct of_error *err)
 {
 	*out = (struct section_content){0};
+#ifdef ORDERFILE_WITHOUT_LZMA
+	(void)section, (void)arena, (void)err;
+#else
 	const Elf_Data *data = elf_rawdata(section, NULL);
 	if (!data || !data->d_buf)
 		return OF_OK;
@@ -127,5 +136,6 @@ enum of_status unpack_xz_section(Elf_Scn *section, struct arena *arena, struct s
 	TRY(ARENA_ALLOCATE(arena, kept, stream.total_out, err));
 	*out = (struct section_content){memcpy(kept, unpacked.items, stream.total_out),
 					stream.total_out};
+#endif
 	return OF_OK;
 }

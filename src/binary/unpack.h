@@ -6,6 +6,14 @@
 
 #include "base/arena.h"
 
+/* For a message about a section that cannot be unpacked. */
+#if defined(ORDERFILE_WITHOUT_ZSTD) || defined(ORDERFILE_WITHOUT_LZMA)
+#define UNPACK_FAILURE                                                                             \
+	"damaged, or needs libzstd or liblzma, which this orderfile was built without"
+#else
+#define UNPACK_FAILURE "damaged"
+#endif
+
 struct section_content {
 	const uint8_t *bytes; /* NULL if the section is damaged */
 	size_t size;

@@ -7,6 +7,24 @@
 # shellcheck source=../support/record.sh
 . "$ROOT/tests/support/record.sh"
 
+WAYS_TO_LINK='-pie -no-pie -static -static-pie -fuse-ld=gold -fuse-ld=lld'
+
+setup_suite() {
+	gcc -O2 -g -fPIE -c "$SOURCES/processes.c"
+	for flag in $WAYS_TO_LINK; do
+		gcc "$flag" processes.o -o "processes$flag"
+	done
+	gcc processes.o -Wl,--build-id=0x1234abcd -o with_build_id
+	objcopy --only-keep-debug processes-pie symbols
+	strip -o stripped processes-pie
+	objcopy --add-gnu-debuglink=symbols stripped with_debug_link
+	build odd_code "$SOURCES/odd_code.S"
+	echo 'int main(void) { return 0; } void unused(void) {}' >small.c
+	gcc -o small small.c
+	printf '%s\n' '__asm__(".text; bare: ret");' >>small.c
+	gcc -o with_bare_label small.c
+}
+
 expect_what_callgrind_sees() {
 	function_addresses app >entries
 	executed_addresses "$PWD/app" "$@" | comm -12 entries - >expected
@@ -34,17 +52,15 @@ test_cxx_with_exceptions_equals_callgrind() {
 }
 
 test_order_is_that_of_first_calls_however_it_is_linked() {
-	for flags in -pie -no-pie -static -static-pie -fuse-ld=gold -fuse-ld=lld; do
-		build processes "$flags"
-		expect_unchanged 42 ./processes forks
+	for flag in $WAYS_TO_LINK; do
+		expect_unchanged 42 "$SUITE/processes$flag" forks
 		orderfile functions trace | grep -E '^(step_|main$|_start$)' >order
 		expect_lines order _start main step_first step_in_child step_in_both step_last
 	done
 }
 
 test_hand_written_code_and_data_in_text() {
-	build odd_code "$SOURCES/odd_code.S"
-	expect_unchanged 0 ./odd_code calls_it_all
+	expect_unchanged 0 "$SUITE/odd_code" calls_it_all
 	expect_text recorded.errors '1 could not be armed' 'without a size could not be armed'
 	orderfile functions trace | sed -n '/^one_byte/,$p' >order
 	expect_lines order one_byte_neighbour one_byte loops_to_its_start outer_entry inner_entry \
@@ -52,28 +68,22 @@ test_hand_written_code_and_data_in_text() {
 }
 
 test_summary_counts_unsized_symbols_but_not_those_of_the_c_runtime() {
-	echo 'int main(void) { return 0; } void unused(void) {}' >app.c
-	gcc -o app app.c
-	expect_status 0 record ./app
+	expect_status 0 record "$SUITE/small"
 	expect_lines stderr 'orderfile: trace: 2 of 3 functions ran, in 1 module'
-	printf '%s\n' '__asm__(".text; bare: ret");' >>app.c
-	gcc -o app app.c
-	expect_status 0 record ./app
+	expect_status 0 record "$SUITE/with_bare_label"
 	expect_text stderr '; 1 symbol without a size could not be armed'
 }
 
 test_code_may_be_moved_in_place_and_a_copy_elsewhere_is_explained() {
-	build odd_code "$SOURCES/odd_code.S"
-	expect_unchanged 0 --module=odd_code ./odd_code moves_its_code
+	expect_unchanged 0 --module=odd_code "$SUITE/odd_code" moves_its_code
 	expect_text trace on_its_own_page
-	expect_status 133 record ./odd_code runs_a_copy
+	expect_status 133 record "$SUITE/odd_code" runs_a_copy
 	expect_text stderr 'copies its own code'
 }
 
 test_trace_names_the_command_and_the_build() {
 	mkdir 'my dir'
-	build processes -Wl,--build-id=0x1234abcd
-	mv processes 'my dir/app'
+	cp "$SUITE/with_build_id" 'my dir/app'
 	expect_status 0 env PATH="$PWD/my dir:$PATH" orderfile record app executed
 	expect_text orderfile.trace 'run app\x20executed order,complete' 'my\x20dir/app 1234abcd -'
 	expect_traced_steps stdout orderfile.trace
@@ -81,12 +91,11 @@ test_trace_names_the_command_and_the_build() {
 }
 
 test_stripped_program_with_a_debug_file() {
-	build processes -g
-	objcopy --only-keep-debug processes symbols
-	strip processes
+	cp "$SUITE/stripped" processes
+	cp "$SUITE/symbols" .
 	expect_unchanged 42 --debug-file=symbols ./processes forks
 	expect_unchanged 42 --debug-file=symbols --module=processes env ./processes forks
-	objcopy --add-gnu-debuglink=symbols processes
+	cp "$SUITE/with_debug_link" processes
 	expect_unchanged 42 ./processes forks
 }
 

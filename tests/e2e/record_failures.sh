@@ -9,6 +9,9 @@ setup_suite() {
 	build processes
 	build threads
 	build refuse
+	strip -o stripped processes
+	gcc -shared -o libgone.so -x c /dev/null
+	gcc -o lacks_a_library "$SOURCES/processes.c" -Wl,--no-as-needed -L. -lgone
 }
 
 # expect_refusal STATUS COMMAND...: one message, and the old trace as it was.
@@ -25,14 +28,14 @@ expect_not_run() {
 }
 
 test_stripped_program() {
-	strip -o app "$SUITE/processes"
+	cp "$SUITE/stripped" app
 	expect_refusal 125 record ./app executed
 	expect_text stderr app stripped 'before strip' --debug-file --module
 	expect_not_run
 }
 
 test_debug_file_of_another_build() {
-	strip -o app "$SUITE/processes"
+	cp "$SUITE/stripped" app
 	expect_refusal 125 record --debug-file "$SUITE/threads" ./app executed
 	expect_text stderr threads
 	expect_not_run
@@ -73,8 +76,7 @@ test_empty_recording() {
 }
 
 test_program_that_fails_before_its_first_function() {
-	gcc -shared -o libgone.so -x c /dev/null
-	build processes -Wl,--no-as-needed -L. -lgone
+	cp "$SUITE/lacks_a_library" processes
 	expect_status 125 record ./processes executed
 	expect_text stderr libgone.so 'empty: ./processes failed (status 127)'
 }

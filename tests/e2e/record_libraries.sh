@@ -13,6 +13,9 @@ library() {
 	gcc -O2 -shared -fPIC -DNAME="$library_name" -o "$library_file" "$SOURCES/plugin.c" "$@"
 }
 
+WAYS_TO_LINK='-fuse-ld=gold -fuse-ld=lld -Wl,-z,noseparate-code -Wl,-z,separate-code
+	-Wl,-Ttext-segment=0x700000'
+
 setup_suite() {
 	mkdir plugins store
 	library libstart.so.1.2 start
@@ -20,7 +23,13 @@ setup_suite() {
 	library plugins/libone.so one
 	library store/8f3a two -DPADDING
 	ln -s ../store/8f3a plugins/libtwo.so
-	build host -L. -lstart -Wl,-rpath,"$SUITE"
+	build host -L. -lstart -Wl,-rpath,"\$ORIGIN"
+	for flag in $WAYS_TO_LINK; do
+		library "libstart$flag" start "$flag"
+	done
+	strip -o stripped_library libstart.so
+	strip -o stripped_host host
+	readelf -l host | sed -n 's/.*interpreter: \(.*\)]/\1/p' >loader_path
 }
 
 test_library_loaded_at_start_with_its_resolver_and_constructor() {
@@ -39,8 +48,8 @@ test_pattern_matches_the_loaded_name_or_the_real_one() {
 }
 
 test_library_of_each_linker() {
-	for flag in -fuse-ld=gold -fuse-ld=lld -Wl,-z,noseparate-code -Wl,-Ttext-segment=0x700000; do
-		library libstart.so start "$flag"
+	for flag in $WAYS_TO_LINK; do
+		cp "$SUITE/libstart$flag" libstart.so
 		expect_unchanged 0 --module=libstart.so --module=host \
 			env LD_LIBRARY_PATH=. "$SUITE/host" linked
 		expect_text trace "$PWD/libstart.so"
@@ -63,9 +72,24 @@ test_every_module_at_once() {
 	expect_unchanged 0 --module='*' "$SUITE/host" replaces_a_plugin
 }
 
+test_stripped_command_that_a_pattern_matches_gets_a_warning() {
+	for pattern in '*' '*st*'; do
+		expect_status 0 record --module "$pattern" "$SUITE/stripped_host" linked
+		expect_equal "$(grep -c 'not recorded: .*stripped_host: stripped' stderr)" 1
+		grep _start_ stdout >in_library
+		expect_traced_steps in_library
+	done
+}
+
+test_closed_child_keeps_the_data_that_replaced_a_library() {
+	expect_status 0 record_as_ordinary_user --module libone.so \
+		"$SUITE/host" forks_undumpable_after_reusing_it
+	expect_text stderr 'memory is closed'
+}
+
 test_program_started_through_the_loader() {
 	expect_unchanged 0 --module=host --module=libstart.so \
-		/lib64/ld-linux-x86-64.so.2 "$SUITE/host" linked
+		"$(cat "$SUITE/loader_path")" "$SUITE/host" linked
 }
 
 test_duration_leaves_alone_what_replaced_a_library() {
@@ -84,28 +108,15 @@ test_pattern_that_matches_nothing_is_reported() {
 }
 
 test_stripped_library_is_reported_once() {
-	strip -o libstart.so "$SUITE/libstart.so"
+	cp "$SUITE/stripped_library" libstart.so
 	expect_status 0 record --module libstart.so --module host -- \
 		env LD_LIBRARY_PATH=. sh -c "'$SUITE/host' linked; '$SUITE/host' linked"
 	expect_equal "$(grep -c 'not recorded: .*libstart.so: stripped' stderr)" 1
 }
 
 test_duration_does_not_cut_a_waiting_write_short() {
-	cat >writer.c <<-'EOF'
-		#include <fcntl.h>
-		#include <stdio.h>
-		#include <unistd.h>
-		static char block[1 << 20];
-		int main(void)
-		{
-			int sink = open("sink", O_RDWR);
-			dprintf(1, "writing\n");
-			return write(sink, block, sizeof block) != sizeof block;
-		}
-	EOF
-	gcc writer.c -Wl,--no-as-needed -L"$SUITE" -lstart -Wl,-rpath,"$SUITE" -o writer
 	mkfifo sink
-	start_server --duration 3 --module libstart.so ./writer
+	start_server --duration 3 --module libstart.so "$SUITE/host" writes_more_than_a_pipe_holds
 	await grep -q 'runs on' stderr
 	await grep -q writing stdout
 	timeout 60 head -c 1048576 sink | wc -c >received

@@ -8,6 +8,14 @@
 setup_suite() {
 	build processes
 	build terminal
+	build signals
+	objcopy --only-keep-debug processes symbols
+	strip -o stripped processes
+	case $(gcc -dumpmachine) in
+	aarch64-*) set -- clang --target=armv7a-linux-gnueabihf -fuse-ld=lld ;;
+	*) set -- gcc -m32 ;;
+	esac
+	"$@" -nostdlib -static -o narrow "$SOURCES/narrow.S"
 }
 
 server_process() {
@@ -32,7 +40,7 @@ test_nothing_is_lost_at_a_sudden_end() {
 test_wrapper_script_starts_the_program_a_thousand_times() {
 	cat >wrapper <<-EOF
 		#!/bin/sh
-		for _ in \$(seq 1000); do "$SUITE/processes" executed; done
+		for _ in \$(seq ${RECORD_STARTS:-1000}); do "$SUITE/processes" executed; done
 		exec "$SUITE/processes" forks
 	EOF
 	chmod +x wrapper
@@ -41,15 +49,15 @@ test_wrapper_script_starts_the_program_a_thousand_times() {
 }
 
 test_symbols_are_read_once() {
-	objcopy --only-keep-debug "$SUITE/processes" symbols
-	strip -o app "$SUITE/processes"
+	cp "$SUITE/symbols" .
+	cp "$SUITE/stripped" app
 	expect_status 42 record --module app --debug-file symbols -- \
 		sh -c './app executed; rm symbols; ./app forks'
 	expect_traced_steps stdout
 }
 
 test_program_rebuilt_during_the_run_is_read_again() {
-	build signals
+	cp "$SUITE/signals" .
 	expect_unchanged 0 --module=app sh -c \
 		"cat '$SUITE/processes' >app; chmod +x app; ./app executed; cat signals >app; ./app blocked"
 }
@@ -69,7 +77,7 @@ test_command_is_still_recorded_after_it_is_replaced() {
 }
 
 test_32_bit_child_runs_and_a_32_bit_command_is_refused() {
-	gcc -m32 -nostdlib -static -o narrow "$SOURCES/narrow.S"
+	cp "$SUITE/narrow" .
 	expect_unchanged 0 --module=processes sh -c "./narrow; echo \$?; '$SUITE/processes' executed"
 	expect_status 125 record ./narrow
 	expect_text stderr narrow '64-bit' 'instrumentation runtime'
@@ -123,17 +131,13 @@ test_sibling_made_with_clone_parent() {
 }
 
 test_ordinary_user() {
-	set --
-	[ "$(id -u)" -ne 0 ] || set -- setpriv --reuid=65534 --regid=65534 --clear-groups
-	chmod 777 .
-	cp "$BUILD/bin/orderfile" .
-	expect_status 42 "$@" ./orderfile record -o trace "$SUITE/processes" forks
+	expect_status 42 record_as_ordinary_user "$SUITE/processes" forks
 	expect_traced_steps stdout
 	mv stdout plain
-	expect_status 42 "$@" ./orderfile record -o trace "$SUITE/processes" forks_undumpable
+	expect_status 42 record_as_ordinary_user "$SUITE/processes" forks_undumpable
 	expect_same_file stdout plain
 	expect_text stderr 'memory is closed'
-	expect_status 0 "$@" ./orderfile record -o trace --module processes -- \
+	expect_status 0 record_as_ordinary_user --module processes -- \
 		sh -c "mount --version; '$SUITE/processes' executed"
 	expect_text stderr '(mount) is set-uid'
 }
@@ -162,15 +166,9 @@ test_command_with_a_process_group_of_its_own_keeps_the_terminal() {
 }
 
 test_queued_signal_keeps_its_value() {
-	cat >sender.c <<-'EOF'
-		#include <signal.h>
-		#include <stdlib.h>
-		int main(int n, char **words) { return sigqueue(atoi(words[1]), SIGRTMIN, (union sigval){7}); }
-	EOF
-	gcc sender.c -o sender
 	start_server "$SUITE/processes" awaits_value
 	await grep -q step_first stdout
-	./sender "$recorder"
+	echo "$recorder" | "$SUITE/processes" sends_value
 	await grep -q 'value 7' stdout
 	expect_server_status 0
 }

@@ -55,6 +55,11 @@ test_ignored_signal_does_not_interrupt_a_wait() {
 	check 0 wait_times_out_among_ignored_signals
 }
 
+test_handled_signal_still_interrupts_a_wait() {
+	check 0 handled_signal_beside_an_ignored_one_interrupts
+	check 0 ignored_signal_after_a_handler_restarts_nothing
+}
+
 test_stopped_child_stays_stopped_until_continued() {
 	check 0 child_stops_and_continues
 }

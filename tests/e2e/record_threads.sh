@@ -26,6 +26,14 @@ test_threads_that_block_every_signal_leave_the_trap_handler_to_another() {
 	repeat 0 race_blocked_beside_a_handler
 }
 
+test_sigtrap_ends_a_wait_while_other_threads_reset_its_handler() {
+	repeat 0 race_blocked_beside_a_wait
+}
+
+test_no_stop_is_lost_among_many_idle_threads() {
+	repeat 0 race_among_idle_threads
+}
+
 test_ignoring_sigtrap_loses_no_trap_of_another_thread() {
 	repeat 0 race_while_ignoring
 }

@@ -15,6 +15,20 @@ record() {
 	timeout --foreground -s KILL 120 orderfile record -o trace "$@"
 }
 
+# record_as_ordinary_user ARGUMENT...: as record, without root's privileges.
+record_as_ordinary_user() {
+	chmod 777 .
+	cp "$BUILD/bin/orderfile" .
+	set -- ./orderfile record -o trace "$@"
+	[ "$(id -u)" -ne 0 ] || set -- setpriv --reuid=65534 --regid=65534 --clear-groups "$@"
+	timeout --foreground -s KILL 120 "$@"
+}
+
+# tests/arm64/run calls this in place of a test, to take what setup_suite built to another machine.
+keep_suite() {
+	cp -a "$SUITE" "${KEPT_SUITE:?}"
+}
+
 # expect_traced_steps OUTPUT [TRACE]: the trace has the steps that were printed, and no others.
 expect_traced_steps() {
 	grep '^step_' "$1" | sort -u >printed_steps

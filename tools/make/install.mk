@@ -9,7 +9,7 @@ DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
 
 INSTALL_VARIABLES := DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR MANDIR BUILD VERSION COMMANDS \
-	LIBRARY_DEPENDENCIES
+	LIBRARY_DEPENDENCIES IS_CROSS IS_STATIC
 
 DIST_NAME := orderfile-$(VERSION)
 DIST_FILES := GNUmakefile README.md src include ldscripts tests examples tools doc \
@@ -17,7 +17,7 @@ DIST_FILES := GNUmakefile README.md src include ldscripts tests examples tools d
 
 .PHONY: install uninstall dist
 
-install: all manual
+install: all
 install uninstall:
 	@$(foreach name,$(INSTALL_VARIABLES),$(name)='$(subst ','\'',$($(name)))') \
 		tools/install/run $@

@@ -8,7 +8,7 @@ API_OBJECTS := $(call objects,$(filter src/api/%,$(SOURCES)))
 # libiberty has no shared form, so both libraries carry their own hidden copy of its demanglers.
 LIBRARY_DEPENDENCIES = $(filter-out -liberty,$(OF_LIBS))
 
-all: $(STATIC_LIBRARY) $(SHARED_LIBRARY)
+all: $(STATIC_LIBRARY) $(if $(IS_STATIC),,$(SHARED_LIBRARY))
 
 $(SHARED_LIBRARY): $(API_OBJECTS) $(INTERNAL_LIBRARY) src/api/exports.map
 	@mkdir -p $(@D)
@@ -20,7 +20,7 @@ $(SHARED_LIBRARY): $(API_OBJECTS) $(INTERNAL_LIBRARY) src/api/exports.map
 # One object with every other symbol made local, so that none can clash with a user's.
 $(STATIC_LIBRARY): $(API_OBJECTS) $(INTERNAL_LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) -r -nostdlib $(filter -L%,$(LDFLAGS)) -Wl,--force-group-allocation \
+	$(CC) -r -nostdlib $(LIBRARY_DIRECTORIES) $(filter -L%,$(LDFLAGS)) -Wl,--force-group-allocation \
 		-o $(BUILD)/obj/liborderfile.o $^ -liberty
 	$(OBJCOPY) --wildcard --keep-global-symbol='of_*' $(BUILD)/obj/liborderfile.o
 	@rm -f $@

@@ -8,7 +8,7 @@ COMPLETIONS := $(BUILD)/manual/orderfile.bash $(BUILD)/manual/_orderfile
 .PHONY: manual reference
 
 # A cross build cannot run the writer.
-ifneq ($(findstring $(shell uname -m),$(shell $(CC) -dumpmachine 2>/dev/null)),)
+ifndef IS_CROSS
 all: manual
 endif
 

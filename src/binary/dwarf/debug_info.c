@@ -124,7 +124,7 @@ enum of_status debug_info_conclude(const struct debug_info *info, const char *wh
 			warnings,
 			"%s: some debug information cannot be read, so %s may be missing (%s%s)",
 			info->path, what, info->sections.damaged ?: info->damage,
-			info->sections.damaged ? " is damaged" : "");
+			info->sections.damaged ? " is " UNPACK_FAILURE : "");
 	return info->shared ? debug_info_conclude(info->shared, what, warnings, err) : OF_OK;
 }
 

@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/messages.h"
+#include "run/record/background.h"
 
 enum {
 	EXIT_RECORDER_FAILED = 125,
@@ -20,7 +21,12 @@ enum {
 	EXIT_SIGNAL_BASE = 128,
 };
 
-static void print_summary(const struct record_summary *summary)
+static bool in_background, only_waits;
+static struct background background;
+static struct of_error late_failure;
+static struct record_request request;
+
+static void report_trace(const struct record_summary *summary)
 {
 	char unarmed[64] = "", unsized[80] = "", skipped[40] = "";
 	if (summary->skipped)
@@ -36,18 +42,49 @@ static void print_summary(const struct record_summary *summary)
 	    plural(summary->modules), skipped, unarmed, unsized);
 	if (summary->runs_on)
 		say("the program runs on; the recorder stays with it, and passes signals on");
+	background_conclude(&background, NULL);
+}
+
+static void note_failure(const struct of_error *cause)
+{
+	late_failure = *cause;
+	background_conclude(&background, cause);
+}
+
+static void return_to_caller(int wait_status)
+{
+	if (!in_background)
+		return;
+	if (late_failure.status != OF_OK) {
+		say("%s", late_failure.message);
+		wait_status = W_EXITCODE(EXIT_RECORDER_FAILED, 0);
+	} else {
+		say("the command has ended; the recorder, process %d, stays with its daemons; wait "
+		    "for the trace with: orderfile record --wait %s",
+		    getpid(), request.trace);
+	}
+	background_leave_front(&background, wait_status);
+}
+
+static void print_line(const char *line)
+{
+	fprintf(stderr, "%s\n", line);
 }
 
 static void print_waiting(const char *processes)
 {
-	say("the command has ended; waiting for %s; Ctrl-C and SIGTERM are passed on", processes);
+	if (!in_background)
+		say("the command has ended; waiting for %s; Ctrl-C and SIGTERM are passed on",
+		    processes);
 }
 
 static struct record_request request = {
 	.trace = "orderfile.trace",
 	.sites = {.warnings = &printed_warnings},
 	.warnings = &printed_warnings,
-	.on_trace_finished = print_summary,
+	.on_trace_finished = report_trace,
+	.on_failure = note_failure,
+	.on_command_ended = return_to_caller,
 	.on_waiting = print_waiting,
 };
 
@@ -71,6 +108,13 @@ static const struct option_spec options[] = {
 	{"phase-after", 0, "SECONDS",
 	 "end the start-up phase after this long, as SIGUSR1 to the recorder does",
 	 .number = &request.phase_after},
+	{"background", 0, NULL,
+	 "return when the command does, and finish the trace when its daemons do",
+	 .flag = &in_background},
+	{"wait", 0, NULL,
+	 "run nothing, but wait for the trace of a --background recording, given in place of "
+	 "COMMAND; exit with 0 if it was written",
+	 .flag = &only_waits},
 	{"debug-file", 0, "FILE",
 	 "take the symbols of a stripped module from this debug file, or directory of them",
 	 .text = &request.debug_file, .file = INPUT_FILE},
@@ -109,6 +153,7 @@ static enum of_status record(int *wait_status, enum start_failure *failure, stru
 	AUTO(recorder) struct recorder *recorder = NULL;
 	TRY(recorder_start(&request, &recorder, failure, err));
 	let_go_of_streams();
+	background_leave_session(&background);
 	return recorder_run(recorder, wait_status, err);
 }
 
@@ -124,13 +169,29 @@ static void die_of(int number)
 	raise(number);
 }
 
+static enum of_status wait_for_trace(const char *const *operands, struct of_error *err)
+{
+	if (operands[1] || in_background)
+		return FAIL(
+			err, OF_E_USAGE,
+			"--wait takes only the trace of a recording that --background has begun");
+	return background_wait(operands[0], print_line, err);
+}
+
 static enum of_status run(struct invocation *call, struct of_error *err)
 {
+	if (only_waits)
+		return wait_for_trace(call->operands, err);
 	request.command = call->operands;
 	TRY(site_options_check(&request.sites, err));
 	int wait_status = 0;
+	bool is_front = false;
+	if (in_background)
+		TRY(background_start(&background, request.trace, &is_front, &wait_status, err));
 	enum start_failure failure;
-	enum of_status status = record(&wait_status, &failure, err);
+	enum of_status status = is_front ? OF_OK : record(&wait_status, &failure, err);
+	if (status != OF_OK)
+		background_conclude(&background, err);
 	if (status != OF_OK && failure == START_RECORDER_FAILED)
 		return status;
 	if (status != OF_OK) {
@@ -151,7 +212,8 @@ const struct command record_command = {
 	.summary = "run a program and note the first call of each function",
 	.operands = "[--] COMMAND...",
 	.description =
-		"Runs an unmodified x86-64 program and writes a trace of the functions that ran, "
+		"Runs an unmodified x86-64 or AArch64 program and writes a trace of the functions "
+		"that ran, "
 		"in order of first call, across all its threads and processes. The program needs "
 		"its symbol table, or a debug file. Each function is slowed down once.\n"
 		"The command's own executable is recorded. Name libraries, or the program behind "
@@ -161,9 +223,12 @@ const struct command record_command = {
 		"that program is recorded.\n"
 		"The exit status is the command's; or 125 if recording failed, 126 if the command "
 		"cannot be run, and 127 if it was not found.",
-	.examples = EXAMPLES("orderfile record -o start.trace -- ./app --typical-args",
-			     "orderfile record --module 'libapp.so*' -- ./run-tests.sh",
-			     "orderfile record --phase-after 2 --duration 60 -- ./server"),
+	.examples = EXAMPLES(
+		"orderfile record -o start.trace -- ./app --typical-args",
+		"orderfile record --module 'libapp.so*' -- ./run-tests.sh",
+		"orderfile record --phase-after 2 --duration 60 -- ./server",
+		"orderfile record --background --module postgres -o pg.trace -- pg_ctl start",
+		"orderfile record --wait pg.trace"),
 	.options = OPTION_TABLES(options),
 	.group = GROUP_ORDERING,
 	.rank = 1,

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "run/descriptor.h"
+
 static enum of_status fail_to_write(const struct journal *journal, struct of_error *err)
 {
 	return FAIL(err, OF_E_SYSTEM,
@@ -20,17 +22,6 @@ static enum of_status flush(const struct journal *journal, struct of_error *err)
 								   : OF_OK;
 }
 
-/* Above the standard descriptors: if one of them is closed, messages must not land here. */
-static int open_partial(const char *path)
-{
-	int opened = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-	if (opened < 0 || opened > STDERR_FILENO)
-		return opened;
-	int moved = fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-	close(opened);
-	return moved;
-}
-
 static enum of_status open_regular(struct journal *journal, const char *path,
 				   const struct stat *existing, struct of_error *err)
 {
@@ -41,7 +32,8 @@ static enum of_status open_regular(struct journal *journal, const char *path,
 	if (!journal->target || asprintf(&name, "%s.partial", journal->target) < 0)
 		return FAIL_NO_MEMORY(err);
 	AUTO_FREE char *partial = name;
-	int descriptor = open_partial(partial);
+	int descriptor = descriptor_above_standard(
+		open(partial, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666));
 	if (descriptor < 0)
 		return FAIL(err, OF_E_SYSTEM, "%s: cannot write: %s; give -o another place",
 			    partial, strerror(errno));

@@ -190,6 +190,11 @@ enum of_status recorder_run(struct recorder *recorder, int *wait_status, struct 
 	recorder->start_time = clock_now();
 	recorder->phase_time = time_after(recorder->start_time, recorder->request->phase_after);
 	recorder->end_time = time_after(recorder->start_time, recorder->request->duration);
+	while (recorder->relay.command)
+		TRY(wait_and_handle(recorder, err));
+	TRY(handle_ready_stops(recorder, err));
+	if (!recorder->tasks.queue.none_left)
+		recorder->request->on_command_ended(recorder->wait_status);
 	while (!recorder->tasks.queue.none_left)
 		TRY(wait_and_handle(recorder, err));
 	end_recording(recorder);

@@ -30,7 +30,11 @@ struct record_request {
 	double duration, phase_after; /* in seconds; 0 means never */
 	const struct warnings *warnings;
 	void (*on_trace_finished)(const struct record_summary *summary);
-	/* The command has ended, and these descendants have not: "12 (httpd), 13 (httpd)". */
+	/* The trace will not be finished. recorder_run() fails so, once the program has ended. */
+	void (*on_failure)(const struct of_error *cause);
+	/* The command has ended, as waitpid() would say, and has left descendants. */
+	void (*on_command_ended)(int wait_status);
+	/* A while later, which they are: "12 (httpd), 13 (httpd)". */
 	void (*on_waiting)(const char *processes);
 };
 

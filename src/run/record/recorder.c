@@ -30,8 +30,10 @@ void recorder_remove_traps(struct recorder *recorder)
 
 void recorder_give_up(struct recorder *recorder, const struct of_error *cause)
 {
-	if (recorder->failure.status == OF_OK)
+	if (recorder->failure.status == OF_OK) {
 		recorder->failure = *cause;
+		recorder->request->on_failure(cause);
+	}
 	recorder->waiting_time = clock_now() + SECOND;
 	recorder_remove_traps(recorder);
 }

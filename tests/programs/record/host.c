@@ -1,7 +1,9 @@
 #include "scenario.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 
 void enter(void);
 
@@ -32,22 +34,57 @@ static void replaces_a_plugin(void)
 	REQUIRE(use_plugin("$ORIGIN/plugins/libone.so") == place);
 }
 
+enum {
+	DATA_WORDS = 3072
+};
+
 /* Data that looks like traps takes the place of a library, and must stay as it is. */
+static unsigned *replace_a_plugin_by_data(void)
+{
+	void *place = use_plugin("$ORIGIN/plugins/libone.so");
+	unsigned *data = mmap(place, DATA_WORDS * sizeof *data, PROT_READ | PROT_WRITE,
+			      MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+	REQUIRE(data == place);
+	for (int i = 0; i < DATA_WORDS; i++)
+		data[i] = TRAP_WORD;
+	return data;
+}
+
+static void require_unchanged(const unsigned *data)
+{
+	for (int i = 0; i < DATA_WORDS; i++)
+		REQUIRE(data[i] == TRAP_WORD);
+}
+
 static void reuses_the_place_of_a_plugin(void)
 {
-	enum {
-		SIZE = 3 * 4096
-	};
-	void *place = use_plugin("$ORIGIN/plugins/libone.so");
-	unsigned char *data = mmap(place, SIZE, PROT_READ | PROT_WRITE,
-				   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
-	REQUIRE(data == place);
-	memset(data, 0xcc, SIZE);
+	const unsigned *data = replace_a_plugin_by_data();
 	PRINT("waiting");
 	getchar();
-	for (int i = 0; i < SIZE; i++)
-		REQUIRE(data[i] == 0xcc);
+	require_unchanged(data);
 	linked();
 }
 
-SCENARIOS(SCENARIO(linked), SCENARIO(replaces_a_plugin), SCENARIO(reuses_the_place_of_a_plugin))
+static void forks_undumpable_after_reusing_it(void)
+{
+	const unsigned *data = replace_a_plugin_by_data();
+	prctl(PR_SET_DUMPABLE, 0);
+	pid_t child = fork();
+	if (child == 0) {
+		require_unchanged(data);
+		_exit(0);
+	}
+	require_success(child);
+}
+
+static void writes_more_than_a_pipe_holds(void)
+{
+	static char block[1 << 20];
+	int sink = open("sink", O_RDWR);
+	PRINT("writing");
+	REQUIRE(write(sink, block, sizeof block) == sizeof block);
+}
+
+SCENARIOS(SCENARIO(linked), SCENARIO(forks_undumpable_after_reusing_it),
+	  SCENARIO(writes_more_than_a_pipe_holds), SCENARIO(replaces_a_plugin),
+	  SCENARIO(reuses_the_place_of_a_plugin))

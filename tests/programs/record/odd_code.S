@@ -13,6 +13,40 @@ FUNCTION(one_byte_neighbour)
 	ret
 END(one_byte_neighbour)
 
+#ifdef __aarch64__
+FUNCTION(loops_to_its_start)
+	add w1, w1, 3
+	subs w0, w0, 1
+	b.ne loops_to_its_start
+	mov w0, w1
+	ret
+END(loops_to_its_start)
+
+FUNCTION(outer_entry)
+	add w0, w0, 1
+FUNCTION(inner_entry)
+	add w0, w0, 1
+	ret
+END(inner_entry)
+END(outer_entry)
+
+/* The carry flag, and the registers that the kernel uses at a system call, must survive a trap. */
+FUNCTION(passes_hidden_state)
+	mov x7, 30
+	mov x8, 11
+	cmp x7, x7
+	b takes_hidden_state
+END(passes_hidden_state)
+FUNCTION(takes_hidden_state)
+	adc x0, x7, x8
+	ret
+END(takes_hidden_state)
+
+FUNCTION(starts_with_a_trap)
+	brk #0
+	ret
+END(starts_with_a_trap)
+#else
 FUNCTION(loops_to_its_start)
 	add $3, %esi
 	dec %edi
@@ -45,12 +79,13 @@ FUNCTION(starts_with_a_trap)
 	int3
 	ret
 END(starts_with_a_trap)
+#endif
 
-	.balign 4096
+	.balign 16384
 FUNCTION(on_its_own_page)
 	ret
 END(on_its_own_page)
-	.balign 4096
+	.balign 16384
 
 	.globl sized_table, bare_table
 	.type sized_table, @object

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 enum {
-	PAGE = 4096
+	PAGE = 16384 /* the largest that is tested */
 };
 
 void on_its_own_page(void), one_byte(void), one_byte_neighbour(void), starts_with_a_trap(void);
@@ -40,18 +40,25 @@ static void *map_code(void *place, int flags)
 	return code;
 }
 
+static void *copy_code(char *to, const void *from)
+{
+	memcpy(to, from, PAGE);
+	__builtin___clear_cache(to, to + PAGE);
+	return to;
+}
+
 /* As programs do to get huge pages. */
 static void moves_its_code(void)
 {
-	void *copy = memcpy(map_code(NULL, 0), on_its_own_page, PAGE);
-	memcpy(map_code(on_its_own_page, MAP_FIXED), copy, PAGE);
+	void *copy = copy_code(map_code(NULL, 0), on_its_own_page);
+	copy_code(map_code(on_its_own_page, MAP_FIXED), copy);
 	on_its_own_page();
 	step_after_move();
 }
 
 static void runs_a_copy(void)
 {
-	((void (*)(void))memcpy(map_code(NULL, 0), on_its_own_page, PAGE))();
+	((void (*)(void))copy_code(map_code(NULL, 0), on_its_own_page))();
 }
 
 SCENARIOS(SCENARIO(calls_it_all), SCENARIO(moves_its_code), SCENARIO(runs_a_copy))

@@ -7,7 +7,7 @@
 #define CALL(name, role) NAMED_CALL(name, role)
 
 #ifdef PADDING
-__asm__(".text; .fill 37, 1, 0x90");
+__asm__(".text; .fill 36, 1, 0x90");
 #endif
 
 OWN_STEP(NAME, constructor)

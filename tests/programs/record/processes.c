@@ -110,7 +110,7 @@ static void aborts(void)
 static void crashes(void)
 {
 	step_last();
-	__asm__ volatile("movb $0, 0");
+	BAD_STORE();
 }
 
 /* Each line of input takes one step further. The handlers say which signals came. */
@@ -164,6 +164,28 @@ static void awaits_value(void)
 	dprintf(STDOUT_FILENO, "value %d\n", info.si_value.sival_int);
 }
 
+/* The recorder's id is on standard input. */
+static void sends_value(void)
+{
+	char id[16];
+	REQUIRE(fgets(id, sizeof id, stdin));
+	REQUIRE(sigqueue(strtol(id, NULL, 10), SIGRTMIN, (union sigval){7}) == 0);
+}
+
+/* As `pg_ctl start` does. The daemon goes on when the pipe `stop` is opened and closed. */
+static void starts_a_daemon(void)
+{
+	step_first();
+	if (fork() != 0)
+		_exit(6);
+	setsid();
+	REQUIRE(freopen("daemon.log", "w", stdout) && freopen("/dev/null", "w", stderr));
+	step_in_child();
+	REQUIRE(freopen("stop", "r", stdin));
+	getchar();
+	step_last();
+}
+
 static void closes_output(void)
 {
 	step_first();
@@ -175,4 +197,5 @@ SCENARIOS(SCENARIO(executed), SCENARIO(forks), SCENARIO(forks_twice), SCENARIO(v
 	  SCENARIO(forks_undumpable), SCENARIO(clones_a_sibling), SCENARIO(replaces_itself),
 	  SCENARIO(uses_ptrace), SCENARIO(is_killed), SCENARIO(exits_at_once), SCENARIO(aborts),
 	  SCENARIO(crashes), SCENARIO(serves), SCENARIO(serves_in_own_group),
-	  SCENARIO(awaits_value), SCENARIO(serves_as_daemon), SCENARIO(closes_output))
+	  SCENARIO(awaits_value), SCENARIO(serves_as_daemon), SCENARIO(closes_output),
+	  SCENARIO(sends_value), SCENARIO(starts_a_daemon))

@@ -66,9 +66,39 @@ static inline void require_success(pid_t child)
 	REQUIRE(waitpid(child, &status, 0) > 0 && status == 0);
 }
 
+#ifdef __aarch64__
+#define OWN_TRAP() __asm__ volatile("brk #0")
+#define ILLEGAL_INSTRUCTION() __asm__ volatile("udf #0")
+#define BAD_STORE() __asm__ volatile("strb wzr, [%0]" : : "r"(0L))
+#define TRAP_WORD 0xd4200000u
+#else
+#define OWN_TRAP() __asm__ volatile("int3")
+#define ILLEGAL_INSTRUCTION() __asm__ volatile("ud2")
+#define BAD_STORE() __asm__ volatile("movb $0, 0")
+#define TRAP_WORD 0xccccccccu
+#endif
+
+static void (*trap_handler)(int);
+
+/* A handler that simply returned to an AArch64 trap would meet it again. */
+static inline void pass_trap(int number, siginfo_t *info, void *context)
+{
+#ifdef __aarch64__
+	if (info->si_code == TRAP_BRKPT)
+		((ucontext_t *)context)->uc_mcontext.pc += 4;
+#endif
+	(void)info, (void)context;
+	trap_handler(number);
+}
+
 static inline void handle(int number, void (*handler)(int), int flags)
 {
 	struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
+	if (number == SIGTRAP && handler != SIG_IGN) {
+		trap_handler = handler;
+		action.sa_sigaction = pass_trap;
+		action.sa_flags |= SA_SIGINFO;
+	}
 	sigfillset(&action.sa_mask);
 	REQUIRE(sigaction(number, &action, NULL) == 0);
 }
@@ -76,7 +106,8 @@ static inline void handle(int number, void (*handler)(int), int flags)
 static inline int trap_goes_to(void (*handler)(int))
 {
 	struct sigaction action;
-	return sigaction(SIGTRAP, NULL, &action) == 0 && action.sa_handler == handler;
+	return sigaction(SIGTRAP, NULL, &action) == 0 &&
+	       (action.sa_sigaction == pass_trap ? trap_handler : action.sa_handler) == handler;
 }
 
 static inline int trap_is_blocked(void)

@@ -1,5 +1,6 @@
 #include "scenario.h"
 
+#include <errno.h>
 #include <setjmp.h>
 #include <sys/epoll.h>
 #include <ucontext.h>
@@ -31,9 +32,9 @@ static void require_working_handler(void)
 static void own_trap_handler(void)
 {
 	handle(SIGTRAP, on_signal, 0);
-	__asm__ volatile("int3");
+	OWN_TRAP();
 	step_one();
-	__asm__ volatile("int3");
+	OWN_TRAP();
 	REQUIRE(handled == 2);
 	require_working_handler();
 }
@@ -41,7 +42,7 @@ static void own_trap_handler(void)
 static void own_trap_unhandled(void)
 {
 	step_one();
-	__asm__ volatile("int3");
+	OWN_TRAP();
 }
 
 static void own_trap_while_blocked(void)
@@ -49,7 +50,7 @@ static void own_trap_while_blocked(void)
 	handle(SIGTRAP, on_signal, 0);
 	mask_everything(SIG_BLOCK);
 	step_one();
-	__asm__ volatile("int3");
+	OWN_TRAP();
 }
 
 static void one_shot_handler(void)
@@ -129,10 +130,10 @@ static void faults_on_an_alternate_stack(void)
 	handle(SIGSEGV, jump_out, SA_ONSTACK);
 	handle(SIGILL, jump_out, SA_ONSTACK);
 	if (!sigsetjmp(escape, 1))
-		__asm__ volatile("movb $0, 0");
+		BAD_STORE();
 	step_one();
 	if (!sigsetjmp(escape, 1))
-		__asm__ volatile("ud2");
+		ILLEGAL_INSTRUCTION();
 	step_two();
 	REQUIRE(handled == 2);
 	require_working_handler();
@@ -194,6 +195,46 @@ static void wait_is_not_interrupted(void)
 	mask_everything(SIG_BLOCK);
 }
 
+/* The two signals arrive together, in either order, as they are blocked until the wait begins. */
+static void handled_signal_beside_an_ignored_one_interrupts(void)
+{
+	static const int ignored[] = {SIGHUP, SIGURG};
+	struct epoll_event event;
+	sigset_t none;
+	sigemptyset(&none);
+	signal(SIGHUP, SIG_IGN);
+	handle(SIGALRM, count_quietly, SA_RESTART);
+	mask_everything(SIG_BLOCK);
+	for (int i = 0; i < 2; i++) {
+		raise(ignored[i]);
+		raise(SIGALRM);
+		REQUIRE(epoll_pwait(epoll_create1(0), &event, 1, 20000, &none) < 0);
+		REQUIRE(errno == EINTR && handled == i + 1);
+	}
+	step_one();
+}
+
+static void raise_ignored_signal(int number)
+{
+	(void)number;
+	raise(SIGURG);
+}
+
+/* The ignored signal finds the thread just after a call that has rightly failed. */
+static void ignored_signal_after_a_handler_restarts_nothing(void)
+{
+	struct epoll_event event;
+	sigset_t alarm, none;
+	sigemptyset(&none);
+	sigemptyset(&alarm);
+	sigaddset(&alarm, SIGALRM);
+	handle(SIGALRM, raise_ignored_signal, 0);
+	sigprocmask(SIG_BLOCK, &alarm, NULL);
+	raise(SIGALRM);
+	REQUIRE(epoll_pwait(epoll_create1(0), &event, 1, 20000, &none) < 0 && errno == EINTR);
+	step_one();
+}
+
 static void wait_times_out_among_ignored_signals(void)
 {
 	pid_t parent = getpid(), child = fork();
@@ -227,4 +268,7 @@ SCENARIOS(SCENARIO(own_trap_handler), SCENARIO(own_trap_unhandled),
 	  SCENARIO(pending_while_blocked), SCENARIO(still_ignored_and_blocked),
 	  SCENARIO(ignored_across_exec), SCENARIO(faults_on_an_alternate_stack),
 	  SCENARIO(masks_set_by_the_kernel), SCENARIO(wait_is_not_interrupted),
-	  SCENARIO(wait_times_out_among_ignored_signals), SCENARIO(child_stops_and_continues))
+	  SCENARIO(wait_times_out_among_ignored_signals),
+	  SCENARIO(handled_signal_beside_an_ignored_one_interrupts),
+	  SCENARIO(ignored_signal_after_a_handler_restarts_nothing),
+	  SCENARIO(child_stops_and_continues))

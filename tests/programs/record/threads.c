@@ -22,7 +22,7 @@ STEP(in_child)
 static void (*const steps[])(void) = {EACH_STEP(ADDRESS)};
 static pthread_t threads[THREADS], main_thread;
 static pthread_barrier_t barrier;
-static atomic_int finished, traps_handled;
+static atomic_int finished, traps_handled, waits_ended;
 
 static void start_threads(void *(*run)(void *))
 {
@@ -66,16 +66,59 @@ static void race(void)
 	join_threads();
 }
 
+static void *stay_idle(void *unused)
+{
+	pause();
+	return unused;
+}
+
+/* With so many threads, the recorder does not look at each of them at every stop. */
+static void race_among_idle_threads(void)
+{
+	pthread_attr_t small;
+	pthread_attr_init(&small);
+	pthread_attr_setstacksize(&small, 256 << 10);
+	for (int i = 0; i < 100; i++)
+		REQUIRE(pthread_create(&threads[0], &small, stay_idle, NULL) == 0);
+	race();
+}
+
 /* Each trap in the other threads resets the handler that this one is using. */
 static void race_blocked_beside_a_handler(void)
 {
 	handle(SIGTRAP, count_trap, 0);
 	start_threads(take_steps_blocked);
 	for (int raised = 1; finished < THREADS; raised++) {
-		__asm__ volatile("int3");
+		OWN_TRAP();
 		REQUIRE(traps_handled == raised && trap_goes_to(count_trap));
 	}
 	join_threads();
+}
+
+static void *send_traps(void *unused)
+{
+	for (int sent = 0; finished < THREADS; sent++) {
+		pthread_kill(main_thread, SIGTRAP);
+		while (waits_ended <= sent)
+			usleep(20);
+	}
+	exit(0);
+	return unused;
+}
+
+/* Putting the handler back must not make the wait that the signal has ended go on. */
+static void race_blocked_beside_a_wait(void)
+{
+	sigset_t none;
+	sigemptyset(&none);
+	pthread_t sender;
+	main_thread = pthread_self();
+	handle(SIGTRAP, count_trap, 0);
+	mask_everything(SIG_BLOCK);
+	start_threads(take_steps_blocked);
+	pthread_create(&sender, NULL, send_traps, NULL);
+	for (;; waits_ended++)
+		sigsuspend(&none);
 }
 
 /* Each change to "ignore" would discard the signal of a trap that is under way. */
@@ -211,6 +254,7 @@ static void exit_while_forking(void)
 	step_after_main();
 }
 
-SCENARIOS(SCENARIO(race), SCENARIO(race_blocked_beside_a_handler), SCENARIO(race_while_ignoring),
+SCENARIOS(SCENARIO(race), SCENARIO(race_among_idle_threads), SCENARIO(race_blocked_beside_a_wait),
+	  SCENARIO(race_blocked_beside_a_handler), SCENARIO(race_while_ignoring),
 	  SCENARIO(race_under_sent_traps), SCENARIO(main_exits_first), SCENARIO(executed),
 	  SCENARIO(exec_from_a_thread), SCENARIO(spawn_from_threads), SCENARIO(exit_while_forking))

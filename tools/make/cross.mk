@@ -1,0 +1,32 @@
+# make CC=aarch64-linux-gnu-gcc    a build for another processor; doc/installing.md has the rest
+# make LDFLAGS=-static             a program that needs no other file
+
+TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
+IS_CROSS := $(if $(findstring $(shell uname -m),$(TARGET)),,yes)
+IS_STATIC := $(filter -static --static -static-pie,$(LDFLAGS))
+
+# The compiler knows where its own tools are.
+ifdef IS_CROSS
+ifeq ($(origin AR),default)
+AR := $(shell $(CC) -print-prog-name=ar)
+endif
+OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
+PKG_CONFIG ?= $(TARGET)-pkg-config
+endif
+
+# Where tools/unpack-packages has put the target's libraries.
+ifdef PACKAGE_ROOT
+OF_CPPFLAGS += -isystem $(PACKAGE_ROOT)/usr/include
+LIBRARY_DIRECTORIES := -L$(PACKAGE_ROOT)/usr/lib/$(shell $(CC) -print-multiarch)
+OF_LDFLAGS += $(LIBRARY_DIRECTORIES)
+endif
+
+# A device has no use for these, so a cross build does without those that the target lacks.
+UNPACKERS := zstd lzma
+ifdef IS_CROSS
+links_with = $(shell out=$$(mktemp) && echo 'int main(void) { return 0; }' | \
+	$(LINK) -x c - -l$(1) -o "$$out" 2>/dev/null && echo $(1); rm -f "$$out")
+UNPACKERS := $(foreach library,$(UNPACKERS),$(call links_with,$(library)))
+OF_CPPFLAGS += $(if $(filter zstd,$(UNPACKERS)),,-DORDERFILE_WITHOUT_ZSTD) \
+	$(if $(filter lzma,$(UNPACKERS)),,-DORDERFILE_WITHOUT_LZMA)
+endif
