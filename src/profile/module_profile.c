@@ -61,13 +61,14 @@ static enum of_status place_symbol(struct module_profile *view, const struct mod
 	TRY(matcher_find(matcher, function, &match, err));
 	view->unmatched += match.count == 0;
 	view->has_guesses |= match.rule != RULE_NONE;
-	TRY(ARRAY_EXTEND(*shared, match.identity + 1, err));
-	if (match.identity && shared->items[match.identity].count) {
+	if (match.identity && match.identity < shared->count &&
+	    shared->items[match.identity].count) {
 		*span = shared->items[match.identity];
 		return OF_OK;
 	}
 	for (size_t i = 0; i < match.count; i++)
 		TRY(add_target(view, match.functions[i], span, err));
+	TRY(ARRAY_EXTEND(*shared, (size_t)match.identity + 1, err));
 	shared->items[match.identity] = *span;
 	return OF_OK;
 }

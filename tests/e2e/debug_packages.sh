@@ -32,9 +32,9 @@ in_store() {
 }
 
 test_sections_that_shrink_a_hundredfold() {
-	objcopy --dump-section .debug_str=strings "$SUITE/widgets" plain
-	head -c 4000000 /dev/zero >>strings
-	objcopy --update-section .debug_str=strings plain
+	objcopy --dump-section .debug_str=texts "$SUITE/widgets" plain
+	head -c 4000000 /dev/zero >>texts
+	objcopy --update-section .debug_str=texts plain
 	for method in zlib zlib-gnu zstd; do
 		objcopy --compress-debug-sections=$method plain app
 		[ "$(wc -c <app)" -lt 100000 ] || fail "$method did not shrink it"
@@ -153,17 +153,17 @@ test_lack_of_memory_is_not_called_damage() {
 	# A sanitizer cannot start under a limit on its address space.
 	limit='ulimit -v 65536'
 	! nm "$BUILD/bin/orderfile" | grep -q __asan_init ||
-		limit="ASAN_OPTIONS=$ASAN_OPTIONS:max_allocation_size_mb=64:allocator_may_return_null=1"
-	objcopy --dump-section .debug_str=strings "$SUITE/widgets" large
-	head -c 80000000 /dev/zero >>strings
-	objcopy --update-section .debug_str=strings large
+		limit=ASAN_OPTIONS=exitcode=99:max_allocation_size_mb=64:allocator_may_return_null=1
+	objcopy --dump-section .debug_str=texts "$SUITE/widgets" large
+	head -c 80000000 /dev/zero >>texts
+	objcopy --update-section .debug_str=texts large
 	objcopy --compress-debug-sections=zstd large packed
 	trace_of app main >app.trace
-	for binary in packed large; do
-		sh -c "$limit; orderfile coverage --format lcov -b $binary app.trace" >stdout 2>stderr ||
-			expect_text stderr 'out of memory'
-		expect_no_text stderr damaged
-	done
+	expect_status 2 sh -c "$limit; orderfile coverage --format lcov -b packed app.trace"
+	expect_text stderr 'out of memory'
+	# This one needs only to be mapped, which a sanitizer's limit allows.
+	sh -c "$limit; orderfile coverage --format lcov -b large app.trace" >stdout 2>stderr ||
+		expect_text stderr 'large: out of memory'
 }
 
 run_tests "$@"

@@ -45,6 +45,7 @@ test_function_that_the_tables_lack_is_not_said_never_to_run() {
 	record --no-symbols ./stripped
 	expect_status 0 orderfile coverage -b whole trace
 	grep -q '1 function may have run unnoticed.*: hidden$' stderr || fail "$(cat stderr)"
+	expect_text stderr 'lower bound'
 	expect_no_text stdout 'Never ran'
 }
 
@@ -84,6 +85,7 @@ test_skipped_function_keeps_its_bytes_and_is_reported() {
 	expect_no_text trace checked
 	expect_status 0 orderfile coverage trace
 	grep -q '1 function may have run unnoticed.*checked' stderr || fail "$(cat stderr)"
+	expect_text stderr 'lower bound'
 	expect_no_text stdout 'Never ran'
 	g++ -O1 app.cc -o other
 	expect_status 0 orderfile coverage -b other trace

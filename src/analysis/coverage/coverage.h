@@ -88,6 +88,7 @@ struct coverage {
 	struct coverage_totals totals;
 	size_t runs;
 	bool is_complete; /* if not, a function that is not covered may have run unseen */
+	bool has_gaps;	  /* it is incomplete because `record` left code unwatched */
 
 	struct recorded_builds builds;
 	struct source_table *source_table; /* NULL until coverage_read_source_table() */

@@ -8,6 +8,8 @@ struct named_row {
 
 const char *never_run_heading(const struct coverage *coverage)
 {
+	if (coverage->has_gaps)
+		return "Not seen to run";
 	return coverage->is_complete ? "Never ran" : "Not seen in the samples, but may have run";
 }
 
