@@ -13,6 +13,7 @@ void binary_free(struct binary *binary)
 	free(binary->segments.items);
 	free(binary->sections.items);
 	free(binary->markers.items);
+	free(binary->source_files.items);
 	elf_end(binary->debug_elf);
 	elf_end(binary->elf);
 	arena_deinit(&binary->arena);

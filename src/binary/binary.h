@@ -35,9 +35,10 @@ struct binary {
 	ARRAY(struct segment) segments;	  /* the loaded ones */
 	ARRAY(struct section) sections;	  /* the loaded ones, in the file's order */
 	ARRAY(struct marker) markers;
-	struct Elf *elf;	/* NULL unless this came from an ELF file */
-	struct Elf *debug_elf;	/* its separate debug file, if one was opened */
-	const char *debug_path; /* where that was found; `path` itself for .gnu_debugdata */
+	text_array source_files; /* as the symbol table names them, mostly without directories */
+	struct Elf *elf;	 /* NULL unless this came from an ELF file */
+	struct Elf *debug_elf;	 /* its separate debug file, if one was opened */
+	const char *debug_path;	 /* where that was found; `path` itself for .gnu_debugdata */
 	const char *debug_directories[2]; /* the user's store and root, or NULL */
 	bool names_are_demangled;	  /* a listing from `nm -C`: no linker knows these names */
 	bool is_nameless; /* its functions are from the unwind tables, and named after addresses */

@@ -199,7 +199,7 @@ static enum of_status take_symbol(struct symbol_walk *walk, const GElf_Sym *raw,
 	switch (GELF_ST_TYPE(raw->st_info)) {
 	case STT_FILE:
 		walk->file = *name ? name : NULL;
-		return OF_OK;
+		return *name ? ARRAY_PUSH(walk->binary->source_files, name, err) : OF_OK;
 	case STT_FUNC:
 		symbol.type = SYMBOL_FUNCTION;
 		break;

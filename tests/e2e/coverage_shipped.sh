@@ -103,11 +103,13 @@ test_file_that_was_linked_again_for_installing_ran_itself() {
 test_other_program_or_older_build_with_the_same_name_is_not_the_shipped_file() {
 	mkdir stage
 	echo 'int main(void) { return 0; }' | tee real.c >fake.c
-	gcc -g real.c -o stage/app
-	gcc -g fake.c -o app
-	orderfile record -o trace -- ./app
-	expect_status 0 orderfile coverage --shipped stage --format json trace
-	expect_modules 'stage/app 0/2'
+	for flag in -g0 -g; do
+		gcc $flag real.c -o stage/app
+		gcc $flag -Wl,--build-id=uuid fake.c -o app
+		orderfile record -o trace -- ./app
+		expect_status 0 orderfile coverage --shipped stage --format json trace
+		expect_modules 'stage/app 0/2'
+	done
 
 	echo 'int main(int count, char **words) { return count - 1; }' >real.c
 	gcc -g real.c -o app

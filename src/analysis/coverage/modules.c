@@ -153,12 +153,6 @@ enum of_status coverage_add_unreadable(struct coverage *coverage, const char *pa
 	return ARRAY_PUSH(coverage->unreadable, file, err);
 }
 
-const char *source_of_main(const struct binary *binary, const struct source_position *sources)
-{
-	const struct name_use *use = binary_find_name(binary, "main");
-	return use ? sources[use->function].file : NULL;
-}
-
 enum of_status refuse_bare_addresses(const struct profile *profile, const enum trust *trusts,
 				     const struct binary *binary, struct of_error *err)
 {

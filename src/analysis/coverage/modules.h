@@ -26,9 +26,6 @@ enum of_status coverage_add_module(struct coverage *coverage, const struct binar
 enum of_status coverage_add_unreadable(struct coverage *coverage, const char *path,
 				       const char *problem, struct of_error *err);
 
-/* The file that defines `main`, or NULL. @sources is by function of @binary. */
-const char *source_of_main(const struct binary *binary, const struct source_position *sources);
-
 /* Fails if a chosen module has addresses that could not be looked up, and so seems not to run. */
 enum of_status refuse_bare_addresses(const struct profile *profile, const enum trust *trusts,
 				     const struct binary *binary, struct of_error *err);

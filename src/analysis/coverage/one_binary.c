@@ -5,9 +5,9 @@
  */
 #include "analysis/coverage/one_binary.h"
 
+#include "analysis/coverage/kinship.h"
 #include "analysis/coverage/modules.h"
 #include "base/path.h"
-#include "names/symbol.h"
 #include "profile/module_pick.h"
 
 struct review {
@@ -15,32 +15,6 @@ struct review {
 	struct coverage_module module; /* only its binary and sources */
 	bool is_users_pick;
 };
-
-static bool is_own_function(const struct function *function)
-{
-	return function->kind == CODE_FUNCTION && function->name[0] != '\0' &&
-	       !function->name[name_base_length(function->name)] &&
-	       (function->name[0] != '_' || name_is_mangled(function->name));
-}
-
-/*
- * For builds without debug information. A unit test has the binary's own objects and another
- * `main`. A relink has the same `main` too, and an instrumented build has other code throughout.
- */
-static bool is_same_program(const struct binary *recorded, const struct binary *binary)
-{
-	size_t own = 0, found = 0, of_same_size = 0;
-	ARRAY_EACH (function, binary->functions) {
-		if (!is_own_function(function))
-			continue;
-		const struct name_use *use = binary_find_name(recorded, function->name);
-		own++;
-		found += use != NULL;
-		of_same_size +=
-			use && recorded->functions.items[use->function].size == function->size;
-	}
-	return found == own && 4 * of_same_size < own;
-}
 
 static enum of_status review_pick(struct review *review, uint32_t index, enum trust *trust,
 				  struct of_error *err)
@@ -64,11 +38,13 @@ static enum of_status review_pick(struct review *review, uint32_t index, enum tr
 		TRY(coverage_read_sources(coverage, &review->module, err));
 		ours = source_of_main(binary, review->module.sources);
 	}
-	bool is_same = is_alike || is_same_program(build->binary, binary);
+	bool is_same = is_alike;
 	if (ours && is_alike)
 		is_same = text_equals(path_file_name(ours), path_file_name(theirs));
 	else if (ours)
 		is_same = *ours == '/' && text_equals(ours, theirs);
+	else if (!is_alike)
+		TRY(has_all_of_program(build->binary, binary, &is_same, err));
 	*trust = is_same ? TRUST_NAMES : TRUST_NONE;
 	return OF_OK;
 }

@@ -1,5 +1,6 @@
 #include "analysis/coverage/shipped.h"
 
+#include "analysis/coverage/kinship.h"
 #include "analysis/coverage/modules.h"
 #include "base/path.h"
 #include "binary/elf_tree.h"
@@ -126,14 +127,15 @@ static enum of_status is_relink(struct coverage *coverage, struct recorded_build
 	if (*out)
 		TRY(recorded_build_read_sources(&coverage->builds, build, &coverage->options.remaps,
 						err));
-	const char *theirs =
-		*out && build->binary ? source_of_main(build->binary, build->sources) : NULL;
-	if (!theirs)
+	if (!*out || !build->binary)
 		return OF_OK;
 	struct coverage_module shipped = {.module.binary = binary};
 	TRY(coverage_read_sources(coverage, &shipped, err));
-	const char *ours = source_of_main(binary, shipped.sources);
-	*out = !ours || text_equals(ours, theirs);
+	const char *ours = source_of_main(binary, shipped.sources),
+		   *theirs = source_of_main(build->binary, build->sources);
+	if (!ours || !theirs)
+		return has_all_of_program(build->binary, binary, out, err);
+	*out = text_equals(ours, theirs);
 	return OF_OK;
 }
 
