@@ -72,11 +72,10 @@ static enum of_status read_file(struct binder *binder, const char *path, struct 
 }
 
 /* It fails only for lack of memory, and leaves any other failure in @out. */
-static enum of_status find_file(struct binder *binder, const struct module *module,
-				struct module_file *out, struct of_error *err)
+static enum of_status open_once(struct binder *binder, const char *path, struct module_file *out,
+				struct of_error *err)
 {
-	*out = (struct module_file){.binary = binder->binary};
-	TRY(locate(binder, module, &out->path, err));
+	*out = (struct module_file){.path = path, .binary = binder->binary};
 	if (binder->binary && paths_are_one_file(out->path, binder->binary->path))
 		return OF_OK;
 	uint32_t id;
@@ -94,6 +93,48 @@ static enum of_status find_file(struct binder *binder, const struct module *modu
 				 err));
 	}
 	*out = *file;
+	return OF_OK;
+}
+
+static enum of_status find_file(struct binder *binder, const struct module *module,
+				struct module_file *out, struct of_error *err)
+{
+	const char *path;
+	TRY(locate(binder, module, &path, err));
+	return open_once(binder, path, out, err);
+}
+
+/* As find_file(), but one of the user's other builds wins if it has the module's build id. */
+static enum of_status find_recorded_file(struct binder *binder, const struct module *module,
+					 struct module_file *out, struct of_error *err)
+{
+	const tree_file_array *others = binder->search.other_builds;
+	for (size_t i = 0; module->build_id && others && i < others->count; i++) {
+		if (!text_equals(others->items[i].build_id, module->build_id))
+			continue;
+		TRY(open_once(binder, others->items[i].path, out, err));
+		if (out->binary)
+			return OF_OK;
+	}
+	return find_file(binder, module, out, err);
+}
+
+enum of_status binder_open_recorded(struct binder *binder, const struct module *module,
+				    const struct binary **out, struct of_error *err)
+{
+	struct module_file file = {0};
+	if (module->build_id)
+		TRY(find_recorded_file(binder, module, &file, err));
+	*out = file.binary && module_is_build(module, file.binary) ? file.binary : NULL;
+	return OF_OK;
+}
+
+enum of_status binder_open_other(struct binder *binder, const struct tree_file *file,
+				 const struct binary **out, struct of_error *err)
+{
+	struct module_file opened;
+	TRY(open_once(binder, file->path, &opened, err));
+	*out = opened.binary;
 	return OF_OK;
 }
 
@@ -135,7 +176,7 @@ enum of_status binder_bind(struct binder *binder, const struct module *module,
 	*binding = (struct binding){0};
 	struct build given = describe(binder->binary, module, evidence);
 	if (!given.has_same_id && !(module->flags & (MODULE_UNNAMED | MODULE_NO_FILE)))
-		TRY(find_file(binder, module, &binding->file, err));
+		TRY(find_recorded_file(binder, module, &binding->file, err));
 	bool is_one_file = binding->file.binary == given.binary;
 	given.is_named = given.is_chosen =
 		given.binary && (is_one_file || given.has_same_id || is_given_for(binder, module));

@@ -9,6 +9,7 @@
 #ifndef BINDER_BINDER_H
 #define BINDER_BINDER_H
 
+#include "binary/elf_tree.h"
 #include "binder/module.h"
 
 /* What the user has said about where the modules are. Any member may be NULL. */
@@ -17,6 +18,8 @@ struct module_search {
 	const char *root;	/* the directory that stands for the traced system's / */
 	const char *kernel;
 	const char *pattern; /* the modules that the user means */
+	const tree_file_array
+		*other_builds; /* further files, any of which may have been recorded */
 };
 
 /* What is at a module's path on this machine. */
@@ -76,6 +79,16 @@ const struct build *binding_trusted(const struct binding *binding);
 /* Opens the file at the module's path, whichever build it is now. */
 enum of_status binder_open(struct binder *binder, const struct module *module,
 			   const struct binary **out, struct of_error *err);
+
+/*
+ * The file with the module's build id: the one at its path, or one of the user's other builds. NULL
+ * if there is none.
+ */
+enum of_status binder_open_recorded(struct binder *binder, const struct module *module,
+				    const struct binary **out, struct of_error *err);
+/* Opens one of the user's other builds. NULL if it is of no use. */
+enum of_status binder_open_other(struct binder *binder, const struct tree_file *file,
+				 const struct binary **out, struct of_error *err);
 
 /* Fails if the user's debug file belongs to none of the modules. */
 enum of_status binder_check_debug_file(struct binder *binder, const struct module *modules,

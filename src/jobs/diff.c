@@ -8,7 +8,7 @@ enum of_status diff_job_run(struct diff_job *job, const struct job_context *cont
 	TRY(order_read(files->new_order, &job->new_order, err));
 	TRY(open_other_binary(context, files->old_binary, &job->old_binary, err));
 	TRY(open_other_binary(context, files->new_binary, &job->new_binary, err));
-	struct diff_options options = {job->old_binary, job->new_binary, page_size};
+	struct diff_options options = {job->old_binary, job->new_binary, .page_size = page_size};
 	return diff_compare(job->old_order, job->new_order, &options, &job->result, err);
 }
 

@@ -10,9 +10,13 @@ enum of_status predict_link(struct prediction *prediction, const struct module_p
 	SCOPED(ordering) struct ordering own = {0};
 	if (!inputs->order)
 		TRY(ordering_compute(view, NULL, &own, err));
+	AUTO_FREE index_array running = {0};
+	ARRAY_EACH (run, view->runs)
+		ARRAY_EACH (call, run->calls)
+			TRY(ARRAY_PUSH(running, call->id, err));
 	return prediction_init(prediction, view->binary, inputs->map,
 			       inputs->order ? &inputs->resolved.functions : &own.functions,
-			       warnings, err);
+			       &running, warnings, err);
 }
 
 static enum of_status check_names(const struct resolved_order *resolved,

@@ -16,7 +16,8 @@ static enum of_status check_the_order(struct report_job *job, const struct job_c
 	if (!options->old_order)
 		return OF_OK;
 	TRY(order_read(options->old_order, &job->old_order, err));
-	struct diff_options comparing = {inputs->old_binary, inputs->binary, options->page_size};
+	struct diff_options comparing = {inputs->old_binary, inputs->binary, options->page_size,
+					 NULL};
 	job->page.diff = &job->diff;
 	return diff_compare(job->old_order, inputs->order, &comparing, &job->diff, err);
 }

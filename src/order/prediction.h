@@ -8,12 +8,15 @@ struct prediction {
 	struct layout layout;
 	size_t unmoved; /* listed functions that the linker cannot move */
 	bool assumes_function_sections;
+	bool is_too_good; /* it keeps the gain of an earlier order; see earlier_order.h */
 };
 
-/* Fills in a zeroed @prediction. @map, which may be NULL, is that of @binary. */
+/* Fills in a zeroed @prediction. @map, which may be NULL, is that of @binary. @running
+ * has the functions of the runs, in order of first call. */
 enum of_status prediction_init(struct prediction *prediction, const struct binary *binary,
 			       const struct link_map *map, const index_array *order,
-			       const struct warnings *warnings, struct of_error *err);
+			       const index_array *running, const struct warnings *warnings,
+			       struct of_error *err);
 void prediction_deinit(struct prediction *prediction);
 
 #endif

@@ -199,15 +199,38 @@ enum of_status modules_open(struct profile *profile, const bool *chosen, const s
 	return status;
 }
 
+/* For a build with no id: whether it has every function that ran where the traces have it. */
+static bool has_recorded_addresses(const struct profile *profile, const bool *chosen,
+				   const struct binary *binary)
+{
+	size_t agreed = 0;
+	ARRAY_EACH (symbol, profile->catalog.symbols) {
+		const struct function *ran = &symbol->function;
+		if (!chosen[symbol->module] || ran->kind != CODE_FUNCTION ||
+		    ran->address == NO_ADDRESS)
+			continue;
+		uint32_t index = binary_find_start(binary, ran->address);
+		if (index == NO_INDEX || binary->functions.items[index].size != ran->size ||
+		    !text_equals(binary->functions.items[index].name, ran->name))
+			return false;
+		agreed++;
+	}
+	return agreed > 0;
+}
+
 enum of_status modules_open_recorded(struct profile *profile, const bool *chosen,
 				     const struct binary **out, struct of_error *err)
 {
+	struct binder *binder = &profile->catalog.binder;
 	const struct module *module =
 		&profile->catalog.modules.items[modules_leader(profile, chosen)];
-	const struct binary *file = NULL;
-	if (module->build_id &&
-	    binder_open(&profile->catalog.binder, module, &file, NULL) == OF_E_NO_MEMORY)
-		return FAIL_NO_MEMORY(err);
-	*out = file && module_is_build(module, file) ? file : NULL;
+	TRY(binder_open_recorded(binder, module, out, err));
+	const tree_file_array *others = binder->search.other_builds;
+	for (size_t i = 0; !module->build_id && others && i < others->count && !*out; i++) {
+		const struct binary *other = NULL;
+		if (!others->items[i].build_id)
+			TRY(binder_open_other(binder, &others->items[i], &other, err));
+		*out = other && has_recorded_addresses(profile, chosen, other) ? other : NULL;
+	}
 	return OF_OK;
 }

@@ -27,7 +27,7 @@ uint32_t modules_leader(const struct profile *profile, const bool *chosen);
 enum of_status modules_open(struct profile *profile, const bool *chosen, const struct binary **out,
 			    struct of_error *err);
 
-/* The file at the leader's path if that is still the recorded build, and otherwise NULL. */
+/* The recorded build, if it is at the leader's path or among the user's others; or NULL. */
 enum of_status modules_open_recorded(struct profile *profile, const bool *chosen,
 				     const struct binary **out, struct of_error *err);
 

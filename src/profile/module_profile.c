@@ -61,6 +61,7 @@ static enum of_status place_symbol(struct module_profile *view, const struct mod
 	TRY(matcher_find(matcher, function, &match, err));
 	view->unmatched += match.count == 0;
 	view->has_guesses |= match.rule != RULE_NONE;
+	view->has_namesakes |= match.count > 1 && function->address != NO_ADDRESS;
 	if (match.identity && match.identity < shared->count &&
 	    shared->items[match.identity].count) {
 		*span = shared->items[match.identity];
@@ -220,8 +221,9 @@ static enum of_status place_with_recorded_binary(struct module_profile *view,
 		TRY(modules_open_recorded(profile, view->module_is_chosen, &recorded, err));
 	if (!recorded)
 		return OF_OK;
-	warnings_add(profile->warnings, "names have changed, so code is compared with %s",
-		     recorded->path);
+	if (view->has_guesses)
+		warnings_add(profile->warnings, "names have changed, so code is compared with %s",
+			     recorded->path);
 	AUTO(matcher) struct matcher *matcher = NULL;
 	TRY(matcher_create(view->binary, &(struct match_options){.old_binary = recorded}, &matcher,
 			   err));
@@ -252,7 +254,7 @@ enum of_status module_profile_init(struct module_profile *view, struct profile *
 	if (!is_picked)
 		TRY(modules_pick_like(profile, view->binary, matcher, view->module_is_chosen, err));
 	TRY(place_symbols(view, profile, matcher, err));
-	if (view->has_guesses && !choice->matching.old_binary)
+	if ((view->has_guesses || view->has_namesakes) && !choice->matching.old_binary)
 		TRY(place_with_recorded_binary(view, profile, err));
 	if (view->targets.count == 0 && !choice->modules)
 		return FAIL(err, OF_E_INPUT,

@@ -21,6 +21,7 @@ struct module_profile {
 	struct module_details details; /* profile/watching.h draws conclusions from them */
 
 	bool has_guesses;		 /* some name was repaired, or ambiguous */
+	bool has_namesakes;		 /* a name gave several functions, of which one ran */
 	bool *module_is_chosen;		 /* by module of the catalog */
 	struct index_span *symbol_spans; /* by symbol: its functions, in `targets` */
 	index_array targets;

@@ -88,19 +88,37 @@ static void print_figures(const struct page *page, const struct diff_result *dif
 		     diff->inverted_pairs, plural(diff->inverted_pairs));
 }
 
+static void print_prediction(const struct page *page, uint64_t pages, const uint64_t *against,
+			     const char *file)
+{
+	fputs(page->is_markdown ? "- " : "  ", page->file);
+	if (pages == PAGES_NOT_KNOWN)
+		fputs("not known", page->file);
+	else if (against)
+		fprintf(page->file, "%" PRIu64 " (%+" PRId64 ")", pages,
+			(int64_t)(pages - *against));
+	else
+		fprintf(page->file, "%" PRIu64, pages);
+	fprintf(page->file, " with %s\n", file);
+}
+
 static void print_pages(const struct page *page, const struct diff_pages *pages)
 {
 	fprintf(page->file,
 		"\nPages of %" PRIu64
 		" bytes that the new file's functions would touch (floor %" PRIu64 "):\n",
 		pages->page_size, pages->floor);
-	const char *bullet = page->is_markdown ? "-" : " ";
-	fprintf(page->file, "%s %" PRIu64 " with the new file\n", bullet, pages->with_new);
-	fprintf(page->file, "%s %" PRIu64 " (%+" PRId64 ") with the old file as it is\n", bullet,
-		pages->with_old, (int64_t)(pages->with_old - pages->with_new));
-	fprintf(page->file, "%s %" PRIu64 " (%+" PRId64 ") with the old file's names repaired\n",
-		bullet, pages->with_old_patched,
-		(int64_t)(pages->with_old_patched - pages->with_new));
+	print_prediction(page, pages->with_new, NULL, "the new file");
+	print_prediction(page, pages->with_old, &pages->with_new, "the old file as it is");
+	print_prediction(page, pages->with_old_patched, &pages->with_new,
+			 "the old file's names repaired");
+	if (!diff_pages_are_known(pages))
+		fprintf(page->file,
+			"%sThe new binary seems to be ordered already, which would make the old "
+			"file "
+			"look better than it is. Give --new-binary a build that was linked with no "
+			"order.\n",
+			page->is_markdown ? "\n" : "");
 }
 
 /* Returns how many rows to print. */

@@ -55,14 +55,22 @@ static void put_sizes(struct json_writer *json, const struct diff_result *diff)
 	json_end_array(json);
 }
 
+static void put_prediction(struct json_writer *json, const char *key, uint64_t pages)
+{
+	if (pages == PAGES_NOT_KNOWN)
+		json_put_text(json, key, NULL);
+	else
+		json_put_count(json, key, pages);
+}
+
 static void put_pages(struct json_writer *json, const struct diff_pages *pages)
 {
 	json_begin_object(json, "pages");
 	json_put_count(json, "page_size", pages->page_size);
 	json_put_count(json, "floor", pages->floor);
 	json_put_count(json, "new", pages->with_new);
-	json_put_count(json, "old", pages->with_old);
-	json_put_count(json, "old_patched", pages->with_old_patched);
+	put_prediction(json, "old", pages->with_old);
+	put_prediction(json, "old_patched", pages->with_old_patched);
 	json_end_object(json);
 }
 

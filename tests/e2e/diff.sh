@@ -114,6 +114,53 @@ test_binaries_give_bytes_and_the_pages_of_real_links() {
 	expect_json stdout '.pages | .new < .old_patched and .old_patched < .old'
 }
 
+# link_spread OUTPUT [ORDER]: 400 functions of 500 bytes, of which every fourth is taken to run.
+link_spread() {
+	seq 0 399 | awk '{ printf ".section .text.f%d,\"ax\"\n.balign 16\n.type f%d,@function\n", $1, $1
+		printf "f%d: .skip 500\n.size f%d,500\n", $1, $1 }' >app.s
+	gcc -shared -nostdlib -fuse-ld=lld app.s -o "$1" ${2:+"-Wl,--symbol-ordering-file=$2"}
+}
+
+test_old_order_is_not_judged_on_a_binary_that_another_has_ordered() {
+	seq -f f%g 396 -4 0 >new.order
+	head -n 20 new.order >old.order
+	head -n 70 new.order >between.order
+	sort new.order | rev | sort | rev >shuffled.order
+	link_spread plain
+	for order in new old between shuffled; do
+		link_spread "$order" "$order.order"
+	done
+	real=$(pages_by_nm old 4096 new.order | cut -d ' ' -f 1)
+	fresh=$(pages_by_nm new 4096 new.order | cut -d ' ' -f 1)
+	[ "$real" -gt $((3 * fresh)) ]
+	for binaries in plain old 'new --old-binary plain'; do
+		# shellcheck disable=SC2086
+		expect_status 0 orderfile diff --format json --new-binary $binaries old.order new.order
+		expect_json stdout ".pages | .new == $fresh and .old == $real and .old_patched == $real"
+	done
+	for binary in new between shuffled; do
+		expect_status 0 orderfile diff --format json --new-binary "$binary" old.order new.order
+		expect_json stdout ".pages | .new == $fresh and .old == null and .old_patched == null"
+	done
+	expect_status 0 orderfile diff --new-binary new old.order new.order
+	expect_text stdout 'not known with the old file as it is' 'linked with no order'
+	expect_status 0 orderfile diff --format json --new-binary new shuffled.order new.order
+	expect_json stdout ".pages.old == $fresh"
+
+	expect_status 0 orderfile pages -b new --order old.order --input-format names new.order
+	expect_text stderr 'seems to be ordered already'
+	expect_status 0 orderfile pages -b plain --order old.order --input-format names new.order
+	expect_empty stderr
+
+	mkdir orders fresh tree plain-tree
+	cp old.order orders/app.so.order && cp new.order fresh/app.so.order
+	cp new tree/app.so && cp plain plain-tree/app.so
+	expect_status 0 orderfile diff --format json --new-binary tree orders fresh
+	expect_json stdout '.modules[0].pages.old == null'
+	expect_status 0 orderfile diff --format json --new-binary plain-tree orders fresh
+	expect_json stdout ".modules[0].pages.old == $real"
+}
+
 test_markdown_keeps_names_as_text_and_fits_a_comment() {
 	echo main >old.order
 	{

@@ -85,6 +85,8 @@ enum of_status recorded_build_open(struct recorded_builds *builds, struct record
 	for (size_t i = 0; !build->was_opened && !build->binary && i < build->modules.count; i++) {
 		const struct module *module = &catalog->modules.items[build->modules.items[i]];
 		const struct binary *file = module->binary;
+		if (!file)
+			TRY(binder_open_recorded(&catalog->binder, module, &file, err));
 		if (!file && binder_open(&catalog->binder, module, &file, NULL) == OF_E_NO_MEMORY)
 			return FAIL_NO_MEMORY(err);
 		if (file && is_that_build(catalog, build, file))

@@ -1,9 +1,7 @@
-/* What the binaries add to a comparison: bytes, size changes and pages. */
+/* What the binaries add to a comparison in bytes. */
 #include <stdlib.h>
 
 #include "analysis/diff/steps.h"
-#include "order/page_model.h"
-#include "order/resolve.h"
 
 /* The bytes of the functions called @name. Those not yet @counted are added to *@total. */
 static uint64_t measure(const struct binary *binary, const char *name, bool *counted,
@@ -77,66 +75,4 @@ enum of_status diff_measure_sizes(const struct pairing *pairing, struct diff_res
 	TRY(measure_side(&result->new, pairing->old_of_new, &result->added, err));
 	bool has_both = pairing->options->old_binary && pairing->options->new_binary;
 	return has_both ? find_resized(pairing, result, err) : OF_OK;
-}
-
-struct page_trial {
-	struct sections sections;
-	first_call_array calls;
-	uint64_t page_size;
-};
-
-static void page_trial_deinit(struct page_trial *trial)
-{
-	sections_deinit(&trial->sections);
-	free(trial->calls.items);
-}
-
-static enum of_status try_functions(const struct page_trial *trial, const index_array *functions,
-				    struct page_usage *usage, struct of_error *err)
-{
-	SCOPED(layout) struct layout layout = {0};
-	TRY(layout_predict(&layout, &trial->sections, functions, err));
-	SCOPED(page_grid) struct page_grid grid = {0};
-	TRY(page_grid_init(&grid, &layout, trial->page_size, err));
-	*usage = page_grid_replay(&grid, &trial->calls, NULL);
-	return OF_OK;
-}
-
-static enum of_status try_order(const struct page_trial *trial, const struct order *order,
-				struct match_options matching, uint64_t *pages,
-				struct of_error *err)
-{
-	SCOPED(resolved_order) struct resolved_order resolved = {0};
-	TRY(order_resolve(order, trial->sections.binary,
-			  &(struct resolve_options){.matching = matching}, &resolved, err));
-	struct page_usage usage;
-	TRY(try_functions(trial, &resolved.functions, &usage, err));
-	*pages = usage.pages;
-	return OF_OK;
-}
-
-/* The new file stands for a trace of the new build: what it lists is what runs. */
-enum of_status diff_measure_pages(const struct order *old_order, const struct order *new_order,
-				  const struct diff_options *options, struct diff_pages *pages,
-				  struct of_error *err)
-{
-	SCOPED(page_trial)
-	struct page_trial trial = {.page_size = options->page_size ? options->page_size
-								   : DEFAULT_PAGE_SIZE};
-	SCOPED(resolved_order) struct resolved_order running = {0};
-	TRY(order_resolve(new_order, options->new_binary, &(struct resolve_options){0}, &running,
-			  err));
-	ARRAY_EACH (function, running.functions)
-		TRY(ARRAY_PUSH(trial.calls, ((struct first_call){.id = *function}), err));
-	TRY(sections_init(&trial.sections, options->new_binary, NULL, err));
-
-	struct page_usage usage;
-	TRY(try_functions(&trial, &running.functions, &usage, err));
-	*pages = (struct diff_pages){
-		.page_size = trial.page_size, .floor = usage.floor, .with_new = usage.pages};
-	TRY(try_order(&trial, old_order, (struct match_options){.exact_only = true},
-		      &pages->with_old, err));
-	return try_order(&trial, old_order,
-			 (struct match_options){.old_binary = options->old_binary},
-			 &pages->with_old_patched, err);
 }

@@ -8,6 +8,9 @@
 struct diff_options {
 	const struct binary *old_binary, *new_binary; /* either may be NULL */
 	uint64_t page_size;			      /* 0 means the default */
+	/* For the pages, if the new binary is ordered: one that may be its unordered link; or NULL.
+	 */
+	const struct binary *other_link;
 };
 
 /* Positions count a file's distinct names from 0. A size is 0 if it is not known. */
@@ -35,6 +38,9 @@ struct diff_side {
 	uint64_t only_bytes; /* of those that were removed, or added */
 };
 
+/* For the old file, if the new binary is already ordered and no unordered link of it is at hand. */
+#define PAGES_NOT_KNOWN UINT64_MAX
+
 /* Pages of the new binary that the functions of the new file lie in, after a link with... */
 struct diff_pages {
 	uint64_t page_size; /* 0 if there is no new binary */
@@ -43,6 +49,11 @@ struct diff_pages {
 	uint64_t with_old;	   /* given to the linker as it is */
 	uint64_t with_old_patched; /* with its names repaired, as `link` does */
 };
+
+static inline bool diff_pages_are_known(const struct diff_pages *pages)
+{
+	return pages->with_old != PAGES_NOT_KNOWN && pages->with_old_patched != PAGES_NOT_KNOWN;
+}
 
 struct diff_result {
 	struct diff_side old, new;

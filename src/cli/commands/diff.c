@@ -15,7 +15,9 @@ static const struct option_spec options[] = {
 	{"old-binary", 0, "FILE", "the build that OLD was made for: adds bytes and size changes",
 	 .text = &old_binary_path, .file = INPUT_FILE},
 	{"new-binary", 0, "FILE",
-	 "the build that NEW was made for: adds bytes, and the cost of keeping OLD in pages",
+	 "the build that NEW was made for: adds bytes and, if it is not ordered by NEW, the cost "
+	 "of "
+	 "keeping OLD in pages",
 	 .text = &new_binary_path, .file = INPUT_FILE},
 	{"max-churn", 0, "PERCENT",
 	 "fail if more than this share of the names in either file was added or removed",
