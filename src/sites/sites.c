@@ -172,7 +172,9 @@ static enum of_status find_symbol(const struct site_list *list, const struct sit
 		symbol.function.kind = CODE_UNKNOWN;
 		symbol.function.cold_part = COLD_PART_UNKNOWN;
 	}
-	if (list->sites.count > list->functions)
+	/* All modules must go the same way: the look-up numbers only the symbols that it has seen.
+	 */
+	if (site_options_content(list->options) & RUN_HAS_DETAILS)
 		return catalog_add_symbol(catalog, symbol.module, &symbol.function, id, err);
 	/* Each function comes once, so the look-up and the copies of its names are spared. */
 	*id = catalog->symbols.count;

@@ -155,6 +155,14 @@ test_copy_inlined_into_a_test_program_counts() {
 	expect_rows '.covered == false' '_start main untested'
 }
 
+test_runner_without_inlined_copies_does_not_hide_the_program_that_it_starts() {
+	echo 'int system(const char *); int main(int count, char **words) { return system(words[1]); }' |
+		gcc -x c - -o runner
+	orderfile record --inlined --module "$SUITE/app" -o trace ./runner "$SUITE/app"
+	cover 0 --shipped "$SUITE/app" trace
+	expect_rows .covered '_start main taken'
+}
+
 test_baseline_survives_another_checkout_compiler_and_moved_lines() {
 	orderfile coverage --unit source --format json -o old.json "$SUITE/inlined.trace"
 	{ printf '\n\n\n' && cat "$SUITE/app.c"; } >app.c
