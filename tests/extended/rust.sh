@@ -60,4 +60,22 @@ test_rust_v0_hashes() {
 	expect_order_to_carry_over
 }
 
+test_unit_tests_cover_the_program_but_not_its_main() {
+	cat >app.rs <<-'EOF'
+		fn main() { println!("{}", shown(1u8) + &shown("s") + &spare()); }
+		#[inline(never)] fn shown<T: std::fmt::Debug>(value: T) -> String { format!("{:?}", value) }
+		#[inline(never)] fn spare() -> String { std::env::args().collect() }
+		#[test] fn shows() { assert_eq!(shown(std::hint::black_box(1u8)), "1"); }
+	EOF
+	rustc --edition 2021 -g app.rs -o app
+	rustc --edition 2021 -g --test -C metadata=test app.rs -o checks
+	orderfile record --inlined -o trace -- ./checks
+	for unit in 'binary:app::shown app::main app::shown app::spare' 'source:app::shown app::main app::spare'; do
+		expect_status 0 orderfile coverage --shipped app --unit "${unit%%:*}" -i app.rs --format csv trace
+		expect_equal "$(awk -F , 'NR > 1 { print $6 == "false", $2 }' stdout | sort | cut -c 3- | xargs)" \
+			"${unit#*:}"
+		expect_equal "$(grep -c ,true, stdout)" 1
+	done
+}
+
 run_tests "$@"

@@ -62,3 +62,9 @@ enum of_status source_name_variant(const char *linkage_name, text_buffer *out, s
 	out->count = 0;
 	return text_append(out, "", 0, err);
 }
+
+bool source_name_may_be_of_test_harness(const char *linkage_name, uint32_t line)
+{
+	return line == 1 && linkage_name && strstr(linkage_name, "4main") &&
+	       name_parse(linkage_name).language == LANGUAGE_RUST;
+}

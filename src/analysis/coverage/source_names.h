@@ -21,4 +21,7 @@ const char *source_name_last_part(const char *generic);
 enum of_status source_name_variant(const char *linkage_name, text_buffer *out,
 				   struct of_error *err);
 
+/* The `main` that rustc writes for a crate's tests claims line 1, where the real one may be too. */
+bool source_name_may_be_of_test_harness(const char *linkage_name, uint32_t line);
+
 #endif

@@ -109,7 +109,7 @@ static enum of_status make_key(struct joiner *joiner, const struct binary *binar
 	/* Programs that are built in their own directories all have `main` in a relative main.c. */
 	bool is_shared = has_place && (*source.file == '/' || !text_equals(function->name, "main"));
 	TRY(begin_key(joiner, is_shared ? NULL : binary, source, err));
-	if (!has_place)
+	if (!has_place || source_name_may_be_of_test_harness(function->linkage_name, source.line))
 		return text_append_string(
 			&joiner->key,
 			function->linkage_name ? function->linkage_name : function->name, err);

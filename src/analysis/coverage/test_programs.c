@@ -13,6 +13,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/coverage/source_names.h"
 #include "base/digest.h"
 #include "base/groups.h"
 #include "names/lookup/fingerprint.h"
@@ -300,6 +301,8 @@ static enum of_status hear_witness(struct crediting *crediting, struct witness *
 static bool has_proof_by_place(const struct witness *witness, const struct candidate *candidate,
 			       const struct subject *subject)
 {
+	if (source_name_may_be_of_test_harness(function_of(subject)->name, subject->source.line))
+		return has_proof(witness, proof_by_place(subject, BY_PLACE_AND_SYMBOL));
 	if (candidate->has_rivals || name_is_split_off(function_of(subject)->name))
 		return has_proof(witness, proof_by_place(subject, BY_PLACE_AND_SYMBOL)) ||
 		       has_proof(witness, proof_by_place(subject, BY_PLACE_AND_SIZE));
