@@ -81,6 +81,7 @@ enum of_status pages_count(const struct module_profile *view, const struct layou
 void pages_result_deinit(struct pages_result *result)
 {
 	free(result->runs.items);
+	data_pages_deinit(&result->data);
 }
 
 double pages_mean_ratio(const struct pages_result *result)

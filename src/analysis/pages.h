@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_PAGES_H
 #define ANALYSIS_PAGES_H
 
+#include "analysis/data_pages.h"
 #include "order/page_model.h"
 #include "profile/module_profile.h"
 
@@ -32,6 +33,7 @@ struct pages_result {
 	uint64_t code_pages; /* those that hold any function */
 	ARRAY(struct run_pages) runs;
 	struct page_map map;
+	struct data_pages data; /* left for data_pages_count(), and only as linked */
 };
 
 /* Fills in a zeroed @result, which borrows from @view. */

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "order/call_graph.h"
+#include "order/data_choice.h"
 #include "order/write.h"
+#include "profile/module_pick.h"
 #include "profile/unseen_code.h"
 
 static enum of_status read_lists(struct generate_source *source, const text_array *paths,
@@ -99,6 +101,30 @@ static enum of_status find_edges(struct generate_job *job, const struct generate
 	return OF_OK;
 }
 
+/* A trace has only the addresses of data, so the names must come from the recorded build. */
+static enum of_status add_data(struct generate_job *job, struct profile *profile,
+			       struct of_error *err)
+{
+	const bool *chosen = job->view.module_is_chosen;
+	if (!profile_has_data(profile, chosen))
+		return OF_OK;
+	const struct binary *builds[] = {job->view.binary_is_from_traces ? NULL : job->view.binary,
+					 job->old_binary, NULL};
+	TRY(modules_open_recorded(profile, chosen, &builds[2], err));
+	for (size_t i = 0; i < COUNT_OF(builds); i++) {
+		SCOPED(touched_data) struct touched_data touched = {0};
+		if (builds[i] && builds[i]->elf)
+			TRY(touched_data_init(&touched, profile, chosen, builds[i], err));
+		if (touched.watched_runs)
+			return data_choose(&touched, builds[i], &job->data, err);
+	}
+	warnings_add(job->warnings,
+		     "%s: the order lists no data, as only the build that was recorded has its "
+		     "names; give that build with -b or --old-binary",
+		     profile->catalog.modules.items[modules_leader(profile, chosen)].path);
+	return OF_OK;
+}
+
 enum of_status generate_job_run_on(struct generate_job *job, const struct job_context *context,
 				   const struct generate_options *options,
 				   struct generate_source *source, struct module_choice choice,
@@ -130,6 +156,7 @@ enum of_status generate_job_run_on(struct generate_job *job, const struct job_co
 					  .excluded = &job->left_out,
 					  .budget = options->budget,
 					  .holdout = options->holdout};
+	TRY(add_data(job, &source->profile, err));
 	job_announce(context, "ordering");
 	return ordering_compute(&job->view, &wishes, &job->ordering, err);
 }
@@ -152,6 +179,7 @@ enum of_status generate_job_write(const struct generate_job *job, const char *li
 				      .functions = &job->ordering.functions,
 				      .linker = linker,
 				      .map_path = map_path,
+				      .data = &job->data,
 				      .warnings = job->warnings};
 	return job->is_call_graph ? call_graph_write(&graph, file, err)
 				  : order_write(&order, file, err);
@@ -160,6 +188,7 @@ enum of_status generate_job_write(const struct generate_job *job, const char *li
 void generate_job_deinit(struct generate_job *job)
 {
 	ordering_deinit(&job->ordering);
+	resolved_data_deinit(&job->data);
 	free(job->left_out.items);
 	free(job->edges.items);
 	module_profile_deinit(&job->view);

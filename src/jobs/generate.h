@@ -4,6 +4,7 @@
 
 #include "jobs/inputs.h"
 #include "jobs/trace_weights.h"
+#include "order/data.h"
 #include "order/ordering.h"
 
 /* All but `traces` may be zero. */
@@ -39,6 +40,7 @@ void generate_source_deinit(struct generate_source *source);
 struct generate_job {
 	struct module_profile view;
 	struct ordering ordering;
+	struct resolved_data data;
 
 	const struct warnings *warnings;
 	struct binary *old_binary;

@@ -33,6 +33,15 @@ static enum of_status check_names(const struct resolved_order *resolved,
 	return OF_OK;
 }
 
+static enum of_status count_data(struct pages_job *job, const struct pages_options *options,
+				 struct of_error *err)
+{
+	struct data_pages_request request = {
+		options->profile, job->view.module_is_chosen, job->view.binary,
+		options->order ? &job->inputs.resolved.data : NULL, options->page_size};
+	return data_pages_count(&request, &job->linked.data, err);
+}
+
 enum of_status pages_job_run(struct pages_job *job, const struct job_context *context,
 			     const struct pages_options *options, struct of_error *err)
 {
@@ -45,11 +54,12 @@ enum of_status pages_job_run(struct pages_job *job, const struct job_context *co
 	TRY(layout_as_linked(&layout, view->binary, err));
 	TRY(pages_count(view, &layout, options->page_size, &job->linked, err));
 	if (!options->order)
-		return OF_OK;
+		return count_data(job, options, err);
 	struct order_files files = {options->order, .map = options->map,
 				    .open_binary = view->binary};
 	TRY(order_inputs_open(&job->inputs, context, &files, NULL, err));
 	TRY(check_names(&job->inputs.resolved, context->warnings, err));
+	TRY(count_data(job, options, err));
 	TRY(predict_link(&job->prediction, view, &job->inputs, context->warnings, err));
 	return pages_count(view, &job->prediction.layout, options->page_size, &job->predicted, err);
 }

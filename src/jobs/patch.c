@@ -1,5 +1,6 @@
 #include "jobs/patch.h"
 
+#include "analysis/check/data.h"
 #include "order/write.h"
 
 enum of_status patch_job_run(struct patch_job *job, const struct job_context *context,
@@ -33,9 +34,12 @@ void patch_job_warn(const struct patch_job *job)
 enum of_status patch_job_status(const struct patch_job *job, struct of_error *err)
 {
 	const struct decay *decay = &job->summary.decay;
+	struct data_check data = data_check_of_names(&job->inputs.resolved);
 	struct of_error cause;
 	if (decay_check_names(decay, job->options.max_missing, &cause) == OF_OK &&
-	    decay_check_bytes(decay, job->options.max_missing_bytes, &cause) == OF_OK)
+	    decay_check_bytes(decay, job->options.max_missing_bytes, &cause) == OF_OK &&
+	    data_check_missing(&data, decay->order_path, decay->binary_path,
+			       job->options.max_missing, &cause) == OF_OK)
 		return OF_OK;
 	return FAIL(err, OF_E_CHECK, "%s; no order file was written", cause.message);
 }
@@ -49,6 +53,7 @@ enum of_status patch_job_write(const struct patch_job *job, const char *linker,
 					.linker = linker,
 					.map_path = map_path,
 					.repeats_names = true,
+					.data = &job->inputs.resolved.data,
 					.warnings = job->warnings};
 	return order_write(&request, file, err);
 }

@@ -14,8 +14,9 @@ const struct linker bfd_linker = {
 	.flavor = "bfd",
 	.version = "GNU ld *",
 	.wrote_map_line = wrote_map_line,
-	.formats =
-		(const struct order_format[]){{"bfd", TEMPLATE_BFD, ENTRY_STATEMENT},
-					      {"bfd-2.43", TEMPLATE_BFD_ORDERING, ENTRY_STATEMENT},
-					      {0}},
+	.formats = (const struct order_format[]){{"bfd", TEMPLATE_BFD, ENTRY_STATEMENT,
+						  TEMPLATE_BFD_DATA},
+						 {"bfd-2.43", TEMPLATE_BFD_ORDERING,
+						  ENTRY_STATEMENT, TEMPLATE_BFD_ORDERING_DATA},
+						 {0}},
 };

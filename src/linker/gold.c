@@ -15,7 +15,8 @@ const struct linker gold_linker = {
 	.mark_section = ".note.gnu.gold-version",
 	.wrote_map_line = wrote_map_line,
 	.formats =
-		(const struct order_format[]){{"gold", TEMPLATE_GOLD_ORDERING, ENTRY_SECTION}, {0}},
+		(const struct order_format[]){
+			{"gold", TEMPLATE_GOLD_ORDERING, ENTRY_SECTION, TEMPLATE_GOLD_DATA}, {0}},
 	.list_options = (const char *const[]){"--section-ordering-file", NULL},
 	.has_slow_map = true,
 	.takes_last_mention = true,

@@ -15,6 +15,9 @@ struct order_format {
 	const char *name;     /* as typed after --linker */
 	const char *template; /* see template.h; its one field is for the entries */
 	enum entry_form form;
+	/* For sections of data. It follows in the same file, or for a list of symbols is a script.
+	 */
+	const char *data_template;
 };
 
 /* The table of a link map that has one row for each section. */

@@ -1,5 +1,6 @@
 /* LLVM's lld. It takes a list of symbols. */
 #include "base/text.h"
+#include "ldscripts.h"
 #include "linker/linker.h"
 
 static bool wrote_map_line(const char *line)
@@ -15,7 +16,9 @@ const struct linker lld_linker = {
 	.mark_text = "LLD ",
 	.wrote_map_line = wrote_map_line,
 	.map_columns = &(const struct map_columns){.has_load_address = true, .sizes_are_hex = true},
-	.formats = (const struct order_format[]){{"lld", "@ENTRIES@", ENTRY_SYMBOL}, {0}},
+	.formats =
+		(const struct order_format[]){{"lld", "@ENTRIES@", ENTRY_SYMBOL, TEMPLATE_LLD_DATA},
+					      {0}},
 	/* It also warns of symbols that it did order, which --fatal-warnings would make errors. */
 	.list_options =
 		(const char *const[]){"--no-warn-symbol-ordering", "--symbol-ordering-file", NULL},

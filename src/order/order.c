@@ -3,6 +3,7 @@
 #include <elf.h>
 #include <stdlib.h>
 
+#include "base/id_table.h"
 #include "order/script_syntax.h"
 #include "trace/native/format.h"
 
@@ -19,10 +20,51 @@ static void order_parser_deinit(struct order_parser *parser)
 	free(parser->script.word.items);
 }
 
+static enum of_status fail_too_long(const struct order *order, struct of_error *err)
+{
+	return FAIL(err, OF_E_LIMIT,
+		    "%s: more than the limit of %d entries; check that this is the right file",
+		    order->path, ORDER_ENTRY_LIMIT);
+}
+
+/* A pattern, such as gold's final `.rodata*`, names no object. */
+static enum of_status add_data(struct order_parser *parser, const char *section,
+			       struct of_error *err)
+{
+	struct order *order = parser->order;
+	struct data_line line = {text_after(section, DATA_PREFIX),
+				 parser->reader.input->line_number};
+	if (!line.name || !*line.name || strpbrk(line.name, "*?["))
+		return OF_OK;
+	if (order->data.count == ORDER_ENTRY_LIMIT)
+		return fail_too_long(order, err);
+	TRY(arena_string(&order->arena, line.name, &line.name, err));
+	return ARRAY_PUSH(order->data, line, err);
+}
+
+/* In a linker's own file, `.rodata.f` holds the jump tables of `.text.f`, and goes with that. */
+static enum of_status drop_jump_tables(struct order *order, struct of_error *err)
+{
+	if (!order->data.count || !(order->has_catch_all || order->syntax == ORDER_SCRIPT))
+		return OF_OK;
+	SCOPED(id_table) struct id_table functions = {.borrows_keys = true};
+	ARRAY_EACH (entry, order->entries)
+		TRY(id_table_add_text(&functions, entry->written.name, &(uint32_t){0}, err));
+	size_t kept = 0;
+	ARRAY_EACH (line, order->data)
+		if (id_table_find_text(&functions, line->name) == NO_INDEX)
+			order->data.items[kept++] = *line;
+	order->data.count = kept;
+	return OF_OK;
+}
+
 static enum of_status add(struct order_parser *parser, struct list_entry written,
 			  uint32_t statement, struct of_error *err)
 {
 	struct order *order = parser->order;
+	if (written.name && !written.is_section &&
+	    (text_after(written.name, DATA_PREFIX) || text_equals(written.name, ".rodata*")))
+		return add_data(parser, written.name, err);
 	order->has_catch_all |= written.is_catch_all;
 	/* `*(.text.hot .text.hot.*)` is part of the default script, and names no function. */
 	if (statement && written.is_catch_all) {
@@ -35,10 +77,7 @@ static enum of_status add(struct order_parser *parser, struct list_entry written
 	    (statement && (!written.is_section || statement == parser->catch_all_statement)))
 		return OF_OK;
 	if (order->entries.count == ORDER_ENTRY_LIMIT)
-		return FAIL(
-			err, OF_E_LIMIT,
-			"%s: more than the limit of %d entries; check that this is the right file",
-			order->path, ORDER_ENTRY_LIMIT);
+		return fail_too_long(order, err);
 	TRY(arena_string(&order->arena, written.name, &written.name, err));
 	TRY(arena_string(&order->arena, written.literal, &written.literal, err));
 	struct order_entry entry = {written, parser->reader.input->line_number, statement};
@@ -98,7 +137,7 @@ static enum of_status read_lines(struct order_parser *parser, struct of_error *e
 			    "%s: no name of a function can be read from it; write one symbol or "
 			    "`.text.NAME` on each line, or make the file with `orderfile generate`",
 			    parser->order->path);
-	return OF_OK;
+	return drop_jump_tables(parser->order, err);
 }
 
 enum of_status order_parse(struct input *input, struct order **out, struct of_error *err)
@@ -127,6 +166,7 @@ void order_free(struct order *order)
 	if (!order)
 		return;
 	free(order->entries.items);
+	free(order->data.items);
 	arena_deinit(&order->arena);
 	free(order);
 }

@@ -18,10 +18,19 @@ struct order_entry {
 	uint32_t statement; /* shared by the sections of one script statement; 0 in a list */
 };
 
+#define DATA_PREFIX ".rodata."
+
+/* `.rodata.NAME`; see data.h. */
+struct data_line {
+	const char *name;
+	uint64_t line;
+};
+
 struct order {
 	const char *path;
 	/* Repeats are included. Patterns that catch all remaining code are not. */
 	ARRAY(struct order_entry) entries;
+	ARRAY(struct data_line) data;
 	enum order_syntax syntax;
 	bool has_catch_all; /* such as gold's final `.text*` */
 	struct arena arena;

@@ -72,7 +72,10 @@ static enum of_status set_aside(struct resolution *resolution, const struct list
 	if (!resolution->has_other_names)
 		TRY(index_other_names(resolution, err));
 	*aside = id_table_find_text(&resolution->other_names, listed->name) != NO_INDEX;
-	return OF_OK;
+	if (*aside || listed->entry->written.is_section)
+		return OF_OK;
+	return resolved_data_add_symbol(&resolved->data, resolved->binary, listed->name,
+					listed->entry->line, aside, err);
 }
 
 /*
@@ -186,11 +189,14 @@ enum of_status order_resolve(const struct order *order, const struct binary *bin
 		TRY(matcher_add_old_name(resolution.matcher, listed->name, err));
 	ARRAY_EACH (listed, names.list)
 		TRY(resolve_name(&resolution, listed, err));
+	ARRAY_EACH (line, order->data)
+		TRY(resolved_data_add_line(&resolved->data, binary, line->name, line->line, err));
 	return OF_OK;
 }
 
 void resolved_order_deinit(struct resolved_order *resolved)
 {
+	resolved_data_deinit(&resolved->data);
 	free(resolved->functions.items);
 	free(resolved->entries.items);
 	free(resolved->shared_sections.items);

@@ -3,7 +3,7 @@
 #define ORDER_RESOLVE_H
 
 #include "names/lookup/match.h"
-#include "order/order.h"
+#include "order/data.h"
 
 /*
  * One distinct name. Repeats, and the same name under other section prefixes, are left out. So is
@@ -29,6 +29,7 @@ struct resolved_order {
 	ARRAY(struct resolved_entry) entries;
 	size_t missing;		    /* entries that mean no function */
 	text_array shared_sections; /* listed, but only a link map says what is in them */
+	struct resolved_data data;
 	struct arena arena;
 };
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "linker/script_token.h"
+#include "order/order.h"
 
 #define BLANKS " \t\r\f\v"
 
@@ -102,7 +103,10 @@ static enum of_status scan_word(struct script_scanner *scanner, struct script_te
 	scanner->word.count = 0;
 	TRY(text_append(&scanner->word, word.start, word.length, err));
 	TRY(take_word(scanner, err));
-	if (scanner->depth && !scanner->is_expression && text_after(scanner->word.items, ".text"))
+	/* Any script has statements for data. Only those of an order put the name in quotes. */
+	bool is_data = *token.start == '"' && text_after(scanner->word.items, DATA_PREFIX);
+	if (scanner->depth && !scanner->is_expression &&
+	    (is_data || text_after(scanner->word.items, ".text")))
 		*section = scanner->word.items;
 	return OF_OK;
 }

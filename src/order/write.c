@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "linker/template.h"
 #include "names/symbol.h"
-#include "order/entries.h"
+#include "order/data_write.h"
 #include "sections/map_evidence.h"
 
 /* The bytes of the control character at @text, or 0 if it is something else. */
@@ -91,7 +91,7 @@ static enum of_status write_portable(const struct write_request *request, FILE *
 		if (has_line)
 			fputc('\n', file);
 	}
-	return OF_OK;
+	return data_write(request, NULL, NULL, &printer, err);
 }
 
 /* One name a statement: `*(a b)` would not order a and b, and costs old linkers far more. */
@@ -118,8 +118,9 @@ void order_print_entry(const struct entry_printer *printer, const char *name)
 	}
 }
 
-static enum of_status write_entries(const struct write_request *request, enum entry_form form,
-				    FILE *file, struct of_error *err)
+static enum of_status write_entries(const struct write_request *request,
+				    const struct order_format *format, FILE *file,
+				    struct of_error *err)
 {
 	AUTO(link_map) struct link_map *map = NULL;
 	if (request->map_path)
@@ -127,12 +128,16 @@ static enum of_status write_entries(const struct write_request *request, enum en
 	SCOPED(sections) struct sections sections = {0};
 	TRY(sections_init(&sections, request->binary, &(struct section_evidence){.map = map}, err));
 	SCOPED(entries) struct entries entries = {0};
-	TRY(entries_init(&entries, &sections, request->functions, form == ENTRY_SYMBOL, err));
+	TRY(entries_init(&entries, &sections, request->functions, format->form == ENTRY_SYMBOL,
+			 err));
 	warn_of_left_out(request, &entries);
-	struct entry_printer printer = printer_for(request, form, file);
+	struct entry_printer printer = printer_for(request, format->form, file);
+	const char *template = format->template;
+	template_print_until_field(&template, file);
 	ARRAY_EACH (name, entries.names)
 		order_print_entry(&printer, *name);
-	return OF_OK;
+	template_print_until_field(&template, file);
+	return data_write(request, format, &entries, &printer, err);
 }
 
 enum of_status order_write(const struct write_request *request, FILE *file, struct of_error *err)
@@ -148,9 +153,5 @@ enum of_status order_write(const struct write_request *request, FILE *file, stru
 		return FAIL(err, OF_E_USAGE,
 			    "there is no spelling '%s'; use portable, or a linker such as lld",
 			    request->linker);
-	const char *template = format->template;
-	template_print_until_field(&template, file);
-	TRY(write_entries(request, format->form, file, err));
-	template_print_until_field(&template, file);
-	return OF_OK;
+	return write_entries(request, format, file, err);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "linker/map.h"
+#include "order/data.h"
 
 struct write_request {
 	const struct binary *binary;
@@ -14,6 +15,7 @@ struct write_request {
 	/* In the portable form, list a name for each static that has it, as cygprofile does. */
 	bool repeats_names;
 	const struct warnings *warnings;
+	const struct resolved_data *data; /* or NULL */
 };
 
 enum of_status order_write(const struct write_request *request, FILE *file, struct of_error *err);

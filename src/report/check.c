@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "report/data.h"
 #include "report/decay.h"
 
 static const char *const class_names[] = {
@@ -33,6 +34,7 @@ void report_check_summary(struct report *report, const struct check_result *resu
 	if (result->repaired)
 		fprintf(file, "; %zu name%s repaired", result->repaired, plural(result->repaired));
 	fputc('\n', file);
+	report_data_check_summary(file, &result->data);
 	if (result->is_unproven)
 		fprintf(file,
 			"  This is unproven: it rests on a guess at which code cannot move. To "
@@ -85,6 +87,7 @@ void report_check_text(struct report *report, const struct check_result *result,
 	for (int kind = 0; kind < PROBLEM_KIND_COUNT; kind++)
 		if (result->kind_counts[kind])
 			print_kind(report, result, kind, most_names);
+	report_data_check_problems(report, &result->data, most_names);
 }
 
 static void put_problem(struct report *report, struct json_writer *json,
@@ -136,6 +139,7 @@ void report_check_members(struct report *report, struct json_writer *json,
 	ARRAY_EACH (problem, result->problems)
 		put_problem(report, json, problem);
 	json_end_array(json);
+	report_data_check_json(json, &result->data);
 }
 
 void report_check_json(struct report *report, const struct check_result *result)

@@ -86,6 +86,10 @@ static void print_figures(const struct page *page, const struct diff_result *dif
 	print_figure(page, "churn", "%.2f%%", diff->churn);
 	print_figure(page, "distance", "%.2f%% (%" PRIu64 " inverted pair%s)", 100 * diff->distance,
 		     diff->inverted_pairs, plural(diff->inverted_pairs));
+	const struct diff_data *data = &diff->data;
+	if (data->old_names || data->new_names)
+		print_figure(page, "data", "%zu -> %zu (%zu added, %zu removed)", data->old_names,
+			     data->new_names, data->added.count, data->removed.count);
 }
 
 static void print_prediction(const struct page *page, uint64_t pages, const uint64_t *against,
@@ -207,6 +211,8 @@ static void print_diff(const struct page *page, const struct diff_result *diff)
 	print_pairs(page, "Renamed", &diff->renamed, print_renaming);
 	print_pairs(page, "Moved", &diff->moved, print_move);
 	print_pairs(page, "Changed in size", &diff->resized, print_resizing);
+	print_names(page, "Added data", &diff->data.added);
+	print_names(page, "Removed data", &diff->data.removed);
 }
 
 void report_diff_text(struct report *report, const struct diff_result *diff)

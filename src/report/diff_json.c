@@ -74,6 +74,16 @@ static void put_pages(struct json_writer *json, const struct diff_pages *pages)
 	json_end_object(json);
 }
 
+static void put_data(struct json_writer *json, const struct diff_data *data)
+{
+	json_begin_object(json, "data");
+	json_put_count(json, "old_names", data->old_names);
+	json_put_count(json, "new_names", data->new_names);
+	put_names(json, "added", &data->added);
+	put_names(json, "removed", &data->removed);
+	json_end_object(json);
+}
+
 void report_diff_members(struct json_writer *json, const struct diff_result *diff)
 {
 	put_side(json, "old", &diff->old);
@@ -90,6 +100,8 @@ void report_diff_members(struct json_writer *json, const struct diff_result *dif
 		put_sizes(json, diff);
 	if (diff->pages.page_size)
 		put_pages(json, &diff->pages);
+	if (diff->data.old_names || diff->data.new_names)
+		put_data(json, &diff->data);
 }
 
 void report_diff_json(struct report *report, const struct diff_result *diff)

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "report/data.h"
+
 enum {
 	MAP_COLUMNS = 64
 };
@@ -106,6 +108,7 @@ void report_pages_text(struct report *report, const struct pages_report *pages)
 			fputc('\n', report->file);
 		print_run(report->file, pages, i);
 	}
+	report_data_pages_text(report->file, &pages->linked->data);
 	print_map(report->file, pages->linked, "As linked in", pages->linked->binary->path);
 	if (!pages->predicted)
 		return;
@@ -161,6 +164,7 @@ void report_pages_members(struct json_writer *json, const struct pages_result *l
 	for (size_t i = 0; i < result->runs.count; i++)
 		put_run(json, &result->runs.items[i], predicted ? &linked->runs.items[i] : NULL);
 	json_end_array(json);
+	report_data_pages_json(json, &linked->data);
 }
 
 void report_pages_json(struct report *report, const struct pages_report *pages)

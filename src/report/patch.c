@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "report/data.h"
 #include "report/decay.h"
 
 #include "report/renaming.h"
@@ -59,6 +60,7 @@ static void print_counts(FILE *file, const struct patch_summary *summary)
 void report_patch_problems(struct report *report, const struct patch_summary *summary, size_t limit)
 {
 	const struct resolved_order *resolved = summary->resolved;
+	report_data_patch_text(report, resolved, limit);
 	if (summary->by_outcome[MATCH_EXACT] == resolved->entries.count) {
 		report_decay_text(report->file, &summary->decay);
 		return;
@@ -79,6 +81,7 @@ void report_patch_text(struct report *report, const struct patch_summary *summar
 {
 	ARRAY_EACH (entry, summary->resolved->entries)
 		print_entry(report, summary->resolved, entry);
+	report_data_patch_text(report, summary->resolved, SIZE_MAX);
 	print_counts(report->file, summary);
 }
 
@@ -110,6 +113,7 @@ void report_patch_members(struct report *report, struct json_writer *json,
 	report_decay_json(json, &summary->decay);
 	json_end_object(json);
 
+	report_data_patch_json(json, &resolved->data);
 	json_begin_array(json, "entries");
 	ARRAY_EACH (entry, resolved->entries)
 		put_entry(json, resolved, entry);

@@ -117,9 +117,9 @@ static enum of_status search_archive(struct object_search *search, Elf *archive,
 	return OF_OK;
 }
 
-static enum of_status search_file(struct object_search *search, const char *path,
-				  struct of_error *err)
+static enum of_status search_file(void *context, const char *path, struct of_error *err)
 {
+	struct object_search *search = context;
 	TRY(arena_string(search->facts->arena, path, &path, err));
 	int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (descriptor < 0)
@@ -135,7 +135,8 @@ static enum of_status search_file(struct object_search *search, const char *path
 	return status;
 }
 
-static enum of_status search_row(struct object_search *search, size_t row, struct of_error *err)
+static enum of_status walk_row(size_t row, toolchain_visitor *visit, void *context,
+			       struct of_error *err)
 {
 	SCOPED(arena) struct arena arena = {0};
 	__attribute__((cleanup(globfree))) glob_t found = {0};
@@ -147,7 +148,7 @@ static enum of_status search_row(struct object_search *search, size_t row, struc
 			return FAIL_NO_MEMORY(err);
 	}
 	for (size_t i = 0; i < found.gl_pathc; i++)
-		TRY(search_file(search, found.gl_pathv[i], err));
+		TRY(visit(context, found.gl_pathv[i], err));
 	return OF_OK;
 }
 
@@ -162,6 +163,16 @@ static bool may_be_static(Elf *elf)
 		if (entry.d_tag == DT_NEEDED)
 			return false;
 	return true;
+}
+
+enum of_status toolchain_walk_usual_files(const struct binary *binary, toolchain_visitor *visit,
+					  void *context, struct of_error *err)
+{
+	for (size_t row = 0; row < COUNT_OF(files); row++)
+		if (files[row].use == IN_ANY_LINK ||
+		    (files[row].use == IN_STATIC_LINK && may_be_static(binary->elf)))
+			TRY(walk_row(row, visit, context, err));
+	return OF_OK;
 }
 
 /* Without the function that calls `main`, the names of the C library are the program's own. */
@@ -222,7 +233,7 @@ enum of_status facts_from_toolchain(struct facts *facts, bool reads_rare_librari
 	for (size_t row = 0; row < COUNT_OF(files); row++) {
 		struct object_search search = {facts, names_count[files[row].use] ? named : NULL};
 		if (is_read[files[row].use])
-			TRY(search_row(&search, row, err));
+			TRY(walk_row(row, search_file, &search, err));
 	}
 	struct object_search all = {facts, named};
 	if (toolchain_is_another(&all))

@@ -11,6 +11,12 @@ bool toolchain_has_object(const char *object);
  */
 bool toolchain_seems_to_own_label(const struct binary *binary, const struct function *label);
 
+typedef enum of_status toolchain_visitor(void *context, const char *path, struct of_error *err);
+
+/* Visits the installed objects and archives that any link like that of @binary has. */
+enum of_status toolchain_walk_usual_files(const struct binary *binary, toolchain_visitor *visit,
+					  void *context, struct of_error *err);
+
 /* Looks for the code of those that are installed. A file that cannot be read is no evidence. */
 enum of_status facts_from_toolchain(struct facts *facts, bool reads_rare_libraries,
 				    struct of_error *err);

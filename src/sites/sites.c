@@ -23,7 +23,7 @@ unsigned site_options_content(const struct site_options *options)
 {
 	bool leaves_gaps = options->no_symbols || options->skip.count;
 	return RUN_HAS_ORDER | (leaves_gaps ? 0 : RUN_IS_COMPLETE) |
-	       (leaves_gaps || options->inlined ? RUN_HAS_DETAILS : 0);
+	       (leaves_gaps || options->inlined || options->data ? RUN_HAS_DETAILS : 0);
 }
 
 static enum of_status choose_functions(struct site_list *list, struct of_error *err)
@@ -115,6 +115,8 @@ enum of_status site_list_create(const struct binary *binary, const struct site_o
 		TRY(leave_the_rest_unwatched(list, err));
 	if (binary->is_nameless || list->skipped)
 		list->watched |= WATCHED_SOME_ENTRIES;
+	if (options->data)
+		list->watched |= WATCHED_DATA;
 	if (options->inlined) {
 		TRY(sites_add_inlined(list, err));
 		ARRAY_SORT(list->sites, by_address);

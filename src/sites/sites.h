@@ -12,6 +12,7 @@
 /* What to record. Zeroed options give the entries of all functions. */
 struct site_options {
 	bool inlined;	 /* also the copies that the compiler inlined */
+	bool data;	 /* also the pages of read-only data, which have no sites */
 	bool no_symbols; /* pass it on to binary_open(), as `uses_unwind_tables` */
 	text_array skip; /* functions to leave alone, named as for a filter */
 	const struct warnings *warnings;

@@ -331,11 +331,18 @@ enum of_status check_order(const struct resolved_order *resolved,
 		evidence.reads_debug_information = evidence.reads_rare_libraries = true;
 		TRY(judge_on_evidence(resolved, &evidence, result, err));
 	}
-	return result->misplaced ? explain_by_guesses(resolved, result, err) : OF_OK;
+	if (result->misplaced)
+		TRY(explain_by_guesses(resolved, result, err));
+	TRY(data_check_init(&result->data, resolved, options->map_binary ? NULL : options->map,
+			    err));
+	if (result->verdict == CHECK_PASSED && check_status_of_data(result, NULL) != OF_OK)
+		result->verdict = CHECK_DATA_FAILS;
+	return OF_OK;
 }
 
 void check_result_deinit(struct check_result *result)
 {
 	free(result->problems.items);
 	sections_deinit(&result->sections);
+	data_check_deinit(&result->data);
 }

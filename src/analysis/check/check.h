@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_CHECK_CHECK_H
 #define ANALYSIS_CHECK_CHECK_H
 
+#include "analysis/check/data.h"
 #include "analysis/decay.h"
 #include "sections/sections.h"
 
@@ -59,7 +60,8 @@ enum check_verdict {
 	CHECK_NOTHING_MATCHES,
 	CHECK_TOO_MUCH_MISSING,
 	CHECK_NOT_ORDERED,
-	CHECK_UNPROVEN, /* only a guess would pass it, and max_misplaced allows none */
+	CHECK_UNPROVEN,	  /* only a guess would pass it, and max_misplaced allows none */
+	CHECK_DATA_FAILS, /* and the functions pass */
 };
 
 struct check_limits {
@@ -88,6 +90,7 @@ struct check_result {
 	size_t kind_counts[PROBLEM_KIND_COUNT];
 	ARRAY(struct check_problem) problems; /* in the order of the file */
 	struct sections sections;
+	struct data_check data;
 };
 
 struct check_options {
@@ -107,6 +110,8 @@ void check_result_deinit(struct check_result *result);
 /* What would replace the guesses behind an unproven verdict. */
 const char *check_how_to_prove(const struct check_result *result);
 
+/* As the next, for the data alone. @err may be NULL. */
+enum of_status check_status_of_data(const struct check_result *result, struct of_error *err);
 /* OF_OK if the check passed; otherwise OF_E_CHECK, with the main cause and the way out. */
 enum of_status check_status_of(const struct check_result *result, struct of_error *err);
 

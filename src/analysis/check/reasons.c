@@ -105,6 +105,14 @@ const char *check_how_to_prove(const struct check_result *result)
 		       : "link with -Wl,-Map,FILE and add --map FILE";
 }
 
+enum of_status check_status_of_data(const struct check_result *result, struct of_error *err)
+{
+	const char *order = result->decay.order_path, *binary = result->decay.binary_path;
+	TRY(data_check_missing(&result->data, order, binary, result->limits.max_missing, err));
+	return data_check_misplaced(&result->data, order, binary, result->limits.max_misplaced,
+				    err);
+}
+
 enum of_status check_status_of(const struct check_result *result, struct of_error *err)
 {
 	const struct decay *decay = &result->decay;
@@ -135,6 +143,8 @@ enum of_status check_status_of(const struct check_result *result, struct of_erro
 			    "%s: does not follow %s: %zu of %zu functions are misplaced (%s); %s",
 			    decay->binary_path, decay->order_path, result->misplaced,
 			    result->listed, miss->cause, miss->way_out);
+	case CHECK_DATA_FAILS:
+		return check_status_of_data(result, err);
 	case CHECK_UNPROVEN:
 		return FAIL(
 			err, OF_E_CHECK,

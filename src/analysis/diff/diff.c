@@ -139,7 +139,7 @@ enum of_status diff_compare(const struct order *old_order, const struct order *n
 		TRY(diff_measure_sizes(&pairing, result, err));
 	if (options->new_binary)
 		TRY(diff_measure_pages(old_order, new_order, options, &result->pages, err));
-	return OF_OK;
+	return diff_compare_data(old_order, new_order, &result->data, err);
 }
 
 void diff_result_deinit(struct diff_result *result)
@@ -151,6 +151,8 @@ void diff_result_deinit(struct diff_result *result)
 	free(result->renamed.items);
 	free(result->moved.items);
 	free(result->resized.items);
+	free(result->data.added.items);
+	free(result->data.removed.items);
 }
 
 enum of_status diff_check_churn(const struct diff_result *result, double max_percent,

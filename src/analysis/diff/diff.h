@@ -54,6 +54,11 @@ static inline bool diff_pages_are_known(const struct diff_pages *pages)
 {
 	return pages->with_old != PAGES_NOT_KNOWN && pages->with_old_patched != PAGES_NOT_KNOWN;
 }
+/* Of data lines, which count in none of the other figures. */
+struct diff_data {
+	size_t old_names, new_names;
+	diff_name_array added, removed;
+};
 
 struct diff_result {
 	struct diff_side old, new;
@@ -70,6 +75,7 @@ struct diff_result {
 
 	double churn; /* percent */
 	struct diff_pages pages;
+	struct diff_data data;
 };
 
 /* Fills in a zeroed @result, which borrows from the orders and the binaries. */

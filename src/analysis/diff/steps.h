@@ -39,4 +39,7 @@ static inline struct diff_pair pairing_describe(const struct pairing *pairing,
 				  .rule = pairing->rules[new_position]};
 }
 
+enum of_status diff_compare_data(const struct order *old_order, const struct order *new_order,
+				 struct diff_data *data, struct of_error *err);
+
 #endif

@@ -98,6 +98,9 @@ static const struct option_spec options[] = {
 	 "also note which inlined copies of functions run, for coverage by source function; needs "
 	 "-g",
 	 .flag = &request.sites.inlined},
+	{"data", 0, NULL,
+	 "also note which pages of read-only data are touched, so that it can be ordered",
+	 .flag = &request.sites.data},
 	{"no-symbols", 0, NULL,
 	 "find a stripped file's functions in its unwind tables; -b names them later",
 	 .flag = &request.sites.no_symbols},

@@ -47,7 +47,7 @@ enum of_status product_patch_job_write(const struct product_patch_job *job, cons
 	ARRAY_EACH (module, job->result.modules) {
 		const struct resolved_order *resolved = module->patch->resolved;
 		struct write_request request = {resolved->binary, &resolved->functions, linker,
-						.warnings = warnings};
+						.warnings = warnings, .data = &resolved->data};
 		AUTO_FREE char *text = NULL;
 		TRY(order_text(&request, &text, err));
 		TRY(new_orders_add(&orders, module->name, text, err));

@@ -34,8 +34,10 @@ void report_product_check_text(struct report *report, const struct product_resul
 		if (has_message)
 			table_print_problem(report->file, module);
 		/* Every program has start-up code that cannot move, which only --all lists. */
-		if (!check || !(module->problem || check->misplaced || check->missing ||
-				check->is_unproven || most_names == SIZE_MAX))
+		if (!check ||
+		    !(module->problem || check->misplaced || check->missing ||
+		      check->data.counts[DATA_MISPLACED] || check->data.counts[DATA_MISSING] ||
+		      check->is_unproven || most_names == SIZE_MAX))
 			continue;
 		fputs(has_message ? "" : "\n", report->file);
 		report_check_text(report, check, most_names);

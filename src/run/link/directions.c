@@ -110,12 +110,44 @@ static enum of_status add_list(const struct direction_request *request,
 	ARRAY_EACH (name, (linker->moves_by_symbol ? entries->symbols : entries->sections).names)
 		order_print_entry(&printer, *name);
 	template_print_until_field(&template, output->file);
+	const struct data_forecast *data = request->data;
+	for (size_t i = 0; linker->moves_by_symbol && i < data->symbols.names.count; i++)
+		order_print_entry(&printer, data->symbols.names.items[i]);
+	if (!linker->moves_by_symbol && data->has_layout)
+		data_sections_print(&data->sections, linker->formats->data_template, &printer);
 	TRY(output_commit(output, err));
 
 	text_array *flags = &directions->changes.flags;
 	for (const char *const *option = linker->list_options; *option; option++)
 		TRY(ARRAY_PUSH(*flags, *option, err));
 	return ARRAY_PUSH(*flags, directions->list_path, err);
+}
+
+/* It would take sections away from the statements of a user's script. */
+static enum of_status add_data_script(const struct direction_request *request,
+				      struct directions *directions, struct of_error *err)
+{
+	const struct order_format *format = request->toolchain->linker->formats;
+	if (!request->data->has_layout || format->form == ENTRY_SECTION)
+		return OF_OK;
+	if (request->scripts->first_path) {
+		warnings_add(request->warnings,
+			     "%s: beside this script, %s; gold orders all data, with or without a "
+			     "script",
+			     request->scripts->first_path,
+			     format->form == ENTRY_SYMBOL ? "data without a symbol is not ordered"
+							  : "data is not ordered");
+		return OF_OK;
+	}
+	TRY(stage_file(request->toolchain->stage, "data.ld", &directions->data_path, err));
+	AUTO(output) struct output *output = NULL;
+	TRY(output_open(directions->data_path, &output, err));
+	struct entry_printer printer = {output->file, format->form, .opening = "*(",
+					.closing = ")"};
+	data_sections_print(&request->data->sections, format->data_template, &printer);
+	TRY(output_commit(output, err));
+	TRY(ARRAY_PUSH(directions->changes.flags, "-T", err));
+	return ARRAY_PUSH(directions->changes.flags, directions->data_path, err);
 }
 
 enum of_status directions_make(const struct direction_request *request,
@@ -134,6 +166,7 @@ enum of_status directions_make(const struct direction_request *request,
 		TRY(add_script(request, directions, err));
 	if (linker->moves_by_symbol || !directions->script_path)
 		TRY(add_list(request, directions, err));
+	TRY(add_data_script(request, directions, err));
 	if (request->marks_region && linker->list_options)
 		TRY(directions_add_markers(directions, UNKNOWN_REGION, request->toolchain->stage,
 					   err));

@@ -3,6 +3,7 @@
 #define RUN_LINK_DIRECTIONS_H
 
 #include "order/entries.h"
+#include "run/link/data_forecast.h"
 #include "run/link/user_scripts.h"
 
 /* The order in both spellings. One that the linker has no use for is empty. */
@@ -20,11 +21,12 @@ struct direction_request {
 	/* GNU ld puts the markers in place. Other linkers need directions_add_markers() later. */
 	bool marks_region;
 	const struct warnings *warnings;
+	const struct data_forecast *data;
 };
 
 struct directions {
 	struct link_changes changes;
-	const char *script_path, *list_path, *markers_path; /* each may be NULL */
+	const char *script_path, *list_path, *markers_path, *data_path; /* each may be NULL */
 };
 
 /* Replaces what @directions had. They start zeroed. */

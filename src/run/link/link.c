@@ -28,6 +28,7 @@ struct driver {
 	struct link_runner runner;
 	struct script_survey scripts;
 	struct forecast forecast;
+	struct data_forecast data;
 	struct directions directions;
 	bool has_unordered_link; /* it gave the outcome's map_binary */
 	bool has_noted_lto;
@@ -36,6 +37,7 @@ struct driver {
 static void driver_deinit(struct driver *driver)
 {
 	directions_deinit(&driver->directions);
+	data_forecast_deinit(&driver->data);
 	forecast_deinit(&driver->forecast);
 	script_survey_deinit(&driver->scripts);
 	link_toolchain_deinit(&driver->toolchain);
@@ -102,9 +104,12 @@ static enum of_status read_map(struct driver *driver, struct of_error *err)
 static enum of_status direct_linker(struct driver *driver, const struct link_entries *entries,
 				    struct of_error *err)
 {
-	struct direction_request request = {&driver->toolchain, &driver->scripts, entries,
-					    driver->request->marks_region,
-					    driver->request->warnings};
+	const struct link_outcome *outcome = driver->outcome;
+	TRY(data_forecast_make(&driver->data, &driver->forecast, driver->request->order,
+			       outcome->binary ? &outcome->resolved : NULL, err));
+	struct direction_request request = {
+		&driver->toolchain,	   &driver->scripts, entries, driver->request->marks_region,
+		driver->request->warnings, &driver->data};
 	return directions_make(&request, &driver->directions, err);
 }
 
@@ -204,6 +209,23 @@ static enum of_status repair_entries(struct driver *driver, struct of_error *err
 	return link_and_check(driver, usual_mode(driver), err);
 }
 
+static enum of_status repair_data(struct driver *driver, struct of_error *err)
+{
+	size_t unasked = 0;
+	ARRAY_EACH (problem, driver->outcome->check.data.problems)
+		unasked += problem->state == DATA_MISPLACED &&
+			   !data_forecast_covers(&driver->data, &driver->forecast, problem->name);
+	if (!unasked)
+		return OF_OK;
+	NOTE_NEXT_LINK(driver,
+		       "since the names in %s did not tell %s how to move %zu data object%s; to "
+		       "link once, record with --data and generate the file again",
+		       driver->request->order->path, driver->toolchain.linker->name, unasked,
+		       plural(unasked));
+	TRY(direct_by_output(driver, err));
+	return link_and_check(driver, usual_mode(driver), err);
+}
+
 static enum of_status consult_map(struct driver *driver, struct of_error *err)
 {
 	struct link_outcome *outcome = driver->outcome;
@@ -213,7 +235,9 @@ static enum of_status consult_map(struct driver *driver, struct of_error *err)
 			"with a link map, to %s; to save this link, add -Wl,-Map,FILE to the "
 			"command",
 			outcome->check.is_unproven ? "prove the order"
-						   : "see why functions are misplaced");
+			: outcome->check.verdict == CHECK_DATA_FAILS
+				? "see why data is misplaced"
+				: "see why functions are misplaced");
 		TRY(link_runner_run(&driver->runner, &driver->directions.changes, LINK_WITH_MAP,
 				    err));
 		TRY(verdict_open_output(driver->request, outcome, err));
@@ -237,6 +261,7 @@ static enum of_status link_by_forecast(struct driver *driver, struct of_error *e
 	if (verdict_is_hopeless(&outcome->check))
 		return OF_OK;
 	TRY(repair_entries(driver, err));
+	TRY(repair_data(driver, err));
 	if (outcome->map || verdict_is_settled(&outcome->check, &driver->forecast))
 		return OF_OK;
 	return consult_map(driver, err);
@@ -305,6 +330,7 @@ static enum of_status mend_dependency_file(const struct driver *driver, struct o
 		order = "/dev/null";
 	TRY(dependency_file_rename(path, directions->list_path, &order, 1, err));
 	TRY(dependency_file_rename(path, directions->markers_path, &order, 1, err));
+	TRY(dependency_file_rename(path, directions->data_path, &order, 1, err));
 	AUTO_FREE text_array sources = {0};
 	TRY(ARRAY_PUSH(sources, order, err));
 	ARRAY_EACH (script, driver->scripts.host_files)
@@ -338,6 +364,7 @@ static enum of_status drive(struct driver *driver, struct of_error *err)
 	driver->runner.splits_functions =
 		!toolchain->command->runs_linker &&
 		(toolchain->command->traits & TRAIT_LTO || driver->forecast.objects.has_gcc_lto);
+	driver->runner.splits_data = driver->request->order->data.count;
 	TRY(link_runner_prepare(&driver->runner, err));
 
 	if (linker && !script_survey_is_doubtful(&driver->scripts, linker))

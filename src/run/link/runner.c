@@ -113,6 +113,8 @@ static enum of_status make_arguments(struct link_runner *runner, const struct li
 	TRY(append(&changes.flags, &base->flags, err));
 	if (runner->splits_functions)
 		TRY(ARRAY_PUSH(changes.options, "-ffunction-sections", err));
+	if (runner->splits_functions && runner->splits_data)
+		TRY(ARRAY_PUSH(changes.options, "-fdata-sections", err));
 	if (mode != LINK_AS_ASKED)
 		TRY(keep_symbols(toolchain, &changes, err));
 	TRY(add_cache(runner, &changes, err));

@@ -10,7 +10,7 @@ struct link_runner {
 	FILE *diagnostics;
 	const char *source; /* what standard input had, if the command reads it; or NULL */
 	/* gcc's LTO compiles during the link, and forgets the objects' -ffunction-sections. */
-	bool splits_functions;
+	bool splits_functions, splits_data;
 
 	unsigned runs;
 	const char *input_path, *printed_path, *cache_path;

@@ -62,7 +62,8 @@ static _Noreturn void become_command(const char *path, const struct record_reque
 		_exit(EXIT_FAILURE);
 	relay_restore_signals(relay);
 	struct child_report report = {0};
-	if (seccomp_install(request->module_patterns.count > 0)) {
+	if (seccomp_install((request->module_patterns.count ? FOLLOW_LIBRARIES : 0) |
+			    (request->sites.data ? FOLLOW_DATA : 0))) {
 		execv(path, (char *const *)request->command);
 		report.exec_error = errno;
 	} else {
@@ -72,9 +73,10 @@ static _Noreturn void become_command(const char *path, const struct record_reque
 	_exit(EXIT_FAILURE);
 }
 
-static enum of_status attach(struct launch *launch, struct of_error *err)
+static enum of_status attach(struct launch *launch, bool stops_at_exit, struct of_error *err)
 {
-	if (ptrace(PTRACE_SEIZE, launch->process, 0, (unsigned long)TRACE_OPTIONS) == 0) {
+	unsigned long options = TRACE_OPTIONS | (stops_at_exit ? PTRACE_O_TRACEEXIT : 0);
+	if (ptrace(PTRACE_SEIZE, launch->process, 0, options) == 0) {
 		send(launch->channel, "", 1, MSG_NOSIGNAL);
 		return OF_OK;
 	}
@@ -105,7 +107,7 @@ enum of_status launch_start(struct launch *launch, const struct record_request *
 	close(ends[1]);
 	if (launch->process < 0)
 		return FAIL_SYSTEM(err, "%s: cannot start", launch->path);
-	return attach(launch, err);
+	return attach(launch, request->sites.data, err);
 }
 
 static const char *explain_exec_error(const char *path, int error)

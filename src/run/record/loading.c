@@ -34,6 +34,8 @@ static enum of_status arm(struct recorder *recorder, struct task *task,
 	struct space *space = task->space;
 	size_t next = space->mapped.count;
 	TRY(space_place(space, target, mapping, is_library, err));
+	if (recorder->request->sites.data)
+		task->data_stage = DATA_LOADING;
 	for (; next < space->mapped.count; next++)
 		if (!patch_arm(task_memory(task), &space->mapped.items[next]) &&
 		    task_is_still_stopped(task))
@@ -123,6 +125,11 @@ enum of_status load_program(struct recorder *recorder, struct task *task, struct
 		TRY(emulation_note_program(&recorder->emulation, task, &program.file,
 					   !recorder->command_loaded, &is_emulator, err));
 	}
+	if (is_emulator && recorder->request->sites.data)
+		return FAIL(err, OF_E_USAGE,
+			    "%s: --data does not work under qemu-user; record without it, or on "
+			    "the processor that the program is for",
+			    program.file.path);
 	if (!recorder->command_loaded)
 		TRY(begin_recording(recorder, is_open ? &program.file : NULL, err));
 	if (!is_open) {

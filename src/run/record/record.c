@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "run/record/data_watch.h"
 #include "run/record/stops.h"
 
 enum {
@@ -84,6 +85,7 @@ static enum of_status finish_trace(struct recorder *recorder, struct of_error *e
 
 static void end_recording(struct recorder *recorder)
 {
+	data_watch_collect_all(recorder);
 	if (!recorder->recording)
 		return;
 	if (!recorder->tasks.queue.none_left)

@@ -13,6 +13,7 @@ enum obstacle {
 	OBSTACLE_SET_ID = 1 << 1,
 	OBSTACLE_CLOSED_MEMORY = 1 << 2,
 	OBSTACLE_COPIED_CODE = 1 << 3,
+	OBSTACLE_INEXACT_DATA = 1 << 4,
 };
 
 #define CLOSED_MEMORY_PROBLEM                                                                      \

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include "run/record/children.h"
+#include "run/record/data_watch.h"
 #include "run/record/loading.h"
 #include "run/record/signals.h"
 #include "run/record/tracee/interruption.h"
@@ -38,7 +39,13 @@ static enum of_status handle_filtered_call(struct recorder *recorder, struct tas
 	case CALL_MMAP:
 		task_resume_to_call_boundary(task, 0);
 		return OF_OK;
+	case CALL_EXECVE:
+	case CALL_EXECVEAT:
+		data_watch_collect(recorder, task, 0, UINT64_MAX);
+		break;
 	case CALL_MUNMAP:
+		data_watch_collect(recorder, task, call.arguments[0],
+				   call.arguments[0] + call.arguments[1]);
 		space_doubt(task->space, call.arguments[0], call.arguments[0] + call.arguments[1]);
 		break;
 	case CALL_SIGRETURN:
@@ -78,6 +85,7 @@ static void handle_call_boundary(struct recorder *recorder, struct task *task)
 	if (!processor_read(task->id, &call))
 		return;
 	interruption_note_call(task, &call);
+	data_watch_note_call(task, &call);
 	if (call.call == CALL_MMAP && !call.is_entering &&
 	    load_library(recorder, task, &call, &cause) != OF_OK)
 		recorder_give_up(recorder, &cause);
@@ -96,6 +104,7 @@ static enum of_status handle_exec(struct recorder *recorder, struct task *task,
 	TRY(space_create(task->id, NULL, &task->space, err));
 	task->interruption = INTERRUPTION_NONE;
 	task->wait_deadline = 0;
+	task->is_exiting = false;
 	task->mask_is_unknown = true;
 	trap_signal_refresh_mask(task);
 	TRY(task_set_action(task, trap_action_without_handler(&task->action->wanted), err));
@@ -110,6 +119,7 @@ static enum of_status handle_exec(struct recorder *recorder, struct task *task,
 		TRY(load_program(recorder, task, err));
 	else if (recorder->recording && load_program(recorder, task, &cause) != OF_OK)
 		recorder_give_up(recorder, &cause);
+	data_watch_note_program(recorder, task);
 	task_resume(task, 0);
 	return OF_OK;
 }
@@ -124,7 +134,8 @@ static enum of_status handle_pause(struct recorder *recorder, struct task *task,
 		ptrace(PTRACE_LISTEN, task->id, 0, 0);
 		return OF_OK;
 	}
-	if (task->has_inherited)
+	TRY(data_watch_begin(recorder, task, &alive, err));
+	if (alive && task->has_inherited)
 		TRY(settle_inherited_traps(recorder, task, &alive, err));
 	if (!alive)
 		return OF_OK;
@@ -137,6 +148,7 @@ static enum of_status handle_pause(struct recorder *recorder, struct task *task,
 
 static void handle_end(struct recorder *recorder, const struct stop *stop)
 {
+	data_watch_note_end(recorder, tasks_find(&recorder->tasks, stop->task));
 	tasks_remove(&recorder->tasks, stop->task);
 	if (stop->task != recorder->relay.command)
 		return;
@@ -167,6 +179,10 @@ enum of_status handle_stop(struct recorder *recorder, const struct stop *stop, s
 		return handle_filtered_call(recorder, task, err);
 	case PTRACE_EVENT_EXEC:
 		return handle_exec(recorder, task, err);
+	case PTRACE_EVENT_EXIT:
+		data_watch_note_exit(recorder, task);
+		task_resume(task, 0);
+		return OF_OK;
 	case PTRACE_EVENT_STOP:
 		return handle_pause(recorder, task, WSTOPSIG(stop->status), err);
 	default:

@@ -118,6 +118,15 @@ bool proc_read_status(pid_t thread, struct proc_status *out)
 	return false;
 }
 
+unsigned proc_count_filters(pid_t thread)
+{
+	SCOPED(proc_lines) struct proc_lines lines = open_lines(thread, "status");
+	for (const char *line, *value; (line = next_line(&lines));)
+		if ((value = text_after(line, "Seccomp_filters:\t")))
+			return strtoul(value, NULL, 10);
+	return 0;
+}
+
 /* "NUMBER 0xFIRST 0xSECOND ..." */
 bool proc_read_first_argument(pid_t thread, uint64_t *out)
 {

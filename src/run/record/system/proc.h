@@ -35,6 +35,8 @@ struct proc_status {
 };
 
 bool proc_read_status(pid_t thread, struct proc_status *out);
+/* Its seccomp filters. Before Linux 5.9 it is 0. */
+unsigned proc_count_filters(pid_t thread);
 /* Of the system call that @thread is stopped in. */
 bool proc_read_first_argument(pid_t thread, uint64_t *out);
 /* An entry of the auxiliary vector of a 64-bit program, or 0. */

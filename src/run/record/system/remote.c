@@ -37,14 +37,19 @@ enum of_status remote_check_descriptors(struct of_error *err)
 		    SPARE_DESCRIPTORS);
 }
 
+/* The lowest free number is given out, so the highest ones stay free. */
+bool remote_can_spare(int descriptor)
+{
+	struct rlimit limit;
+	return getrlimit(RLIMIT_NOFILE, &limit) != 0 ||
+	       (rlim_t)descriptor + SPARE_DESCRIPTORS < limit.rlim_cur;
+}
+
 int remote_open(pid_t thread, bool *is_closed)
 {
 	int descriptor = proc_open(thread, "mem", O_RDWR);
 	*is_closed = descriptor < 0 && (errno == EACCES || errno == EPERM);
-	/* The lowest free number is given out, so the highest ones stay free. */
-	struct rlimit limit;
-	if (descriptor < 0 || getrlimit(RLIMIT_NOFILE, &limit) != 0 ||
-	    (rlim_t)descriptor + SPARE_DESCRIPTORS < limit.rlim_cur)
+	if (descriptor < 0 || remote_can_spare(descriptor))
 		return descriptor;
 	close(descriptor);
 	return -1;

@@ -18,6 +18,8 @@ struct remote {
 
 /* Fails if the caller has too few descriptors left to follow even one process. */
 enum of_status remote_check_descriptors(struct of_error *err);
+/* Whether enough are left if this one, which has just been opened, is kept. */
+bool remote_can_spare(int descriptor);
 
 /*
  * A descriptor to keep, which goes on working if the process makes itself undumpable. Gives -1 near

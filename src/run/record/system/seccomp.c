@@ -18,21 +18,23 @@ struct rule {
 	enum call_kind call;
 	unsigned argument;
 	uint32_t mask, value;
-	bool for_libraries;
+	unsigned needs; /* enum followed */
 };
 
 static const struct rule rules[] = {
-	{CALL_SIGACTION, 0, ~0u, SIGTRAP, false},
-	{CALL_SIGPROCMASK, 0, 0, 0, false},
-	{CALL_SIGRETURN, 0, 0, 0, false},
-	{CALL_TKILL, 1, ~0u, SIGTRAP, false},
-	{CALL_TGKILL, 2, ~0u, SIGTRAP, false},
-	{CALL_PTRACE, 0, 0, 0, false},
-	{CALL_MMAP, 2, PROT_EXEC, PROT_EXEC, true},
-	{CALL_MUNMAP, 0, 0, 0, true},
+	{CALL_SIGACTION, 0, ~0u, SIGTRAP, 0},
+	{CALL_SIGPROCMASK, 0, 0, 0, 0},
+	{CALL_SIGRETURN, 0, 0, 0, 0},
+	{CALL_TKILL, 1, ~0u, SIGTRAP, 0},
+	{CALL_TGKILL, 2, ~0u, SIGTRAP, 0},
+	{CALL_PTRACE, 0, 0, 0, 0},
+	{CALL_EXECVE, 0, 0, 0, FOLLOW_DATA},
+	{CALL_EXECVEAT, 0, 0, 0, FOLLOW_DATA},
+	{CALL_MMAP, 2, PROT_EXEC, PROT_EXEC, FOLLOW_LIBRARIES},
+	{CALL_MUNMAP, 0, 0, 0, FOLLOW_LIBRARIES},
 	/* These are the flags that dynamic loaders open a library with. */
-	{CALL_OPEN, 1, ~0u, O_RDONLY | O_CLOEXEC, true},
-	{CALL_OPENAT, 2, ~0u, O_RDONLY | O_CLOEXEC, true},
+	{CALL_OPEN, 1, ~0u, O_RDONLY | O_CLOEXEC, FOLLOW_LIBRARIES},
+	{CALL_OPENAT, 2, ~0u, O_RDONLY | O_CLOEXEC, FOLLOW_LIBRARIES},
 };
 
 #define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
@@ -66,7 +68,7 @@ static bool load(const struct sock_fprog *program)
 		       program) == 0;
 }
 
-bool seccomp_install(bool follow_libraries)
+bool seccomp_install(unsigned followed)
 {
 	struct sock_filter code[5 + COUNT_OF(rules) * 6] = {
 		LOAD(arch),
@@ -76,8 +78,7 @@ bool seccomp_install(bool follow_libraries)
 	};
 	struct sock_fprog program = {.len = 4, .filter = code};
 	for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
-		if ((rule->for_libraries && !follow_libraries) ||
-		    !processor.call_numbers[rule->call])
+		if (rule->needs & ~followed || !processor.call_numbers[rule->call])
 			continue;
 		struct rule_code compiled = compile(rule);
 		for (size_t i = 0; i < COUNT_OF(compiled.steps); i++)

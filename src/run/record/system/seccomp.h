@@ -4,7 +4,13 @@
 
 #include <stdbool.h>
 
+/* What is followed beside signals, as bits. */
+enum followed {
+	FOLLOW_LIBRARIES = 1 << 0,
+	FOLLOW_DATA = 1 << 1,
+};
+
 /* Applies to the calling process and all its descendants, for good. Sets errno on failure. */
-bool seccomp_install(bool follow_libraries);
+bool seccomp_install(unsigned followed);
 
 #endif

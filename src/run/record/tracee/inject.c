@@ -29,7 +29,8 @@ static enum of_status run_to_boundary(struct tasks *tasks, const struct task *ta
 		task_resume_to_call_boundary(task, signal);
 		struct stop *stop;
 		TRY(tasks_await(tasks, task, &stop, err));
-		*alive = WIFSTOPPED(stop->status) && stop_event(stop) != PTRACE_EVENT_EXEC;
+		*alive = WIFSTOPPED(stop->status) && stop_event(stop) != PTRACE_EVENT_EXEC &&
+			 stop_event(stop) != PTRACE_EVENT_EXIT;
 		if (!*alive)
 			return OF_OK;
 		stop->task = 0;

@@ -14,6 +14,7 @@ struct mapped_code {
 	uint64_t start, end, bias;
 	bool is_library;  /* another file can take its place */
 	bool is_doubtful; /* it may be gone, so it is written to only where a thread meets a trap */
+	bool data_is_watched; /* see data_watch.h */
 };
 
 struct site_address {

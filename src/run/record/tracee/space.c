@@ -34,6 +34,7 @@ enum of_status space_create(pid_t thread, struct space *parent, struct space **o
 	TRY(ALLOCATE(space, 1, err));
 	*out = space;
 	space->users = 1;
+	space->fault_descriptor = -1;
 	space->descriptor = remote_open(thread, &space->is_closed);
 	space->family = parent ? parent->family : thread;
 	space->vdso = parent ? parent->vdso : proc_auxiliary_value(thread, AT_SYSINFO_EHDR);
@@ -41,6 +42,7 @@ enum of_status space_create(pid_t thread, struct space *parent, struct space **o
 		return OF_OK;
 	skip_dead_origins(parent);
 	space->origin = parent;
+	space->added_mappings = parent->added_mappings;
 	parent->children++;
 	ARRAY_EACH (range, parent->mapped)
 		TRY(ARRAY_PUSH(space->mapped, *range, err));
@@ -53,6 +55,8 @@ void space_release(struct space *space)
 		return;
 	if (space->descriptor >= 0)
 		close(space->descriptor);
+	if (space->fault_descriptor >= 0)
+		close(space->fault_descriptor);
 	free(TAKE(space->mapped.items));
 	space->mapped.count = 0;
 	free_if_unused(space);

@@ -18,6 +18,11 @@ struct space {
 	bool is_closed;
 	uint64_t vdso;
 	ARRAY(struct mapped_code) mapped;
+
+	/* For recording data; see single_pages.h. */
+	int fault_descriptor; /* or -1 */
+	uint64_t added_mappings;
+	bool was_read_at_exit;
 };
 
 /* For a stopped @thread. With a @parent, the new space is a copy of that, as after fork(). */

@@ -29,6 +29,7 @@ struct target {
 	bool is_library;
 	struct mapped_file file; /* known once it is armed */
 	size_t unarmed;
+	bool *touched_pages; /* of its read-only data, as far as the trace has them; or NULL */
 };
 
 /* Makes the dependents of @site due for a trap. */

@@ -54,23 +54,30 @@ void tasks_remove(struct tasks *tasks, pid_t id)
 	free(task);
 }
 
+/* One that has stopped on its way out takes no more signals. */
+static void kill_stopped(pid_t id)
+{
+	kill(id, SIGKILL);
+	ptrace(PTRACE_CONT, id, 0, 0);
+}
+
 static void kill_the_rest(struct tasks *tasks)
 {
 	/* The id of a task that has been reaped may already be another process's. */
 	for (struct stop stop; stop_queue_take(&tasks->queue, &stop);) {
 		if (WIFSTOPPED(stop.status))
-			kill(stop.task, SIGKILL);
+			kill_stopped(stop.task);
 		else
 			tasks_remove(tasks, stop.task);
 	}
 	if (tasks->queue.none_left || tasks->all.count == 0)
 		return;
 	ARRAY_EACH (task, tasks->all)
-		kill((*task)->id, SIGKILL);
+		kill_stopped((*task)->id);
 	int status;
 	for (pid_t id; (id = waitpid(-1, &status, TRACED_ONLY)) > 0;)
 		if (WIFSTOPPED(status))
-			kill(id, SIGKILL);
+			kill_stopped(id);
 }
 
 void tasks_deinit(struct tasks *tasks)
@@ -118,7 +125,8 @@ bool task_is_still_stopped(const struct task *task)
 
 void task_resume(const struct task *task, int signal)
 {
-	bool follows_calls = task->wait_deadline || task->interruption != INTERRUPTION_NONE;
+	bool follows_calls = task->wait_deadline || task->interruption != INTERRUPTION_NONE ||
+			     task->data_stage == DATA_LOADING;
 	ptrace(follows_calls ? PTRACE_SYSCALL : PTRACE_CONT, task->id, 0, (long)signal);
 }
 

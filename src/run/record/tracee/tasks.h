@@ -18,6 +18,13 @@ enum interruption {
 	INTERRUPTION_STANDS,
 };
 
+/* Of read-only data that the thread has just mapped. */
+enum data_stage {
+	DATA_DONE,
+	DATA_LOADING, /* more of the library may follow */
+	DATA_DUE,     /* it is to be watched from the next pause on */
+};
+
 struct task {
 	pid_t id, process;
 	struct space *space;
@@ -26,6 +33,8 @@ struct task {
 	bool mask_is_unknown;  /* read it at the next stop, which comes before any instruction */
 	bool action_is_unsure; /* the kernel's may differ from `action`: check at the next pause */
 	bool has_inherited;    /* it is a new process, and has not paused yet */
+	bool is_exiting;       /* it has had its last stop, which it has only if data is recorded */
+	enum data_stage data_stage;
 	enum interruption interruption;
 	uint64_t wait_deadline; /* of a restarted wait, whose end must be seen; or 0 */
 	pid_t absorbed_sender;	/* of a SIGTRAP that was lost because a trap's was pending */
