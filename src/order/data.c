@@ -17,23 +17,37 @@ enum of_status resolved_data_read_objects(struct resolved_data *data, const stru
 		const char *name = data->objects.items[i].name;
 		uint32_t family;
 		TRY(id_table_add(&data->families, name, name_base_length(name), &family, err));
-		if (family == data->first_member.count)
-			TRY(ARRAY_PUSH(data->first_member, NO_INDEX, err));
-		data->next_member[i] = data->first_member.items[family];
-		data->first_member.items[family] = i;
+		if (family == data->family_list.count)
+			TRY(ARRAY_PUSH(data->family_list, ((struct data_family){NO_INDEX, 0}),
+				       err));
+		struct data_family *members = &data->family_list.items[family];
+		data->next_member[i] = members->first;
+		members->first = i;
+		members->read_only_bytes +=
+			data->objects.items[i].is_read_only ? data->objects.items[i].size : 0;
 	}
 	return OF_OK;
+}
+
+static uint32_t find_family(const struct resolved_data *data, const char *name)
+{
+	return id_table_find(&data->families, name, name_base_length(name));
+}
+
+uint64_t resolved_data_family_size(const struct resolved_data *data, const char *name)
+{
+	uint32_t family = find_family(data, name);
+	return family == NO_INDEX ? 0 : data->family_list.items[family].read_only_bytes;
 }
 
 /* Lists the objects that @entry means, and says whether there are any, listed before or not. */
 static enum of_status list_objects(struct resolved_data *data, struct data_entry *entry,
 				   bool *is_found, struct of_error *err)
 {
-	uint32_t family =
-		id_table_find(&data->families, entry->name, name_base_length(entry->name));
+	uint32_t family = find_family(data, entry->name);
 	entry->objects.first = data->listed.count;
 	*is_found = false;
-	for (uint32_t i = family == NO_INDEX ? NO_INDEX : data->first_member.items[family];
+	for (uint32_t i = family == NO_INDEX ? NO_INDEX : data->family_list.items[family].first;
 	     i != NO_INDEX; i = data->next_member[i]) {
 		const struct data_object *object = &data->objects.items[i];
 		if (entry->is_bare ? !text_equals(object->name, entry->name)
@@ -79,7 +93,7 @@ void resolved_data_deinit(struct resolved_data *data)
 	free(data->entries.items);
 	free(data->listed.items);
 	free(data->is_listed);
-	free(data->first_member.items);
+	free(data->family_list.items);
 	free(data->next_member);
 	id_table_deinit(&data->families);
 	id_table_deinit(&data->taken);

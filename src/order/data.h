@@ -19,6 +19,11 @@ struct data_entry {
 	bool is_bare;
 };
 
+struct data_family {
+	uint32_t first; /* object */
+	uint64_t read_only_bytes;
+};
+
 struct resolved_data {
 	data_object_array objects; /* all of the binary, but only once an entry needs them */
 	ARRAY(struct data_entry) entries;
@@ -28,9 +33,9 @@ struct resolved_data {
 	bool has_objects;
 	bool *is_listed;	  /* by object */
 	struct id_table families; /* by name without suffixes */
-	index_array first_member; /* by family */
-	uint32_t *next_member;	  /* by object; NO_INDEX after the last */
-	struct id_table taken;	  /* the families that data lines have named */
+	ARRAY(struct data_family) family_list;
+	uint32_t *next_member; /* by object; NO_INDEX after the last */
+	struct id_table taken; /* the families that data lines have named */
 };
 
 /* Each of these adds to @data, which starts zeroed, and which borrows @name and from @binary. */
@@ -43,5 +48,8 @@ enum of_status resolved_data_add_symbol(struct resolved_data *data, const struct
 					const char *name, uint64_t line, bool *is_data,
 					struct of_error *err);
 void resolved_data_deinit(struct resolved_data *data);
+
+/* The bytes that a data line for @name would list. The objects must have been read. */
+uint64_t resolved_data_family_size(const struct resolved_data *data, const char *name);
 
 #endif
