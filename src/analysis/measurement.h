@@ -95,6 +95,8 @@ struct measurement {
 	size_t processes[BUILD_COUNT];
 	reads_array sections, files; /* most read in the second build first */
 	uint64_t largest_code;	     /* the largest .text that the second build read from */
+	/* What the second build read that ordering data, and splitting blocks, could reduce. */
+	uint64_t scattered_data_bytes, splittable_code_bytes;
 	text_array advice;
 	struct arena arena;
 };

@@ -104,6 +104,46 @@ static void reads_are_shared_out_by_byte_and_relocations_draw_advice(void **stat
 		text_after(measurement.advice.items[0], "25% of the remaining reads are rel"));
 }
 
+/* Of 2 MiB of relocations and 16 MiB of data, with @pages of 1 MiB read. */
+static void advise_on_data(struct measurement *measurement, unsigned char *pages)
+{
+	const uint64_t mib = 1 << 20;
+	struct section sections[] = {{".rela.dyn", 0, 2 * mib, 0, false, true},
+				     {".rodata", 0, 16 * mib, 2 * mib, false, true}};
+	struct binary layout = {.sections = {sections, 2, 2}};
+	struct residency residency = {18 * mib, mib, 18, pages};
+	assert_ok(
+		measurement_add_reads(measurement, AFTER, "app", &layout, &residency, &test_error));
+	assert_ok(measurement_advise(measurement, &test_error));
+}
+
+static void advice_starts_with_the_greatest_saving(void **state)
+{
+	(void)state;
+	SCOPED(measurement) struct measurement much = {0};
+	SCOPED(measurement) struct measurement little = {0};
+
+	advise_on_data(&much, (unsigned char[18]){1, 1, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1});
+	advise_on_data(&little, (unsigned char[18]){1, 1, 1, [11] = 1});
+
+	assert_int_equal(much.advice.count, 2);
+	assert_true(text_ends_with(much.advice.items[0], "--data`. That may save about 3.0 MiB."));
+	assert_true(
+		text_ends_with(much.advice.items[1], "run time). That may save about 1.9 MiB."));
+	assert_int_equal(little.advice.count, 2);
+	assert_non_null(strstr(little.advice.items[0], "relocations"));
+}
+
+static void gathered_data_draws_no_advice(void **state)
+{
+	(void)state;
+	SCOPED(measurement) struct measurement measurement = {0};
+
+	advise_on_data(&measurement, (unsigned char[18]){0, 0, 1, 1, 1, 1, [17] = 1});
+
+	assert_int_equal(measurement.advice.count, 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -113,6 +153,8 @@ int main(void)
 		cmocka_unit_test(time_needs_five_runs_to_be_judged),
 		cmocka_unit_test(outlier_does_not_turn_a_loss_into_a_pass),
 		cmocka_unit_test(reads_are_shared_out_by_byte_and_relocations_draw_advice),
+		cmocka_unit_test(advice_starts_with_the_greatest_saving),
+		cmocka_unit_test(gathered_data_draws_no_advice),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,3 +67,13 @@ figure() {
 		echo "| $1 | $2 | $3 $4 | $(awk "BEGIN { print ($2 $3 $4) ? \"yes\" : \"**no**\" }") |"
 	fi
 }
+
+# measured LABEL FIGURE SCALE [TARGET...]: a row from the JSON of `measure` in $scratch/result.
+measured() {
+	measured_label=$1 figure=$2 scale=$3
+	shift 3
+	values=$(jq -r "$figure | [.before.median, .after.median] |
+		map(. / $scale | round | tostring) | join(\" to \")" "$scratch/result")
+	share=$(jq "$figure | .after.median / .before.median" "$scratch/result")
+	figure "$measured_label ($values), over unordered" "$(ratio "$share" 1)" "$@"
+}

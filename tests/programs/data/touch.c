@@ -18,8 +18,11 @@
 #include <unistd.h>
 
 #define LARGEST_PAGE 65536
+#ifndef TABLE_SIZE
+#define TABLE_SIZE (64 * LARGEST_PAGE)
+#endif
 
-static _Alignas(LARGEST_PAGE) const char table[64 * LARGEST_PAGE] = {1};
+static _Alignas(LARGEST_PAGE) const char table[TABLE_SIZE] = {1};
 
 static const char *page(const char *number)
 {

@@ -21,22 +21,12 @@ compare() {
 		<hello.args
 }
 
-# row LABEL FIGURE SCALE [TARGET...]
-row() {
-	label=$1 figure=$2 scale=$3
-	shift 3
-	values=$(jq -r "$figure | [.before.median, .after.median] |
-		map(. / $scale | round | tostring) | join(\" to \")" "$scratch/result")
-	share=$(jq "$figure | .after.median / .before.median" "$scratch/result")
-	figure "$label ($values), over unordered" "$(ratio "$share" 1)" "$@"
-}
-
 table "Starts of clang on hello, by \`measure\`"
 compare ordered
-row 'Cold: MiB read' .cold.bytes_read 1048576 '<=' 0.5
-row 'Cold: major faults' .cold.major_faults 1 '<=' 0.25
-row 'Cold: wall time, ms' .cold.wall_seconds 0.001
-row 'Warm: wall time, ms' .warm.wall_seconds 0.001
-row 'Warm: peak resident, MiB' .warm.resident_bytes 1048576
+measured 'Cold: MiB read' .cold.bytes_read 1048576 '<=' 0.5
+measured 'Cold: major faults' .cold.major_faults 1 '<=' 0.25
+measured 'Cold: wall time, ms' .cold.wall_seconds 0.001
+measured 'Warm: wall time, ms' .warm.wall_seconds 0.001
+measured 'Warm: peak resident, MiB' .warm.resident_bytes 1048576
 compare packed -Wl,-z,pack-relative-relocs
-row 'Cold, with packed relocations too: MiB read' .cold.bytes_read 1048576
+measured 'Cold, with packed relocations too: MiB read' .cold.bytes_read 1048576
