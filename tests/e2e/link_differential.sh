@@ -82,6 +82,17 @@ test_lto_however_the_objects_are_named() {
 	expect_app_ordered ordered/out
 }
 
+test_lto_with_debug_information_and_a_second_link() {
+	prepare_inputs
+	sed -i 's/third/third.llvm.1/' inputs/app.order
+	(cd inputs && compile gcc -g -flto)
+	expect_same_as_plain gcc -g -O2 -flto=2 -ffunction-sections main.o app.o parts.o -o out
+	expect_links 2
+	(cd inputs && compile clang -g -flto=thin)
+	expect_same_as_plain clang -g -gsplit-dwarf -O2 -flto=thin -fuse-ld=lld main.o app.o parts.o -o out
+	expect_links 2
+}
+
 test_scripts_however_they_arrive() {
 	prepare_inputs
 	mkdir inputs/ld

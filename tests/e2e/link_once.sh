@@ -132,16 +132,37 @@ test_thin_lto_generates_its_code_once() {
 	done
 }
 
-test_gcc_lto_says_that_it_has_no_cache_and_the_advice_works() {
-	write_app_order
-	compile gcc -flto
-	set -- gcc -O2 -flto main.o app.o parts.o -o app
-	expect_runs 2 "$@"
-	expect_text stderr 'patch --linker bfd'
+test_gcc_lto_generates_its_code_once_and_the_advice_works() {
+	compile gcc -g -flto
+	mkdir tools out
+	printf '%s\n' '#!/bin/sh' "echo >>'$PWD/assembled'" "exec $(command -v as) \"\$@\"" >tools/as
+	chmod +x tools/as
+	for linker in bfd gold; do
+		set -- gcc -B"$PWD/tools" -fuse-ld=$linker -g -O2 -flto -flto-partition=1to1 main.o app.o parts.o -o out/app
+		write_app_order
+		make_order_stale
+		: >assembled
+		expect_runs 2 "$@"
+		expect_equal "$(wc -l <assembled) $(ls -A out)" '3 app'
+		expect_text stderr "patch --linker $linker"
+		expect_no_text stderr anew
+		mv out/app twice
+		orderfile patch --linker $linker app.order twice -o app.order
+		expect_runs 1 "$@"
+		expect_run out/app run first second helper helper third fourth fifth rare
+		cmp out/app twice
+	done
+}
+
+test_full_lto_says_once_that_its_code_cannot_be_kept() {
+	printf '%s\n' run first second third >app.order
+	compile clang -flto=full
+	set -- clang -O2 -flto=full -fuse-ld=lld main.o app.o parts.o -o app
+	expect_runs 1 "$@" -s
+	expect_no_text stderr anew
+	make_order_stale
+	expect_runs 3 "$@" -Wl,-x
 	expect_equal "$(grep -c 'generates the code anew' stderr)" 1
-	orderfile patch --linker bfd app.order app -o app.order
-	expect_runs 1 "$@"
-	expect_run app run first second helper helper third fourth fifth rare
 }
 
 test_own_map_saves_the_link_that_explains_a_failure() {

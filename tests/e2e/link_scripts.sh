@@ -156,6 +156,20 @@ test_order_that_would_take_code_from_between_its_symbols_is_refused() {
 	[ ! -e app ]
 }
 
+test_script_that_a_wrapper_adds() {
+	echo 'SECTIONS { .head 0x100000 : { LONG(0) } .text : { _stext = .; *(.text.hot.*) *(.text*)
+		_etext2 = .; } .bss : { *(.bss*) } }' >script.ld
+	printf '%s\n' '#!/bin/sh' 'exec gcc -nostdlib -static -Wl,--build-id=none -T script.ld "$@"' >board-cc
+	chmod +x board-cc
+	printf '%s\n' run three one >app.order
+	for linker in gold lld; do
+		link_app ./board-cc -fuse-ld=$linker "$SUITE"/*.o -o app
+		expect_enclosed app _stext _etext2 run three one two
+	done
+	expect_status 2 orderfile link --order app.order -- ./board-cc "$SUITE"/*.o -o app
+	expect_text stderr _stext 'adds script.ld by itself'
+}
+
 test_script_finds_the_inputs_beside_it() {
 	mkdir sdk
 	cp "$SUITE/ram.o" sdk/extra.o

@@ -7,21 +7,21 @@ stale() {
 		{ for (i = 1; i <= NF; i++) print $i (NR % 10 || $i ~ /^#/ ? "" : ".llvm." NR); print "" }' "$1"
 }
 
-# time_plain COMMAND...: what the next rows are measured against.
-time_plain() {
-	timed "$RUNS" "$@" -o out
-	plain=$CPU
-}
-
-# time_ordered LABEL LIMIT ORDER COMMAND...: a row. The limit may be empty.
-time_ordered() {
+# time_links LABEL LIMIT ORDER COMMAND...: a row, whose limit may be empty. Plain and ordered links
+# take turns, so that a change in the machine's load hits both.
+time_links() {
 	label=$1 limit=$2 order=$3
 	shift 3
-	timed "$RUNS" orderfile link --order "$order" -- "$@" -o out
+	for _ in $(seq "$RUNS"); do
+		timed 1 "$@" -o out
+		plain=$CPU
+		timed 1 orderfile link --order "$order" -- "$@" -o out
+		ratio "$CPU" "$plain"
+	done >ratios
 	links=$(($(grep -c 'linking again' errors || true) + 1))
 	# shellcheck disable=SC2086 # no limit is no argument
 	figure "$label: CPU over that of the plain link ($plain s; links made: $links)" \
-		"$(ratio "$CPU" "$plain")" ${limit:+'<='} $limit
+		"$(median <ratios)" ${limit:+'<='} $limit
 }
 
 # over_floor LABEL: a row for the pages that the traced run touches in `out`.

@@ -28,7 +28,8 @@ static const struct option_spec options[] = {
 
 static void print_report(const struct check_result *result)
 {
-	progress_end();
+	if (is_quiet && result->verdict == CHECK_PASSED)
+		return;
 	SCOPED(report) struct report report = {.file = stderr, .demangles = true};
 	fputs("orderfile: ", stderr);
 	if (result->verdict == CHECK_PASSED && !result->misplaced && !result->missing &&
@@ -104,14 +105,11 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 				       .printed = stdout,
 				       .diagnostics = stderr,
 				       .warnings = &printed_warnings,
-				       .notes = is_quiet ? NULL : &printed_notes};
-	SCOPED(link_outcome) struct link_outcome outcome = {0};
-	enum of_status status = link_with_order(&request, &outcome, err);
-	if (status == OF_OK && outcome.links_nothing)
-		return run_untouched(call->operands, &command, err);
-	if (outcome.was_checked && (status == OF_E_CHECK || (status == OF_OK && !is_quiet)))
-		print_report(&outcome.check);
-	return status;
+				       .notes = is_quiet ? NULL : &printed_notes,
+				       .report = print_report};
+	bool links_nothing = false;
+	TRY(link_with_order(&request, &links_nothing, err));
+	return links_nothing ? run_untouched(call->operands, &command, err) : OF_OK;
 }
 
 const struct command link_command = {

@@ -136,6 +136,8 @@ static enum of_status take_option(struct parser *parser, const struct known_opti
 		break;
 	case MEANS_PLUGIN:
 		command->traits |= strstr(option.path, "LLVMgold") ? TRAIT_LLVM_PLUGIN : 0;
+		if (strstr(option.path, "liblto_plugin"))
+			command->gcc_plugin = option.path;
 		break;
 	}
 	return OF_OK;

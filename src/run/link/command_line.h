@@ -45,6 +45,7 @@ struct link_command {
 	const char *map, *dependency_file;
 	text_array side_files;	     /* the other files that the linker is told to write */
 	const char *flavor;	     /* of -fuse-ld, or NULL */
+	const char *gcc_plugin;	     /* for LTO; or NULL */
 	const char *ordering_option; /* one that the command has already, or NULL */
 	text_array inputs, libraries;
 	text_array search_path; /* the directories of -L */

@@ -158,10 +158,13 @@ enum of_status directions_make(const struct direction_request *request,
 	directions_deinit(directions);
 	*directions = (struct directions){0};
 	if (!linker->list_options && !scripts->host && scripts->has_regions)
-		return FAIL(err, OF_E_INPUT,
-			    "%s: the script has memory regions, but no `*(.text.*)` to show which "
-			    "of them takes ordered code; add that statement to its .text",
-			    scripts->first_path);
+		return FAIL(err, OF_E_INPUT, "%s: the script has memory regions, %s",
+			    scripts->first_path,
+			    scripts->is_out_of_reach
+				    ? "and the compiler adds it by itself, so the order cannot go "
+				      "into it; name it in the command, with -T"
+				    : "but no `*(.text.*)` to show which of them takes ordered "
+				      "code; add that statement to its .text");
 	if (needs_script(scripts, linker))
 		TRY(add_script(request, directions, err));
 	if (linker->moves_by_symbol || !directions->script_path)

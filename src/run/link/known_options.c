@@ -18,6 +18,7 @@ static const struct known_option driver_options[] = {
 	{PATTERNS("s"), NO_VALUE, MEANS_STRIP, TRAIT_STRIPS_ALL},
 	{PATTERNS("flto=thin"), NO_VALUE, MEANS_NOTHING, TRAIT_LTO | TRAIT_THIN_LTO},
 	{PATTERNS("flto", "flto=*"), NO_VALUE, MEANS_NOTHING, TRAIT_LTO},
+	{PATTERNS("save-temps*"), NO_VALUE, MEANS_NOTHING, TRAIT_NO_CACHE},
 	{PATTERNS("fuse-ld"), VALUE, MEANS_FLAVOR, 0},
 	{PATTERNS("output"), VALUE, MEANS_OUTPUT, 0},
 	{PATTERNS("specs", "config"), VALUE, MEANS_SETTINGS, 0},
@@ -84,7 +85,7 @@ static const struct known_option linker_options[] = {
 static const struct known_option plugin_options[] = {
 	{PATTERNS("thinlto-index-only*", "emit-llvm", "emit-asm", "disable-output"), NO_VALUE,
 	 MEANS_NO_LINK, 0},
-	{PATTERNS("cache-dir=*", "save-temps", "obj-path=*", "opt-remarks*"), NO_VALUE,
+	{PATTERNS("cache-dir=*", "*save-temps", "-debug", "obj-path=*", "opt-remarks*"), NO_VALUE,
 	 MEANS_NOTHING, TRAIT_NO_CACHE},
 	{0},
 };

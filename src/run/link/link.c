@@ -32,6 +32,7 @@ struct driver {
 	struct directions directions;
 	bool has_unordered_link; /* it gave the outcome's map_binary */
 	bool has_noted_lto;
+	bool must_strip; /* the output, in place of the linker's -s */
 };
 
 static void driver_deinit(struct driver *driver)
@@ -56,13 +57,12 @@ static bool has_lto(const struct driver *driver)
 
 static void note_cost_of_lto(struct driver *driver)
 {
-	if (driver->has_noted_lto || !has_lto(driver) ||
-	    link_runner_has_cached_code(&driver->runner))
+	if (driver->has_noted_lto || !has_lto(driver) || driver->runner.cache.has_code)
 		return;
 	driver->has_noted_lto = true;
 	warnings_add(driver->request->notes,
-		     "%s: each link generates the code anew, since only ThinLTO (clang "
-		     "-flto=thin) has a cache for it",
+		     "%s: each link generates the code anew, since only that of "
+		     "ThinLTO (clang -flto=thin) and of gcc 11 or later can be kept",
 		     output_of(driver));
 }
 
@@ -154,18 +154,27 @@ static enum of_status link_after_survey(struct driver *driver, struct of_error *
 	TRY(link_runner_run(&driver->runner, &driver->directions.changes, LINK_WITH_MAP, err));
 	TRY(read_map(driver, err));
 	TRY(verdict_open_output(driver->request, driver->outcome, err));
+	/* The map came first, since its absence says more than that of the output. */
 	driver->outcome->map_binary = driver->outcome->binary;
 	driver->has_unordered_link = true;
 	TRY(direct_by_output(driver, err));
 	if (knows_linker)
-		NOTE_NEXT_LINK(driver,
-			       "to see that the order leaves all code where %s puts it; to link "
-			       "once, give that script a plain `*(.text.*)`",
-			       driver->scripts.first_path);
+		NOTE_NEXT_LINK(
+			driver,
+			"to see that the order leaves all code where %s puts it; to link once, %s",
+			driver->scripts.first_path,
+			driver->scripts.is_out_of_reach ? "name that script in the command, with -T"
+							: "give that script a plain `*(.text.*)`");
 	else
 		NOTE_NEXT_LINK(driver, "since only a first link told which linker this is; to link "
 				       "once, let the command pass -### on to its compiler");
-	return link_and_check(driver, LINK_TO_CHECK, err);
+	enum of_status status = link_and_check(driver, LINK_TO_CHECK, err);
+	if (status == OF_E_INPUT && driver->scripts.is_out_of_reach)
+		return FAIL(err, status,
+			    "%s. The compiler adds %s by itself, so the order cannot go into that "
+			    "script; name it in the command, with -T",
+			    err->message, driver->scripts.first_path);
+	return status;
 }
 
 /* A map costs little beside code that must be generated again to get one later. */
@@ -174,10 +183,9 @@ static enum link_mode usual_mode(const struct driver *driver)
 	unsigned traits = link_traits(&driver->toolchain);
 	bool is_costly = has_lto(driver) && !(traits & TRAIT_THIN_LTO);
 	bool is_in_the_way = traits & TRAIT_PRINTS_MAP || driver->request->command->map;
-	return is_costly && !is_in_the_way && !driver->outcome->map &&
-			       !driver->toolchain.linker->has_slow_map
-		       ? LINK_WITH_MAP
-		       : LINK_TO_CHECK;
+	bool wants_map = driver->runner.cache.awaits_objects ||
+			 (is_costly && !driver->toolchain.linker->has_slow_map);
+	return wants_map && !is_in_the_way && !driver->outcome->map ? LINK_WITH_MAP : LINK_TO_CHECK;
 }
 
 static enum of_status repair_entries(struct driver *driver, struct of_error *err)
@@ -299,21 +307,22 @@ static enum of_status link_as_asked(struct driver *driver, struct of_error *err)
 }
 
 /* The checked output has all its symbols, and its map may have gone elsewhere. */
-static enum of_status finish_output(struct driver *driver, struct of_error *err)
+static enum of_status link_again_if_needed(struct driver *driver, struct of_error *err)
 {
 	unsigned strips = link_traits(&driver->toolchain) &
 			  (TRAIT_STRIPS_ALL | TRAIT_STRIPS_LOCALS | TRAIT_STRIPS_DEBUG);
-	Elf *elf = driver->outcome->binary->elf;
-	if (driver->runner.diverted_map)
+	if (driver->runner.diverted_map) {
 		NOTE_NEXT_LINK(driver, "for the map that the command asks for; to save this link, "
 				       "send that to a file with -Wl,-Map,FILE");
-	else if (strips == 0 || strips == TRAIT_STRIPS_DEBUG)
+		return link_as_asked(driver, err);
+	}
+	driver->must_strip =
+		strips == TRAIT_STRIPS_ALL && strip_is_simple(driver->outcome->binary->elf);
+	if (driver->must_strip || !(strips & ~TRAIT_STRIPS_DEBUG))
 		return OF_OK;
-	else if (strips == TRAIT_STRIPS_ALL && strip_is_simple(elf))
-		return strip_write(elf, output_of(driver), err);
-	else
-		NOTE_NEXT_LINK(driver, "to strip the symbols that the check needed; to link once, "
-				       "strip with -s alone, or in a later step");
+	NOTE_NEXT_LINK(driver,
+		       "to strip the symbols that the check needed; to link once, strip with "
+		       "-s alone, or in a later step");
 	return link_as_asked(driver, err);
 }
 
@@ -374,7 +383,7 @@ static enum of_status drive(struct driver *driver, struct of_error *err)
 	TRY(verdict_status(driver->request, driver->outcome, err));
 	if (driver->directions.markers_path)
 		TRY(place_markers(driver, err));
-	TRY(finish_output(driver, err));
+	TRY(link_again_if_needed(driver, err));
 	return mend_dependency_file(driver, err);
 }
 
@@ -393,7 +402,7 @@ static enum of_status refuse_early(const struct link_request *request, struct of
 	return OF_OK;
 }
 
-enum of_status link_with_order(const struct link_request *request, struct link_outcome *outcome,
+enum of_status link_with_order(const struct link_request *request, bool *links_nothing,
 			       struct of_error *err)
 {
 	const struct link_command *command = request->command;
@@ -405,18 +414,26 @@ enum of_status link_with_order(const struct link_request *request, struct link_o
 	SCOPED(interrupts) struct interrupts interrupts = interrupts_hold();
 	SCOPED(stage) struct stage stage = {0};
 	TRY(stage_open(&stage, command->output, err));
+	SCOPED(link_outcome) struct link_outcome outcome = {0};
 	SCOPED(driver)
 	struct driver driver = {
-		request, outcome,
+		request, &outcome,
 		.toolchain = {.command = command, .stage = &stage, .interrupts = &interrupts},
 		.runner = {&driver.toolchain, request->diagnostics, .source = source.items}};
 	TRY(link_toolchain_ask(&driver.toolchain, err));
-	outcome->links_nothing = driver.toolchain.links_nothing && !source.items;
-	if (outcome->links_nothing)
+	*links_nothing = driver.toolchain.links_nothing && !source.items;
+	if (*links_nothing)
 		return OF_OK;
 	enum of_status status = drive(&driver, err);
-	TRY(link_runner_print(&driver.runner, request->printed, status == OF_OK ? err : NULL));
-	if (status == OF_OK)
-		stage_commit(&stage);
-	return status;
+	enum of_status printing =
+		link_runner_print(&driver.runner, request->printed, status == OF_OK ? err : NULL);
+	if (outcome.was_checked && (status == OF_OK || status == OF_E_CHECK))
+		request->report(&outcome.check);
+	TRY(status);
+	TRY(printing);
+	/* Last, since the report reads the names. */
+	if (driver.must_strip)
+		TRY(strip_in_place(outcome.binary->elf, command->output, err));
+	stage_commit(&stage);
+	return OF_OK;
 }

@@ -15,26 +15,15 @@ struct link_request {
 	FILE *diagnostics; /* gets the messages of a link after the first, if that fails */
 	const struct warnings *warnings;
 	const struct warnings *notes; /* why there is another link; may be NULL */
-};
-
-/* A link's result, and all that it borrows from. */
-struct link_outcome {
-	bool links_nothing; /* the command was not run, and is to run untouched */
-	bool was_checked;
-	struct check_result check;
-
-	struct binary *binary;
-	struct resolved_order resolved;
-	struct link_map *map;	   /* NULL if none was needed */
-	struct binary *map_binary; /* what that describes: `binary`, or an earlier output */
+	void (*report)(const struct check_result *check); /* is given the check that decides */
 };
 
 /*
- * Fills in a zeroed @outcome, on failure too. The status is OF_E_CHECK if the check fails. Unless
- * it is OF_OK, an existing output and its side files are as they were.
+ * The status is OF_E_CHECK if the check fails. Unless it is OF_OK, an existing output and its side
+ * files are as they were. *@links_nothing is set for a command that turns out to write no program.
+ * That one has not been run.
  */
-enum of_status link_with_order(const struct link_request *request, struct link_outcome *outcome,
+enum of_status link_with_order(const struct link_request *request, bool *links_nothing,
 			       struct of_error *err);
-void link_outcome_deinit(struct link_outcome *outcome);
 
 #endif

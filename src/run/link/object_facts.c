@@ -1,7 +1,6 @@
 #include "run/link/object_facts.h"
 
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "base/digest.h"
 #include "binary/elf_section.h"
@@ -129,7 +128,7 @@ struct reading {
  */
 static bool is_split(const struct object_file *object)
 {
-	const size_t most_sections = 8;
+
 	Elf64_Ehdr file;
 	Elf64_Shdr section;
 	if (object->size < sizeof file)
@@ -138,7 +137,7 @@ static bool is_split(const struct object_file *object)
 	if (file.e_ident[EI_CLASS] != ELFCLASS64 || file.e_shentsize != sizeof section ||
 	    file.e_shoff > object->size)
 		return false;
-	size_t count = MIN(most_sections, (object->size - file.e_shoff) / sizeof section);
+	size_t count = (object->size - file.e_shoff) / sizeof section;
 	for (size_t i = 1; i < count; i++) {
 		memcpy(&section, object->bytes + file.e_shoff + i * sizeof section, sizeof section);
 		if (section.sh_flags & SHF_EXECINSTR)

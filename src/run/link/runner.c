@@ -1,6 +1,5 @@
 #include "run/link/runner.h"
 
-#include <dirent.h>
 #include <unistd.h>
 
 #include "base/path.h"
@@ -41,6 +40,7 @@ enum of_status link_runner_prepare(struct link_runner *runner, struct of_error *
 	/* What LTO leaves beside the output, with -gsplit-dwarf for one: gcc's, and then LLVM's. */
 	TRY(stage_guard_all(stage, ".ltrans", err));
 	TRY(stage_guard_all(stage, "_dwo/", err));
+	TRY(lto_cache_open(&runner->cache, toolchain, runner->splits_functions, err));
 	if (!runner->source)
 		return OF_OK;
 	TRY(stage_file(stage, "input", &runner->input_path, err));
@@ -64,22 +64,6 @@ static enum of_status keep_symbols(const struct link_toolchain *toolchain,
 	if (added & TRAIT_STRIPS_ALL)
 		TRY(ARRAY_PUSH(changes->flags, "-S", err));
 	return added & TRAIT_STRIPS_LOCALS ? ARRAY_PUSH(changes->flags, "-X", err) : OF_OK;
-}
-
-/* The order is no part of the cache's key, so a second link generates no code. */
-static enum of_status add_cache(struct link_runner *runner, struct link_changes *changes,
-				struct of_error *err)
-{
-	const struct link_toolchain *toolchain = runner->toolchain;
-	unsigned traits = link_traits(toolchain);
-	const char *option = toolchain->linker ? toolchain->linker->cache_option : NULL, *flag;
-	if (!option && traits & TRAIT_LLVM_PLUGIN)
-		option = "-plugin-opt=cache-dir=";
-	if (!option || traits & TRAIT_NO_CACHE)
-		return OF_OK;
-	TRY(stage_file(toolchain->stage, "cache", &runner->cache_path, err));
-	TRY(arena_format(&toolchain->stage->arena, &flag, err, "%s%s", option, runner->cache_path));
-	return ARRAY_PUSH(changes->flags, flag, err);
 }
 
 /* A map that the command writes to a plain file serves as ours. */
@@ -117,7 +101,8 @@ static enum of_status make_arguments(struct link_runner *runner, const struct li
 		TRY(ARRAY_PUSH(changes.options, "-fdata-sections", err));
 	if (mode != LINK_AS_ASKED)
 		TRY(keep_symbols(toolchain, &changes, err));
-	TRY(add_cache(runner, &changes, err));
+	if (runner->cache.flag)
+		TRY(ARRAY_PUSH(changes.flags, runner->cache.flag, err));
 	TRY(choose_map(runner, mode, &changes, err));
 	return link_command_render(toolchain->command, &changes, toolchain->stage->directory,
 				   &toolchain->stage->arena, arguments, err);
@@ -132,13 +117,17 @@ enum of_status link_runner_run(struct link_runner *runner, const struct link_cha
 	struct process_spec spec = {.arguments = arguments.items,
 				    .input_path = runner->input_path,
 				    .inherits_errors = runner->runs++ == 0,
-				    .interrupts = runner->toolchain->interrupts};
+				    .interrupts = runner->toolchain->interrupts,
+				    .setting = runner->cache.setting};
 	TRY(stage_file(stage, "printed", &spec.output_path, err));
 	TRY(stage_file(stage, "messages", &spec.error_path, err));
 	/* The last output is still mapped, and must not be written over. */
 	unlink(stage->output);
 	struct process_result result;
-	TRY(process_run(&spec, &result, err));
+	enum of_status status = process_run(&spec, &result, err);
+	/* After an interrupt too, since this tidies up. */
+	TRY(lto_cache_update(&runner->cache, runner->toolchain, runner->map_path, err));
+	TRY(status);
 	runner->printed_path = spec.output_path;
 	if (result.status == 0)
 		return OF_OK;
@@ -156,19 +145,4 @@ enum of_status link_runner_print(const struct link_runner *runner, FILE *stream,
 {
 	return runner->printed_path ? file_copy_to_stream(runner->printed_path, stream, err)
 				    : OF_OK;
-}
-
-bool link_runner_has_cached_code(const struct link_runner *runner)
-{
-	unsigned traits = link_traits(runner->toolchain);
-	if (traits & TRAIT_NO_CACHE)
-		return traits & TRAIT_THIN_LTO;
-	DIR *directory = runner->cache_path ? opendir(runner->cache_path) : NULL;
-	if (!directory)
-		return false;
-	bool found = false;
-	for (const struct dirent *entry; !found && (entry = readdir(directory));)
-		found = text_after(entry->d_name, "llvmcache-");
-	closedir(directory);
-	return found;
 }

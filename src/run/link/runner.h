@@ -2,7 +2,7 @@
 #ifndef RUN_LINK_RUNNER_H
 #define RUN_LINK_RUNNER_H
 
-#include "run/link/toolchain.h"
+#include "run/link/lto_cache.h"
 
 struct link_runner {
 	/* The members to set: */
@@ -13,7 +13,8 @@ struct link_runner {
 	bool splits_functions, splits_data;
 
 	unsigned runs;
-	const char *input_path, *printed_path, *cache_path;
+	const char *input_path, *printed_path;
+	struct lto_cache cache;
 	/* Of the last run: */
 	const char *map_path; /* or NULL */
 	bool diverted_map;    /* from where the command wanted it */
@@ -35,8 +36,5 @@ enum of_status link_runner_run(struct link_runner *runner, const struct link_cha
 /* Copies what the last run wrote to standard output, such as a map, to @stream. */
 enum of_status link_runner_print(const struct link_runner *runner, FILE *stream,
 				 struct of_error *err);
-
-/* Whether the next run will find its code in a ThinLTO cache. */
-bool link_runner_has_cached_code(const struct link_runner *runner);
 
 #endif

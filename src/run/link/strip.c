@@ -1,14 +1,14 @@
 /*
- * The last three sections are the symbols, their names and the sections' names. All bytes before
- * those are copied, and a shorter table of names and the remaining section headers follow. strip(1)
+ * The last three sections are the symbols, their names and the sections' names. A shorter table of
+ * names and the remaining section headers take their place. strip(1)
  * would have to be the target's, and lays the file out anew.
  */
 #include "run/link/strip.h"
 
 #include <gelf.h>
 #include <sys/param.h>
+#include <unistd.h>
 
-#include "base/output.h"
 #include "base/text.h"
 #include "sections/sections.h"
 
@@ -135,7 +135,7 @@ static void write_file_header(Elf *elf, GElf_Ehdr wide, FILE *file)
 	write_translated(elf, ELF_T_EHDR, &narrow, file);
 }
 
-enum of_status strip_write(Elf *elf, const char *path, struct of_error *err)
+enum of_status strip_in_place(Elf *elf, const char *path, struct of_error *err)
 {
 	struct tail tail;
 	if (!find_tail(elf, &tail))
@@ -148,14 +148,17 @@ enum of_status strip_write(Elf *elf, const char *path, struct of_error *err)
 	tail.file.e_shnum = headers.count;
 	tail.file.e_shstrndx = tail.first;
 
-	AUTO(output) struct output *output = NULL;
-	TRY(output_open(path, &output, err));
-	write_file_header(elf, tail.file, output->file);
-	size_t written = gelf_fsize(elf, ELF_T_EHDR, 1, EV_CURRENT);
-	fwrite(elf_rawfile(elf, NULL) + written, 1, tail.kept_bytes - written, output->file);
-	fwrite(names.items, 1, names.count, output->file);
-	fwrite(&(uint64_t){0}, 1, tail.file.e_shoff - names_end, output->file);
+	FILE *file = fopen(path, "r+e");
+	if (!file)
+		return FAIL_SYSTEM(err, "%s: cannot strip", path);
+	write_file_header(elf, tail.file, file);
+	bool has_failed = fseeko(file, tail.kept_bytes, SEEK_SET) != 0;
+	fwrite(names.items, 1, names.count, file);
+	fwrite(&(uint64_t){0}, 1, tail.file.e_shoff - names_end, file);
 	ARRAY_EACH (header, headers)
-		write_section_header(elf, *header, output->file);
-	return output_commit(output, err);
+		write_section_header(elf, *header, file);
+	has_failed |=
+		fflush(file) != 0 || ferror(file) || ftruncate(fileno(file), ftello(file)) != 0;
+	has_failed |= fclose(file) != 0;
+	return has_failed ? FAIL_SYSTEM(err, "%s: cannot strip", path) : OF_OK;
 }

@@ -11,7 +11,7 @@
  */
 bool strip_is_simple(Elf *elf);
 
-/* Writes such a file to @path without them. */
-enum of_status strip_write(Elf *elf, const char *path, struct of_error *err);
+/* Cuts them off such a file, which is at @path. Nothing may be read through @elf afterwards. */
+enum of_status strip_in_place(Elf *elf, const char *path, struct of_error *err);
 
 #endif

@@ -7,6 +7,7 @@
 #include "run/link/known_options.h"
 #include "run/link/response_file.h"
 
+#define GCC_OPTIONS "COLLECT_GCC_OPTIONS="
 #define SCRIPT_RULE "\n==================================================\n"
 
 /* Appends what the program prints to @answer, or nothing if it fails. */
@@ -76,6 +77,16 @@ static enum of_status note_side_files(struct link_toolchain *toolchain, const te
 	return OF_OK;
 }
 
+static enum of_status note_gcc_options(struct link_toolchain *toolchain, const char *options,
+				       struct of_error *err)
+{
+	AUTO_FREE text_array words = {0};
+	TRY(response_file_split(options, &toolchain->arena, &words, err));
+	toolchain->is_gcc = true;
+	toolchain->dump_prefix = value_of(&words, "-dumpdir");
+	return OF_OK;
+}
+
 /* A command is a line that starts with a space. @last gets the words of the last one. */
 static enum of_status read_commands(struct link_toolchain *toolchain, char *answer,
 				    text_array *last, struct of_error *err)
@@ -87,7 +98,8 @@ static enum of_status read_commands(struct link_toolchain *toolchain, char *answ
 			TRY(arena_string(&toolchain->arena, file, &file, err));
 			TRY(ARRAY_PUSH(toolchain->settings_files, file, err));
 		}
-		toolchain->is_gcc |= text_after(line, "COLLECT_GCC=") != NULL;
+		if (text_after(line, GCC_OPTIONS))
+			TRY(note_gcc_options(toolchain, line + strlen(GCC_OPTIONS), err));
 		if (line[0] != ' ' || !strstr(line + 1, " "))
 			continue;
 		TRY(note_side_files(toolchain, last, err));

@@ -4,9 +4,7 @@
 
 #include "base/path.h"
 #include "run/link/files.h"
-
-/* What ends a path in gcc's specs and in clang's configuration files. */
-#define SETTING_DELIMITERS " \t\r\n:;,={}()\"'"
+#include "run/link/settings.h"
 
 void script_survey_deinit(struct script_survey *survey)
 {
@@ -67,7 +65,7 @@ static enum of_status consider(struct script_survey *survey, const struct link_t
 			       const struct file_option *script, enum script_host kind,
 			       struct of_error *err)
 {
-	if (survey->host || !script->path)
+	if (survey->host || survey->is_out_of_reach || !script->path)
 		return OF_OK;
 	survey->first_path = survey->first_path ? survey->first_path : script->path;
 	survey->host_text.count = survey->host_files.count = 0;
@@ -85,6 +83,12 @@ static enum of_status consider(struct script_survey *survey, const struct link_t
 	survey->has_regions |= survey->outline.has_regions;
 	survey->host = survey->outline.has_place ? kind : HOST_NONE;
 	survey->host_option = script;
+	if (survey->host != HOST_ADDED)
+		return OF_OK;
+	SCOPED(link_changes) struct link_changes trial = {0};
+	TRY(settings_redirect(toolchain, script->path, "", &trial, err));
+	survey->is_out_of_reach = trial.edits.count == 0;
+	survey->host = survey->is_out_of_reach ? HOST_NONE : HOST_ADDED;
 	return OF_OK;
 }
 
@@ -134,66 +138,6 @@ bool script_survey_is_doubtful(const struct script_survey *survey, const struct 
 	return survey->first_path && !linker->moves_by_symbol;
 }
 
-/* Appends @text to @out, with @copy for each path that ends in the file name @name. */
-static enum of_status redirect(const char *text, const char *name, const char *copy,
-			       text_buffer *out, struct of_error *err)
-{
-	for (const char *from = text, *found; (found = strstr(from, name));) {
-		const char *start = found, *end = from = found + strlen(name);
-		while (start > text && !strchr(SETTING_DELIMITERS, start[-1]))
-			start--;
-		start += text_after(start, "-T") ? strlen("-T") : 0;
-		/* This has gcc look for the file. */
-		end += text_after(end, "%s") ? strlen("%s") : 0;
-		if (!strchr(SETTING_DELIMITERS, *end) || start > found ||
-		    (start < found && found[-1] != '/'))
-			continue;
-		TRY(text_append(out, text, start - text, err));
-		TRY(text_append_string(out, copy, err));
-		from = text = end;
-	}
-	return text_append_string(out, text, err);
-}
-
-/* The compiler says where it found the file that an option names. */
-static const char *find_settings(const struct link_toolchain *toolchain, const char *name)
-{
-	ARRAY_EACH (path, toolchain->settings_files)
-		if (text_ends_with(*path, name))
-			return *path;
-	return path_is_regular_file(name) ? name : NULL;
-}
-
-static enum of_status replace_in_settings(const struct link_toolchain *toolchain,
-					  const char *script, const char *copy,
-					  struct link_changes *changes, struct of_error *err)
-{
-	struct stage *stage = toolchain->stage;
-	size_t edits_before = changes->edits.count;
-	ARRAY_EACH (option, toolchain->command->settings) {
-		const char *path = find_settings(toolchain, option->path);
-		if (!path)
-			continue;
-		AUTO_FREE text_buffer old = {0};
-		AUTO_FREE text_buffer new = {0};
-		TRY(file_read_text(path, &old, err));
-		TRY(redirect(old.items, path_file_name(script), copy, &new, err));
-		if (text_equals(old.items, new.items))
-			continue;
-		TRY(arena_format(&stage->arena, &path, err, "%s/settings-%u", stage->directory,
-				 option->last_word));
-		TRY(file_write_text(path, new.items, err));
-		TRY(link_changes_replace(changes, toolchain->command, option, path, &stage->arena,
-					 err));
-	}
-	if (changes->edits.count > edits_before)
-		return OF_OK;
-	return FAIL(err, OF_E_INPUT,
-		    "%s: %s adds this script by itself, so a copy with the order cannot take its "
-		    "place; name it in the command with -T instead",
-		    script, toolchain->command->words.items[toolchain->command->program].text);
-}
-
 enum of_status script_survey_replace_host(const struct script_survey *survey,
 					  const struct link_toolchain *toolchain, const char *copy,
 					  struct link_changes *changes, struct of_error *err)
@@ -211,8 +155,7 @@ enum of_status script_survey_replace_host(const struct script_survey *survey,
 		TRY(ARRAY_PUSH(changes->flags, flag, err));
 	}
 	if (survey->host == HOST_ADDED)
-		return replace_in_settings(toolchain, survey->host_option->path, copy, changes,
-					   err);
+		return settings_redirect(toolchain, survey->host_option->path, copy, changes, err);
 	return link_changes_replace(changes, toolchain->command, survey->host_option, copy, arena,
 				    err);
 }

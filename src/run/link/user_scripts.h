@@ -19,6 +19,7 @@ struct script_survey {
 	const char *first_path; /* of the user's scripts; NULL if there is none */
 	text_buffer all_text;	/* of those up to the host */
 	bool replaces_default, has_regions;
+	bool is_out_of_reach; /* one has a place, but nothing in the command brings it */
 
 	enum script_host host;
 	const struct file_option *host_option; /* unless it is built in */

@@ -6,6 +6,19 @@
 #include "run/link/forecast.h"
 #include "run/link/link.h"
 
+/* A link's result, and all that it borrows from. */
+struct link_outcome {
+	bool was_checked;
+	struct check_result check;
+
+	struct binary *binary;
+	struct resolved_order resolved;
+	struct link_map *map;	   /* NULL if none was needed */
+	struct binary *map_binary; /* what that describes: `binary`, or an earlier output */
+};
+
+void link_outcome_deinit(struct link_outcome *outcome);
+
 /* Replaces the outcome's binary by the file that has just been linked, and resolves the order. */
 enum of_status verdict_open_output(const struct link_request *request, struct link_outcome *outcome,
 				   struct of_error *err);

@@ -6,23 +6,20 @@
 . "$ROOT/tools/bench/linking.sh"
 
 need_trace containers
-RUNS=3 TRACE=$CLANG/containers.trace PAGE_SIZE=4K
+RUNS=5 TRACE=$CLANG/containers.trace PAGE_SIZE=4K
 orderfile generate "$TRACE" -o cc1.order 2>/dev/null
 stale cc1.order >stale.order
 
 table "Linking clang in the order of \`containers\`"
 set -- clang++-19 "@$CLANG/link.rsp"
-time_plain "$@" -fuse-ld=lld
-time_ordered lld 1.3 cc1.order "$@" -fuse-ld=lld
+time_links lld 1.3 cc1.order "$@" -fuse-ld=lld
 over_floor lld
-time_ordered 'lld, a tenth to repair' '' stale.order "$@" -fuse-ld=lld
-over_floor 'lld, a tenth to repair'
-time_plain "$@" -fuse-ld=lld -s
-time_ordered "lld with \`-s\`" 1.3 cc1.order "$@" -fuse-ld=lld -s
+time_links "lld with \`-s\`" 1.3 cc1.order "$@" -fuse-ld=lld -s
 
 RUNS=1
+time_links 'lld, a tenth to repair' '' stale.order "$@" -fuse-ld=lld
+over_floor 'lld, a tenth to repair'
 for linker in gold bfd; do
-	time_plain "$@" -fuse-ld=$linker
-	time_ordered $linker '' cc1.order "$@" -fuse-ld=$linker
+	time_links $linker '' cc1.order "$@" -fuse-ld=$linker
 	over_floor $linker
 done

@@ -17,9 +17,9 @@ compile() {
 		LINK="echo >$PWD/$name.rsp" "$PWD/$name/bin/orderfile" >&2
 }
 
-# Makes the orders from a run of the unordered `out`.
+# record COMMAND...: makes the orders from a run of what it links.
 record() {
-	mv out unordered
+	"$@" -o unordered
 	orderfile record -o "$TRACE" -- ./unordered report -o report.html "$CLANG/hello.trace" >&2
 	orderfile generate "$TRACE" -o fresh.order
 	stale fresh.order >stale.order
@@ -29,27 +29,24 @@ table 'Linking with LTO'
 set -- clang-19 -O2 -flto=thin
 compile thin llvm-ar-19 "$@"
 set -- "$@" -fuse-ld=lld @thin.rsp
-time_plain "$@"
-record
-time_ordered ThinLTO 1.15 fresh.order "$@"
+record "$@"
+time_links ThinLTO 1.15 fresh.order "$@"
 over_floor ThinLTO
-time_ordered 'ThinLTO, a tenth to repair' 1.3 stale.order "$@"
+time_links 'ThinLTO, a tenth to repair' 1.3 stale.order "$@"
 over_floor 'ThinLTO, a tenth to repair'
-time_plain "$@" -s
-time_ordered "ThinLTO with \`-s\`" 1.15 fresh.order "$@" -s
+time_links "ThinLTO with \`-s\`" 1.15 fresh.order "$@" -s
 
 set -- clang-19 -O2 -flto=full
 compile full llvm-ar-19 "$@"
 set -- "$@" -fuse-ld=lld @full.rsp
-time_plain "$@"
-record
-time_ordered 'Full LTO' '' fresh.order "$@"
+record "$@"
+time_links 'Full LTO' '' fresh.order "$@"
 over_floor 'Full LTO'
 
 set -- gcc -O2 -flto -ffunction-sections
 compile gcc gcc-ar "$@"
 set -- "$@" @gcc.rsp
-time_plain "$@"
-record
-time_ordered "gcc's LTO, with GNU ld" '' fresh.order "$@"
+record "$@"
+time_links "gcc's LTO, with GNU ld" '' fresh.order "$@"
 over_floor "gcc's LTO"
+time_links "gcc's LTO, a tenth to repair" '' stale.order "$@"
