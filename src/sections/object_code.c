@@ -74,6 +74,9 @@ static enum of_status search_by_symbol(struct object_search *search, const struc
 		.name = elf_strptr(object->elf, object->section_names, header.sh_name),
 		.object = object->name,
 		.size = header.sh_size};
+	if (search->skips_function_sections && row.name && text_after(row.name, ".text.") &&
+	    (text_ends_with(row.name, name) || strstr(row.name, "._Z")))
+		return OF_OK;
 	for (int tried = 0; use && row.name && tried < MOST_NAMESAKES;
 	     tried++, use = binary_next_use(facts->binary, use)) {
 		const struct function *function = &facts->binary->functions.items[use->function];
@@ -90,7 +93,7 @@ static enum of_status search_by_symbol(struct object_search *search, const struc
 		if (!is_there)
 			continue;
 		TRY(arena_string(facts->arena, row.name, &row.name, err));
-		TRY(facts_add_row(facts, row, FACT_TOOLCHAIN, err));
+		TRY(facts_add_row(facts, row, search->is_users ? 0 : FACT_TOOLCHAIN, err));
 	}
 	return OF_OK;
 }

@@ -14,10 +14,12 @@ enum {
 struct object_search {
 	struct facts *facts;
 	uint8_t *named; /* by function: which objects have its name, whatever their code; or NULL */
+	bool skips_function_sections;
+	bool is_users; /* the object is not the toolchain's */
 };
 
 /*
- * Adds a row of the toolchain for each section of @elf that the binary holds, and @mark to `named`.
+ * Adds a row for each section of @elf that the binary holds, and @mark to `named`.
  * The rows borrow @object, which says where @elf is from.
  */
 enum of_status object_search_run(struct object_search *search, Elf *elf, const char *object,

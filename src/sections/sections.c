@@ -7,6 +7,7 @@
 #include "binary/elf_section.h"
 #include "sections/initialisers.h"
 #include "sections/map_evidence.h"
+#include "sections/object_code.h"
 #include "sections/ranges.h"
 #include "sections/toolchain.h"
 
@@ -200,6 +201,9 @@ static enum of_status gather_facts(struct facts *facts, const struct section_evi
 		return OF_OK;
 	}
 	TRY(facts_from_toolchain(facts, evidence->reads_rare_libraries, err));
+	struct object_search search = {facts, .skips_function_sections = true};
+	if (evidence->objects)
+		TRY(evidence->objects->search(evidence->objects->context, &search, err));
 	return evidence->reads_debug_information ? facts_from_debug_information(facts, err) : OF_OK;
 }
 

@@ -5,7 +5,7 @@
  *
  * Each row says whether it is known or guessed. The evidence, strongest first, is:
  *   - a link map (map_evidence.c);
- *   - the toolchain's own objects, found in the binary byte for byte (toolchain.c);
+ *   - the toolchain's own objects (toolchain.c) or the link's, found in the binary byte for byte;
  *   - the address ranges in debug information, and Go's marks (ranges.c);
  *   - the ELF file's headers and its .init_array (initialisers.c).
  * Any other function is guessed to have a section of its own.
@@ -38,11 +38,21 @@ struct input_section {
 	bool is_toolchain : 1; /* it comes with the compiler, and users do not rebuild it */
 };
 
+struct object_search;
+
+/* The objects that a binary was linked from. `search` gives each to object_search_run(). */
+struct link_objects {
+	enum of_status (*search)(const void *context, struct object_search *search,
+				 struct of_error *err);
+	const void *context;
+};
+
 /* What to consult beyond the ELF file and the usual libraries. Zeroed, or NULL, it is nothing. */
 struct section_evidence {
 	const struct link_map *map;
 	/* Set it if the map is of an earlier link of the same objects, which gave this binary. */
 	const struct binary *map_binary;
+	const struct link_objects *objects; /* or NULL */
 	bool reads_debug_information;
 	bool reads_rare_libraries; /* such as the sanitizers', which are many */
 };

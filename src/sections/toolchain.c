@@ -231,11 +231,12 @@ enum of_status facts_from_toolchain(struct facts *facts, bool reads_rare_librari
 			      [IN_STATIC_LINK] = holds_c_library(facts->binary),
 			      [IN_RARE_LINK] = false};
 	for (size_t row = 0; row < COUNT_OF(files); row++) {
-		struct object_search search = {facts, names_count[files[row].use] ? named : NULL};
+		struct object_search search = {facts,
+					       .named = names_count[files[row].use] ? named : NULL};
 		if (is_read[files[row].use])
 			TRY(walk_row(row, search_file, &search, err));
 	}
-	struct object_search all = {facts, named};
+	struct object_search all = {facts, .named = named};
 	if (toolchain_is_another(&all))
 		guess_by_names(&all);
 	return OF_OK;

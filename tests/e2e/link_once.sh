@@ -91,6 +91,25 @@ test_initialisers_of_clang_move_with_and_without_a_repair() {
 	done
 }
 
+test_objects_prove_what_the_output_alone_cannot() {
+	copy_app
+	for name in a b c; do
+		echo "extern \"C\" int first(int); static int early = first(0); int *use_$name = &early;" >$name.cc
+	done
+	g++ -O2 -c a.cc b.cc c.cc
+	printf '%s\n' _GLOBAL__sub_I_use_c _GLOBAL__sub_I_use_a | cat - "$SUITE/app.order" >app.order
+	echo _GLOBAL__sub_I_use_b >>app.order
+	for linker in bfd gold; do
+		: >links
+		expect_status 0 orderfile link --max-misplaced 0 --order app.order -- \
+			"$SUITE/counted" gcc -fuse-ld=$linker main.o app.o parts.o a.o b.o c.o -o app
+		expect_equal "$(wc -l <links)" 1
+		expect_no_text stderr unproven
+		expect_status 0 orderfile check app.order app
+		expect_text stdout unproven
+	done
+}
+
 test_name_with_no_code_does_not_upset_a_repair() {
 	cat >empty.c <<-'END'
 		#define STEP(name, n) __attribute__((noipa)) int name(int x) { return x + n; }

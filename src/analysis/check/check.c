@@ -324,7 +324,9 @@ enum of_status check_order(const struct resolved_order *resolved,
 {
 	result->limits = options->limits;
 	TRY(decay_measure(resolved, options->old_binary, &result->decay, err));
-	struct section_evidence evidence = {.map = options->map, .map_binary = options->map_binary};
+	struct section_evidence evidence = {.map = options->map,
+					    .map_binary = options->map_binary,
+					    .objects = options->objects};
 	TRY(judge_on_evidence(resolved, &evidence, result, err));
 	/* This evidence is slow to read, and only a miss needs it. */
 	if (result->misplaced && !options->map) {

@@ -98,7 +98,8 @@ struct check_options {
 	const struct link_map *map; /* or NULL */
 	/* Set it if the map is of an earlier link of the same objects, which gave this binary. */
 	const struct binary *map_binary;
-	const struct binary *old_binary; /* the build that the order was made for, or NULL */
+	const struct link_objects *objects; /* of the link, for want of a map; or NULL */
+	const struct binary *old_binary;    /* the build that the order was made for, or NULL */
 };
 
 /* Fills in a zeroed @result. A check that fails is no error. */

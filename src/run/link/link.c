@@ -263,13 +263,15 @@ static enum of_status consult_map(struct driver *driver, struct of_error *err)
 
 static enum of_status link_by_forecast(struct driver *driver, struct of_error *err)
 {
-	const struct link_outcome *outcome = driver->outcome;
+	struct link_outcome *outcome = driver->outcome;
 	TRY(direct_by_forecast(driver, err));
 	TRY(link_and_check(driver, usual_mode(driver), err));
 	if (verdict_is_hopeless(&outcome->check))
 		return OF_OK;
 	TRY(repair_entries(driver, err));
 	TRY(repair_data(driver, err));
+	if (!outcome->map && outcome->check.is_unproven)
+		TRY(verdict_prove_by_objects(driver->request, &driver->toolchain, outcome, err));
 	if (outcome->map || verdict_is_settled(&outcome->check, &driver->forecast))
 		return OF_OK;
 	return consult_map(driver, err);

@@ -148,10 +148,8 @@ static bool is_split(const struct object_file *object)
 
 static enum of_status read_elf(struct object_facts *facts, Elf *elf, struct of_error *err)
 {
-	GElf_Ehdr header;
 	struct symbol_table table;
-	if (!gelf_getehdr(elf, &header) || header.e_type != ET_REL ||
-	    !symbol_table_open(elf, &table))
+	if (!symbol_table_open(elf, &table))
 		return OF_OK;
 	facts->has_gcc_lto |= elf_section_find(elf, ".gnu.lto_.opts", &(GElf_Shdr){0}) != NULL;
 	return read_definitions(facts, &table, err);
@@ -163,15 +161,14 @@ static enum of_status read_object(void *context, const struct object_file *objec
 	struct reading *reading = context;
 	struct object_facts *facts = reading->facts;
 	facts->has_bitcode |= object_starts_with(object, BITCODE_MAGIC);
-	if (!object_starts_with(object, ELFMAG) ||
-	    (reading->skips_split_objects && is_split(object)))
+	if (!object_is_relocatable(object) || (reading->skips_split_objects && is_split(object)))
 		return OF_OK;
 	size_t shared_before = facts->shared_definitions;
 	Elf *elf = elf_memory(object->bytes, object->size);
 	enum of_status status = read_elf(facts, elf, err);
 	elf_end(elf);
 	reading->has_found_shared |= facts->shared_definitions > shared_before &&
-				     !(object->path && toolchain_has_object(object->path));
+				     (object->is_member || !toolchain_has_object(object->path));
 	return status;
 }
 

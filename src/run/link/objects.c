@@ -2,6 +2,7 @@
 #include "run/link/objects.h"
 
 #include <ar.h>
+#include <elf.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -25,6 +26,15 @@ static void walk_deinit(struct walk *walk)
 	free(walk->paths.items);
 	id_table_deinit(&walk->seen);
 	arena_deinit(&walk->arena);
+}
+
+bool object_is_relocatable(const struct object_file *object)
+{
+	if (!object_starts_with(object, ELFMAG) || object->size < sizeof(Elf32_Ehdr))
+		return false;
+	const char *type = object->bytes + offsetof(Elf32_Ehdr, e_type);
+	bool is_big_endian = object->bytes[EI_DATA] == ELFDATA2MSB;
+	return type[is_big_endian] == ET_REL && type[!is_big_endian] == 0;
 }
 
 /* One path a line, each with a slash at its end, and counted from the archive's directory. */
@@ -51,7 +61,8 @@ static enum of_status visit_members(struct walk *walk, const struct object_file 
 		char digits[sizeof header->ar_size + 1] = {0};
 		memcpy(digits, header->ar_size, sizeof header->ar_size);
 		at += sizeof *header;
-		struct object_file member = {NULL, archive->bytes + at, strtoull(digits, NULL, 10)};
+		struct object_file member = {archive->path, archive->bytes + at,
+					     strtoull(digits, NULL, 10), true};
 		if (member.size > archive->size - at)
 			break;
 		if (is_thin && memcmp(header->ar_name, "// ", 3) == 0)

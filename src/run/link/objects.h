@@ -6,15 +6,19 @@
 
 /* A file, or a member of an archive. Its bytes last during one call, and may be of any kind. */
 struct object_file {
-	const char *path; /* NULL for a member */
+	const char *path; /* of the archive, for a member */
 	char *bytes;
 	size_t size;
+	bool is_member;
 };
 
 static inline bool object_starts_with(const struct object_file *object, const char *magic)
 {
 	return object->size >= strlen(magic) && memcmp(object->bytes, magic, strlen(magic)) == 0;
 }
+
+/* Whether it is an ELF object, and no shared library. */
+bool object_is_relocatable(const struct object_file *object);
 
 typedef enum of_status object_visitor(void *context, const struct object_file *object,
 				      struct of_error *err);

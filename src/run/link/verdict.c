@@ -2,6 +2,10 @@
 
 #include <unistd.h>
 
+#include "run/link/objects.h"
+#include "sections/object_code.h"
+#include "sections/toolchain.h"
+
 /* Of the region's bytes. More unlisted code than this is worth another link. */
 #define UNLISTED_PERCENT 1
 
@@ -68,6 +72,48 @@ enum of_status verdict_check(const struct link_request *request, struct link_out
 	return OF_OK;
 }
 
+static void swap_results(struct check_result *a, struct check_result *b)
+{
+	struct check_result held = *a;
+	*a = *b;
+	*b = held;
+}
+
+static enum of_status search_object(void *context, const struct object_file *object,
+				    struct of_error *err)
+{
+	struct object_search *search = context;
+	if (!object_is_relocatable(object))
+		return OF_OK;
+	const char *path;
+	TRY(arena_string(search->facts->arena, object->path, &path, err));
+	search->is_users = !toolchain_has_object(path);
+	Elf *elf = elf_memory(object->bytes, object->size);
+	enum of_status status = object_search_run(search, elf, path, 0, err);
+	elf_end(elf);
+	return status;
+}
+
+static enum of_status search_objects(const void *toolchain, struct object_search *search,
+				     struct of_error *err)
+{
+	return objects_walk(toolchain, search_object, search, err);
+}
+
+enum of_status verdict_prove_by_objects(const struct link_request *request,
+					const struct link_toolchain *toolchain,
+					struct link_outcome *outcome, struct of_error *err)
+{
+	struct link_objects objects = {search_objects, toolchain};
+	struct check_options options = {
+		.limits = request->limits, .objects = &objects, .old_binary = request->old_binary};
+	SCOPED(check_result) struct check_result result = {0};
+	TRY(check_order(&outcome->resolved, &options, &result, err));
+	if (result.verdict == CHECK_PASSED && !result.is_unproven)
+		swap_results(&result, &outcome->check);
+	return OF_OK;
+}
+
 /* Whatever `link` passes, `check` must pass too, and that has only the order and the binary. */
 static enum of_status confirm_without_map(const struct link_request *request,
 					  struct link_outcome *outcome, struct of_error *err)
@@ -78,9 +124,7 @@ static enum of_status confirm_without_map(const struct link_request *request,
 	TRY(check_order(&outcome->resolved, &options, &plain, err));
 	if (plain.verdict == CHECK_PASSED || plain.verdict == CHECK_UNPROVEN)
 		return OF_OK;
-	struct check_result with_map = outcome->check;
-	outcome->check = plain;
-	plain = with_map;
+	swap_results(&plain, &outcome->check);
 	check_status_of(&outcome->check, err);
 	return FAIL(
 		err, OF_E_CHECK,

@@ -25,6 +25,10 @@ enum of_status verdict_open_output(const struct link_request *request, struct li
 /* Checks that binary, with the map if the outcome has one. A check that fails is no error. */
 enum of_status verdict_check(const struct link_request *request, struct link_outcome *outcome,
 			     struct of_error *err);
+/* Checks it again with the link's objects as evidence, and keeps that result if it is a proof. */
+enum of_status verdict_prove_by_objects(const struct link_request *request,
+					const struct link_toolchain *toolchain,
+					struct link_outcome *outcome, struct of_error *err);
 /* OF_OK if the check passed, and `orderfile check` would pass too. */
 enum of_status verdict_status(const struct link_request *request, struct link_outcome *outcome,
 			      struct of_error *err);
