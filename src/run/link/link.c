@@ -3,7 +3,7 @@
  * addresses in its output are the proof. Only if that falls short do these follow, each if it can
  * help:
  *   1. a link with the names repaired against that output;
- *   2. a link with a map, to prove or explain what is left;
+ *   2. a link with a map, to explain what is left, or to prove what the objects cannot;
  *   3. a link with entries made from the map.
  * With a linker that cannot be asked, or a script that the order might upset, a link without the
  * order and with a map comes first instead.
