@@ -184,16 +184,33 @@ test_full_lto_says_once_that_its_code_cannot_be_kept() {
 	expect_equal "$(grep -c 'generates the code anew' stderr)" 1
 }
 
-test_own_map_saves_the_link_that_explains_a_failure() {
+# expect_failure_after COUNT COMMAND...
+expect_failure_after() {
+	runs=$1
+	shift
+	: >links
+	expect_status 1 orderfile link --order app.order -- "$SUITE/counted" "$@" -o app
+	expect_text stderr 'without a section of its own'
+	expect_equal "$(wc -l <links)" "$runs"
+}
+
+test_objects_explain_a_failure_without_a_map() {
 	write_app_order
 	compile gcc
-	for flags in -pie:2 -Wl,-Map,app.map:1; do
-		: >links
-		expect_status 1 orderfile link --order app.order -- \
-			"$SUITE/counted" gcc "${flags%:*}" main.o app.o parts.o -o app
-		expect_text stderr app.o -ffunction-sections
-		expect_equal "$(wc -l <links)" "${flags#*:}"
+	mv app.o application_with_a_long_name.o
+	ar rcs libapp.a application_with_a_long_name.o parts.o
+	for linker in $LINKERS; do
+		expect_failure_after 1 gcc -fuse-ld="$linker" main.o libapp.a
+		expect_text stderr 'libapp.a(application_with_a_long_name.o)'
 	done
+}
+
+test_own_map_saves_the_link_that_explains_a_failure() {
+	write_app_order
+	set -- gcc -O2 "$SOURCES/main.c" "$SOURCES/app.c" "$SOURCES/parts.c"
+	printf '%s\n' run first third fifth >app.order
+	expect_failure_after 3 "$@"
+	expect_failure_after 2 "$@" -Wl,-Map,app.map
 }
 
 test_compiler_that_cannot_be_asked_still_links() {

@@ -3,7 +3,7 @@
  * addresses in its output are the proof. Only if that falls short do these follow, each if it can
  * help:
  *   1. a link with the names repaired against that output;
- *   2. a link with a map, to explain what is left, or to prove what the objects cannot;
+ *   2. a link with a map, to prove or explain what the objects cannot;
  *   3. a link with entries made from the map.
  * With a linker that cannot be asked, or a script that the order might upset, a link without the
  * order and with a map comes first instead.
@@ -270,11 +270,11 @@ static enum of_status link_by_forecast(struct driver *driver, struct of_error *e
 		return OF_OK;
 	TRY(repair_entries(driver, err));
 	TRY(repair_data(driver, err));
-	if (!outcome->map && outcome->check.is_unproven)
-		TRY(verdict_prove_by_objects(driver->request, &driver->toolchain, outcome, err));
-	if (outcome->map || verdict_is_settled(&outcome->check, &driver->forecast))
-		return OF_OK;
-	return consult_map(driver, err);
+	bool is_final = outcome->map || verdict_is_settled(&outcome->check, &driver->forecast);
+	if (!is_final && !driver->runner.map_path)
+		TRY(verdict_by_objects(driver->request, &driver->toolchain, outcome, &is_final,
+				       err));
+	return is_final ? OF_OK : consult_map(driver, err);
 }
 
 static enum of_status place_markers(struct driver *driver, struct of_error *err)

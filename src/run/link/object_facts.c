@@ -168,7 +168,7 @@ static enum of_status read_object(void *context, const struct object_file *objec
 	enum of_status status = read_elf(facts, elf, err);
 	elf_end(elf);
 	reading->has_found_shared |= facts->shared_definitions > shared_before &&
-				     (object->is_member || !toolchain_has_object(object->path));
+				     (object->member || !toolchain_has_object(object->path));
 	return status;
 }
 

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/id_table.h"
@@ -51,26 +52,53 @@ static enum of_status add_listed_paths(struct walk *walk, const char *archive, c
 	return OF_OK;
 }
 
+/* A decimal field of a member's header. */
+static size_t read_field(const char *field, size_t length)
+{
+	char digits[sizeof(struct ar_hdr)] = {0};
+	memcpy(digits, field, length);
+	return strtoull(digits, NULL, 10);
+}
+
+/* A name ends at a slash. `/NUMBER` stands for the one at that offset of the member `//`. */
+static void name_member(const struct ar_hdr *header, const struct object_file *long_names,
+			struct object_file *member)
+{
+	const char *name = header->ar_name;
+	size_t room = sizeof header->ar_name;
+	if (name[0] == '/') {
+		size_t offset = MIN(read_field(name + 1, room - 1), long_names->size);
+		name = long_names->size ? long_names->bytes + offset : "";
+		room = long_names->size - offset;
+	}
+	const char *slash = memchr(name, '/', room);
+	member->member = name;
+	member->member_length = slash ? slash - name : 0;
+}
+
 /* In a thin archive the member `//` has the paths, and only the index is before it. */
 static enum of_status visit_members(struct walk *walk, const struct object_file *archive,
 				    struct of_error *err)
 {
 	bool is_thin = object_starts_with(archive, THIN_ARCHIVE_MAGIC);
+	struct object_file long_names = {0};
 	for (size_t at = SARMAG; at + sizeof(struct ar_hdr) <= archive->size;) {
 		const struct ar_hdr *header = (const struct ar_hdr *)(archive->bytes + at);
-		char digits[sizeof header->ar_size + 1] = {0};
-		memcpy(digits, header->ar_size, sizeof header->ar_size);
 		at += sizeof *header;
-		struct object_file member = {archive->path, archive->bytes + at,
-					     strtoull(digits, NULL, 10), true};
+		struct object_file member = {
+			archive->path, archive->bytes + at,
+			.size = read_field(header->ar_size, sizeof header->ar_size)};
 		if (member.size > archive->size - at)
 			break;
-		if (is_thin && memcmp(header->ar_name, "// ", 3) == 0)
+		at += member.size + member.size % 2;
+		if (memcmp(header->ar_name, "// ", 3) == 0)
+			long_names = member;
+		if (is_thin && long_names.size)
 			return add_listed_paths(walk, archive->path, member.bytes,
 						member.bytes + member.size, err);
+		name_member(header, &long_names, &member);
 		if (!is_thin)
 			TRY(walk->visit(walk->context, &member, err));
-		at += member.size + member.size % 2;
 	}
 	return OF_OK;
 }

@@ -9,7 +9,8 @@ struct object_file {
 	const char *path; /* of the archive, for a member */
 	char *bytes;
 	size_t size;
-	bool is_member;
+	const char *member; /* its name, which has no NUL at its end; or NULL */
+	int member_length;
 };
 
 static inline bool object_starts_with(const struct object_file *object, const char *magic)

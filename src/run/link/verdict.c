@@ -86,8 +86,12 @@ static enum of_status search_object(void *context, const struct object_file *obj
 	if (!object_is_relocatable(object))
 		return OF_OK;
 	const char *path;
-	TRY(arena_string(search->facts->arena, object->path, &path, err));
-	search->is_users = !toolchain_has_object(path);
+	if (object->member)
+		TRY(arena_format(search->facts->arena, &path, err, "%s(%.*s)", object->path,
+				 object->member_length, object->member));
+	else
+		TRY(arena_string(search->facts->arena, object->path, &path, err));
+	search->is_users = !toolchain_has_object(object->path);
 	Elf *elf = elf_memory(object->bytes, object->size);
 	enum of_status status = object_search_run(search, elf, path, 0, err);
 	elf_end(elf);
@@ -100,16 +104,22 @@ static enum of_status search_objects(const void *toolchain, struct object_search
 	return objects_walk(toolchain, search_object, search, err);
 }
 
-enum of_status verdict_prove_by_objects(const struct link_request *request,
-					const struct link_toolchain *toolchain,
-					struct link_outcome *outcome, struct of_error *err)
+enum of_status verdict_by_objects(const struct link_request *request,
+				  const struct link_toolchain *toolchain,
+				  struct link_outcome *outcome, bool *is_final,
+				  struct of_error *err)
 {
 	struct link_objects objects = {search_objects, toolchain};
 	struct check_options options = {
 		.limits = request->limits, .objects = &objects, .old_binary = request->old_binary};
 	SCOPED(check_result) struct check_result result = {0};
 	TRY(check_order(&outcome->resolved, &options, &result, err));
-	if (result.verdict == CHECK_PASSED && !result.is_unproven)
+	bool proves =
+		outcome->check.is_unproven && result.verdict == CHECK_PASSED && !result.is_unproven;
+	bool explains =
+		outcome->check.verdict == CHECK_NOT_ORDERED && result.verdict == CHECK_NOT_ORDERED;
+	*is_final = (proves || explains) && !verdict_shows_better_entries(&result);
+	if (*is_final)
 		swap_results(&result, &outcome->check);
 	return OF_OK;
 }
@@ -193,8 +203,10 @@ bool verdict_shows_better_entries(const struct check_result *check)
 	if (check->verdict != CHECK_PASSED &&
 	    2 * check->kind_counts[PROBLEM_SHARED_SECTION] > check->listed)
 		return false;
-	/* lld has moved a shared section whole, which it would not be asked to do. */
-	bool has_moved_shared = check->sections.linker->moves_by_symbol;
+	/* lld may have moved a shared section whole, which it would not be asked to do. */
+	bool has_moved_shared = check->sections.linker->moves_by_symbol &&
+				(check->unlisted_bytes ||
+				 check->kind_counts[PROBLEM_OUT_OF_ORDER] || check->sections.map);
 	ARRAY_EACH (problem, check->problems)
 		if (problem_descriptions[problem->kind].class == CLASS_MISPLACED &&
 		    !can_never_move(problem->kind) &&

@@ -25,10 +25,14 @@ enum of_status verdict_open_output(const struct link_request *request, struct li
 /* Checks that binary, with the map if the outcome has one. A check that fails is no error. */
 enum of_status verdict_check(const struct link_request *request, struct link_outcome *outcome,
 			     struct of_error *err);
-/* Checks it again with the link's objects as evidence, and keeps that result if it is a proof. */
-enum of_status verdict_prove_by_objects(const struct link_request *request,
-					const struct link_toolchain *toolchain,
-					struct link_outcome *outcome, struct of_error *err);
+/*
+ * Checks it again, with the link's objects for evidence. That result is kept, and is *@is_final, if
+ * it proves a pass that was unproven or shows that no link could mend a failure.
+ */
+enum of_status verdict_by_objects(const struct link_request *request,
+				  const struct link_toolchain *toolchain,
+				  struct link_outcome *outcome, bool *is_final,
+				  struct of_error *err);
 /* OF_OK if the check passed, and `orderfile check` would pass too. */
 enum of_status verdict_status(const struct link_request *request, struct link_outcome *outcome,
 			      struct of_error *err);
@@ -39,7 +43,7 @@ bool verdict_is_hopeless(const struct check_result *check);
 size_t verdict_count_misspelt(const struct link_outcome *outcome, const struct forecast *forecast);
 /* Whether a check without a map has proven all that a map could. */
 bool verdict_is_settled(const struct check_result *check, const struct forecast *forecast);
-/* Whether entries made from the map of this check would change anything. */
+/* Whether entries made from a map would change anything. */
 bool verdict_shows_better_entries(const struct check_result *check);
 
 #endif
