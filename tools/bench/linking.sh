@@ -8,13 +8,15 @@ stale() {
 }
 
 # time_links LABEL LIMIT ORDER COMMAND...: a row, whose limit may be empty. Plain and ordered links
-# take turns, so that a change in the machine's load hits both.
+# take turns, so that a change in the machine's load hits both. Neither finds an older output.
 time_links() {
 	label=$1 limit=$2 order=$3
 	shift 3
 	for _ in $(seq "$RUNS"); do
+		rm -f out
 		timed 1 "$@" -o out
 		plain=$CPU
+		rm out
 		timed 1 orderfile link --order "$order" -- "$@" -o out
 		ratio "$CPU" "$plain"
 	done >ratios
