@@ -37,7 +37,7 @@ static enum of_status is_still_run(struct old_module *old, const struct match *m
 	size_t running = 0, needed = 1;
 	for (size_t i = 0; i < match->count; i++)
 		running += has_run(old->now->states[match->functions[i]]);
-	if (match->outcome == MATCH_EXACT && match->identity) {
+	if (match->outcome == MATCH_EXACT && match->identity && match->identity < NO_INDEX) {
 		TRY(ARRAY_EXTEND(old->times_run, match->identity + 1, err));
 		needed = ++old->times_run.items[match->identity];
 	}

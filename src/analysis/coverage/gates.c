@@ -6,6 +6,7 @@
 #include "analysis/coverage/flaky.h"
 
 #define FAILURES_NAMED 20
+#define NO_SUCH_FUNCTION "but the binary has no such function; it may have been inlined or renamed"
 
 #define ADD_FAILURE(verdict, err, ...)                                                             \
 	({                                                                                         \
@@ -40,8 +41,7 @@ static enum of_status judge_requirements(struct coverage_verdict *verdict,
 					 struct of_error *err)
 {
 	static const char *const complaints[] = {
-		[REQUIRED_IS_MISSING] = "but the binary has no such function; it may have been "
-					"inlined or renamed",
+		[REQUIRED_IS_MISSING] = NO_SUCH_FUNCTION,
 		[REQUIRED_NEVER_RAN] = "and did not run",
 		[REQUIRED_IS_UNKNOWN] = "and the recording cannot tell whether it ran",
 	};
