@@ -17,6 +17,9 @@ prepare() {
 }
 
 setup_suite() {
+	# Linked first, it comes ahead of any jump table or string that the order leaves behind.
+	echo '_Alignas(4096) const char cold_first[128 << 10] = {1};' >first.c
+	gcc -fdata-sections -c first.c
 	# shellcheck disable=SC2086
 	prepare gcc gcc $SPLIT && prepare clang clang $SPLIT && prepare next gcc $SPLIT -DNEXT
 }
@@ -52,7 +55,7 @@ test_every_linker_gathers_all_that_is_touched_in_one_link() {
 	for compiler in gcc clang; do
 		for linker in bfd gold lld; do
 			expect_status 0 orderfile link --order "$SUITE/$compiler.order" -- \
-				"$compiler" "-fuse-ld=$linker" "$SUITE/$compiler.o" -o app
+				"$compiler" "-fuse-ld=$linker" "$SUITE/first.o" "$SUITE/$compiler.o" -o app
 			expect_no_text stderr 'linking again' warning
 			expect_gathered app
 			expect_equal "$(readelf -SW app | grep -c ' \.rodata')" 1
@@ -67,8 +70,8 @@ test_sources_lto_and_static_links() {
 		# shellcheck disable=SC2086
 		prepare app gcc $SPLIT "$flags"
 		# shellcheck disable=SC2086
-		orderfile link --order app.order -- gcc $SPLIT "$flags" "$SOURCE" -o ordered
-		orderfile check --max-misplaced 0 app.order ordered >verdict || [ "$flags" = -static ]
+		orderfile link --order app.order -- gcc $SPLIT "$flags" "$SUITE/first.o" "$SOURCE" -o ordered
+		orderfile check app.order ordered >verdict
 		expect_text verdict 'Data: 4 of 4 objects in place'
 		[ "$flags" = -static ] || expect_gathered ordered
 	done
@@ -77,8 +80,8 @@ test_sources_lto_and_static_links() {
 test_linkers_own_files_work_and_are_read_back() {
 	orderfile generate --linker bfd -o order.ld "$SUITE/gcc.trace"
 	orderfile generate --linker gold -o order.gold "$SUITE/gcc.trace"
-	gcc "$SUITE/gcc.o" -Wl,-T,order.ld -o bfd
-	gcc "$SUITE/gcc.o" -fuse-ld=gold -Wl,--section-ordering-file,order.gold -o gold
+	gcc "$SUITE/first.o" "$SUITE/gcc.o" -Wl,-T,order.ld -o bfd
+	gcc "$SUITE/first.o" "$SUITE/gcc.o" -fuse-ld=gold -Wl,--section-ordering-file,order.gold -o gold
 	for pair in order.ld:bfd order.gold:gold; do
 		expect_gathered "${pair#*:}"
 		expect_status 0 orderfile check --format json "${pair%:*}" "${pair#*:}"
@@ -166,6 +169,23 @@ test_pages_predicts_what_a_link_gathers() {
 	orderfile record --data -o other.trace "$SUITE/gcc" cold >/dev/null
 	expect_status 0 orderfile pages --order "$SUITE/gcc.order" other.trace
 	expect_text stdout 'Read-only data: ' '5 with data that is not listed'
+}
+
+test_stored_order_file_with_data() {
+	expect_status 0 orderfile patch "$ROOT/tests/data/portable-data.order" "$SUITE/clang"
+	expect_lines stdout .text.main '' .text.with_switch '' .rodata.hot_static .rodata.hot_large
+	printf '\357\273\277.text.main\r\n  .rodata.hot_static # small\r\n\r\n.rodata.hot_large' >typed
+	expect_status 0 orderfile patch typed "$SUITE/clang"
+	expect_lines stdout .text.main '' .rodata.hot_static .rodata.hot_large
+}
+
+test_users_script_keeps_its_data() {
+	ld --verbose | sed -n '/^=====/,/^=====/p' | sed '1d; $d' >own.ld
+	set -- -no-pie -Wl,-T,own.ld "$SUITE/first.o" "$SUITE/gcc.o" -o app
+	expect_status 1 orderfile link --order "$SUITE/gcc.order" -- gcc "$@"
+	expect_text stderr 'own.ld: beside this script, data is not ordered'
+	expect_status 0 orderfile link --order "$SUITE/gcc.order" -- gcc -fuse-ld=lld "$@"
+	expect_text stderr 'data without a symbol is not ordered' 'Data: 4 of 4'
 }
 
 test_whole_build() {

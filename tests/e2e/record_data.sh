@@ -15,12 +15,15 @@ setup_suite() {
 	done
 	gcc -O2 -shared -fPIC -DLIBRARY -o libtouch.so "$PROGRAMS/data/touch.c"
 	gcc -O2 -shared -fPIC -DLIBRARY -fuse-ld=gold -o libgold.so "$PROGRAMS/data/touch.c"
+	for file in touch touch-* lib*.so; do
+		nm "$file" | awk '$3 == "table" { print $1 }' >"$file.table"
+	done
 }
 
 # expect_pages FILE 'NUMBER...': the pages of that file's table which the trace has.
 expect_pages() {
-	table=$((0x$(nm "$1" | awk '$3 == "table" { print $1 }')))
-	size=$(getconf PAGESIZE)
+	table=$((0x$(cat "$1.table")))
+	size=$(awk '$1 == "KernelPageSize:" { print $2 * 1024; exit }' /proc/self/smaps)
 	module=$(awk -v path="$1" '$1 == "module" && $3 == path { print $2 }' trace)
 	pages=$(awk -v module="$module" '$1 == "data" && $2 == module { print $3, $4 }' trace |
 		while read -r address bytes; do

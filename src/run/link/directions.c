@@ -132,8 +132,7 @@ static enum of_status add_data_script(const struct direction_request *request,
 		return OF_OK;
 	if (request->scripts->first_path) {
 		warnings_add(request->warnings,
-			     "%s: beside this script, %s; gold orders all data, with or without a "
-			     "script",
+			     "%s: beside this script, %s; link without it, or record without --data",
 			     request->scripts->first_path,
 			     format->form == ENTRY_SYMBOL ? "data without a symbol is not ordered"
 							  : "data is not ordered");
