@@ -6,20 +6,31 @@
 . "$ROOT/tools/bench/linking.sh"
 
 need_trace containers
-RUNS=5 TRACE=$CLANG/containers.trace PAGE_SIZE=4K
+TRACE=$CLANG/containers.trace PAGE_SIZE=4K
 orderfile generate "$TRACE" -o cc1.order 2>/dev/null
 stale cc1.order >stale.order
 
-table "Linking clang in the order of \`containers\`"
-set -- clang++-19 "@$CLANG/link.rsp"
-time_links lld 1.3 cc1.order "$@" -fuse-ld=lld
-over_floor lld
-time_links "lld with \`-s\`" 1.3 cc1.order "$@" -fuse-ld=lld -s
+# take_turns RUNS ORDER FLAG...: so that a change in the machine's load hits both kinds of link.
+take_turns() {
+	runs=$1 turn_order=$2
+	shift 2
+	for _ in $(seq "$runs"); do
+		time_plain clang++-19 "@$CLANG/link.rsp" "$@"
+		time_ordered "$turn_order" clang++-19 "@$CLANG/link.rsp" "$@"
+	done >ratios
+}
 
-RUNS=1
-time_links 'lld, a tenth to repair' '' stale.order "$@" -fuse-ld=lld
+table "Linking clang in the order of \`containers\`"
+take_turns 5 cc1.order -fuse-ld=lld
+cost lld 1.3
+over_floor lld
+take_turns 5 cc1.order -fuse-ld=lld -s
+cost "lld with \`-s\`" 1.3
+take_turns 1 stale.order -fuse-ld=lld
+cost 'lld, a tenth to repair'
 over_floor 'lld, a tenth to repair'
 for linker in gold bfd; do
-	time_links $linker '' cc1.order "$@" -fuse-ld=$linker
+	take_turns 1 cc1.order -fuse-ld=$linker
+	cost $linker
 	over_floor $linker
 done
