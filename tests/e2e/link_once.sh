@@ -84,7 +84,7 @@ test_initialisers_of_clang_move_with_and_without_a_repair() {
 	sed -i '1i _GLOBAL__sub_I_early.cc' app.order
 	for runs in 1 2; do
 		for linker in $LINKERS; do
-			expect_runs $runs gcc -fuse-ld="$linker" main.o app.o parts.o early.o -o app
+			expect_runs "$runs" gcc -fuse-ld="$linker" main.o app.o parts.o early.o -o app
 			expect_run app _GLOBAL__sub_I_early.cc run first
 		done
 		make_order_stale

@@ -78,6 +78,14 @@ test_response_file_may_be_a_pipe() {
 	test -s new.o
 }
 
+test_step_after_the_link_does_not_hide_it() {
+	copy_app
+	printf '*post_link:\nobjcopy -O ihex app app.hex\n' >post.specs
+	link_app gcc -specs=post.specs main.o app.o parts.o -o app
+	expect_app_ordered app
+	test -s app.hex
+}
+
 test_archives_gc_wrap_and_fatal_warnings() {
 	copy_app
 	gcc -ffunction-sections -c "$SOURCES/wrap.c"

@@ -27,7 +27,7 @@ expect_same_as_plain() {
 	for way in plain ordered; do
 		cp -R inputs here
 		(
-			cd here
+			cd here || exit
 			[ $way = plain ] || set -- orderfile link --order app.order -- "$@"
 			"$@" >../stdout 2>../stderr || fail "$way: failed" "$(cat ../stderr)"
 			describe_files

@@ -87,7 +87,14 @@ static enum of_status note_gcc_options(struct link_toolchain *toolchain, const c
 	return OF_OK;
 }
 
-/* A command is a line that starts with a space. @last gets the words of the last one. */
+static bool runs_linker(const text_array *words)
+{
+	const char *program[] = {words->count ? words->items[0] : NULL, NULL};
+	return link_command_program(program, &(size_t){0}) == PROGRAM_LINKER;
+}
+
+/* A command is a line that starts with a space. @last gets the words of the link, or of the last.
+ */
 static enum of_status read_commands(struct link_toolchain *toolchain, char *answer,
 				    text_array *last, struct of_error *err)
 {
@@ -100,7 +107,8 @@ static enum of_status read_commands(struct link_toolchain *toolchain, char *answ
 		}
 		if (text_after(line, GCC_OPTIONS))
 			TRY(note_gcc_options(toolchain, line + strlen(GCC_OPTIONS), err));
-		if (line[0] != ' ' || !strstr(line + 1, " "))
+		/* Specs can add a step after the link. */
+		if (line[0] != ' ' || !strchr(line + 1, ' ') || runs_linker(last))
 			continue;
 		TRY(note_side_files(toolchain, last, err));
 		last->count = 0;
