@@ -15,10 +15,19 @@ timed 5 ./cc1 "$@"
 run=$CPU
 timed 5 orderfile record -o "$builds/plain.trace" -- ./cc1 "$@"
 plain=$CPU
-timed 5 orderfile record --data -o "$builds/data.trace" -- ./cc1 "$@"
 table "Read-only data of clang, \`hello\`"
-figure "\`--data\` adds, over what plain recording adds ($plain s and $CPU s of CPU in all)" \
-	"$(awk "BEGIN { printf \"%.3f\", ($CPU - $plain) / ($plain - $run) }")" '<=' 0.5
+
+# added_cost LABEL: of the command that was timed last.
+added_cost() {
+	figure "$1, over what plain recording adds ($plain s and $CPU s of CPU in all)" \
+		"$(awk "BEGIN { printf \"%.3f\", ($CPU - $plain) / ($plain - $run) }")" '<=' 0.5
+}
+
+timed 5 orderfile record --data -o "$builds/data.trace" -- ./cc1 "$@"
+added_cost "What \`--data\` adds"
+gcc -O2 -pthread -o "$scratch/touch" "$ROOT/tests/programs/data/touch.c"
+timed 5 "$scratch/touch" old-kernel exec orderfile record --data -o "$builds/old.trace" -- ./cc1 "$@"
+added_cost 'The same with no userfaultfd'
 
 orderfile generate "$builds/plain.trace" -o "$builds/code.order" 2>/dev/null
 orderfile generate "$builds/data.trace" -o "$builds/data.order" 2>/dev/null
