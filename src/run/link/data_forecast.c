@@ -92,12 +92,22 @@ static enum of_status read_sections(struct survey *survey, Elf *elf, struct of_e
 	return OF_OK;
 }
 
+/* An input that is no object, and that the compiler passes on, is a script. */
+static bool is_source(const struct survey *survey, const char *path)
+{
+	const struct link_toolchain *toolchain = survey->forecast->toolchain;
+	ARRAY_EACH (input, toolchain->line.inputs)
+		if (text_equals(*input, path))
+			return false;
+	return !toolchain->command->runs_linker;
+}
+
 static enum of_status read_object(void *context, const struct object_file *object,
 				  struct of_error *err)
 {
 	struct survey *survey = context;
-	if (!object_starts_with(object, ELFMAG)) {
-		survey->has_unknown_code |= object->path != NULL;
+	if (!object_is_relocatable(object)) {
+		survey->has_unknown_code |= !object->member && is_source(survey, object->path);
 		return OF_OK;
 	}
 	Elf *elf = elf_memory(object->bytes, object->size);
