@@ -146,6 +146,16 @@ void data_watch_note_call(struct task *task, const struct registers *call)
 	task_interrupt(task);
 }
 
+/* Nothing in the file has run yet. A page with a trap is the process's own copy already. */
+static uint64_t first_code_page(const struct mapped_code *code)
+{
+	const struct site_list *list = code->target->list;
+	uint32_t first = site_list_first_from(list, code->start - code->bias);
+	uint64_t address = first < list->sites.count ? list->sites.items[first].address + code->bias
+						     : code->end;
+	return (address < code->end ? address : code->start) & -(uint64_t)getpagesize();
+}
+
 enum of_status data_watch_begin(struct recorder *recorder, struct task *task, bool *alive,
 				struct of_error *err)
 {
@@ -159,6 +169,7 @@ enum of_status data_watch_begin(struct recorder *recorder, struct task *task, bo
 	TRY(find_data(task, &found, err));
 	ARRAY_EACH (data, found) {
 		struct single_pages request = {data->pages, data->mapping,
+					       first_code_page(data->code),
 					       .was_asked_before = data->code->data_is_watched};
 		TRY(single_pages_ask(&recorder->tasks, task, &request, alive, err));
 		if (*alive && !data->code->data_is_watched)

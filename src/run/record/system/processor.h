@@ -12,6 +12,7 @@
 
 /* Of a trap, and of the instruction that makes a system call. */
 #define LONGEST_INSTRUCTION 4
+#define LONGEST_LOOP 36
 
 enum call_kind {
 	CALL_NONE,
@@ -57,6 +58,13 @@ struct processor {
 	int trap_code;	       /* the si_code of its SIGTRAP */
 
 	struct instruction call;
+	/*
+	 * Code that repeats madvise(), with its address raised by twice its length, while that is
+	 * below the fourth argument. It then makes a call to rt_sigprocmask that fails, to stop at
+	 * the filter.
+	 */
+	const void *advice_loop;
+	unsigned advice_loop_size;
 	uint32_t call_numbers[CALL_KIND_COUNT]; /* 0 if there is no such call */
 	uint32_t large_file_flag;		/* the kernel's O_LARGEFILE */
 

@@ -49,6 +49,18 @@ struct vector_header {
 _Static_assert(sizeof(struct user_regs_struct) <= offsetof(struct saved_registers, vector_set),
 	       "the general registers fit");
 
+static const uint32_t advice_loop[] = {
+	0xaa0003e4,			      /* mov x4, x0 */
+	SVC,				      /* 1: svc 0 */
+	0x8b010484,			      /* add x4, x4, x1, lsl 1 */
+	0xaa0403e0,			      /* mov x0, x4 */
+	0xeb03009f,			      /* cmp x4, x3 */
+	0x54ffff83,			      /* b.lo 1b */
+	0xd2800003,			      /* mov x3, 0 */
+	0xd2800008 | SYS_rt_sigprocmask << 5, /* mov x8, SYS_rt_sigprocmask */
+	SVC,
+};
+
 const struct processor processor = {
 	.name = "AArch64",
 	.machine = EM_AARCH64,
@@ -59,6 +71,8 @@ const struct processor processor = {
 	.trap_advance = 0,
 	.trap_code = TRAP_BRKPT,
 	.call = INSTRUCTION(SVC),
+	.advice_loop = advice_loop,
+	.advice_loop_size = sizeof advice_loop,
 	.call_numbers = {[CALL_SIGACTION] = SYS_rt_sigaction,
 			 [CALL_SIGPROCMASK] = SYS_rt_sigprocmask,
 			 [CALL_SIGRETURN] = SYS_rt_sigreturn,

@@ -21,6 +21,24 @@ enum {
 _Static_assert(sizeof(struct user_regs_struct) <= offsetof(struct saved_registers, vector_set),
 	       "the general registers fit");
 
+static const uint8_t advice_loop[] = {
+	0x0f, 0x05, /* 1: syscall */
+	0x48, 0x8d,
+	0x3c, 0x77, /* lea (%rdi,%rsi,2), %rdi */
+	0xb8, SYS_madvise,
+	0,    0,
+	0, /* mov $SYS_madvise, %eax */
+	0x4c, 0x39,
+	0xd7,	    /* cmp %r10, %rdi */
+	0x72, 0xf0, /* jb 1b */
+	0x45, 0x31,
+	0xd2, /* xor %r10d, %r10d */
+	0xb8, SYS_rt_sigprocmask,
+	0,    0,
+	0,	    /* mov $SYS_rt_sigprocmask, %eax */
+	0x0f, 0x05, /* syscall */
+};
+
 const struct processor processor = {
 	.name = "x86-64",
 	.machine = EM_X86_64,
@@ -31,6 +49,8 @@ const struct processor processor = {
 	.trap_advance = 1,
 	.trap_code = SI_KERNEL,
 	.call = {{0x0f, 0x05}, 2},
+	.advice_loop = advice_loop,
+	.advice_loop_size = sizeof advice_loop,
 	.call_numbers = {[CALL_SIGACTION] = SYS_rt_sigaction,
 			 [CALL_SIGPROCMASK] = SYS_rt_sigprocmask,
 			 [CALL_SIGRETURN] = SYS_rt_sigreturn,

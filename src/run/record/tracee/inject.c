@@ -21,12 +21,12 @@ void stacked_action_remove(const struct stacked_action *stacked, const struct ta
 		     sizeof stacked->covered);
 }
 
-/* Resumes the task, with @signal, until it enters or leaves a system call. */
-static enum of_status run_to_boundary(struct tasks *tasks, const struct task *task, int signal,
-				      bool *alive, struct of_error *err)
+/* Resumes the task, with @signal, until the filter stops it or else to any call's boundary. */
+static enum of_status run_task(struct tasks *tasks, const struct task *task, int signal,
+			       bool to_filter, bool *alive, struct of_error *err)
 {
 	for (;;) {
-		task_resume_to_call_boundary(task, signal);
+		ptrace(to_filter ? PTRACE_CONT : PTRACE_SYSCALL, task->id, 0, (long)signal);
 		struct stop *stop;
 		TRY(tasks_await(tasks, task, &stop, err));
 		*alive = WIFSTOPPED(stop->status) && stop_event(stop) != PTRACE_EVENT_EXEC &&
@@ -34,10 +34,17 @@ static enum of_status run_to_boundary(struct tasks *tasks, const struct task *ta
 		if (!*alive)
 			return OF_OK;
 		stop->task = 0;
-		if (stop_is_call_boundary(stop))
+		if (to_filter ? stop_event(stop) == PTRACE_EVENT_SECCOMP
+			      : stop_is_call_boundary(stop))
 			return OF_OK;
 		signal = stop_event(stop) ? 0 : WSTOPSIG(stop->status);
 	}
+}
+
+static enum of_status run_to_boundary(struct tasks *tasks, const struct task *task, int signal,
+				      bool *alive, struct of_error *err)
+{
+	return run_task(tasks, task, signal, false, alive, err);
 }
 
 enum of_status task_finish_call(struct tasks *tasks, const struct task *task, bool *alive,
@@ -75,7 +82,7 @@ static enum of_status make_call(struct tasks *tasks, const struct task *task, ui
 		 processor_prepare_call(task->id, instruction, injection->call,
 					injection->arguments);
 	if (*alive)
-		TRY(run_to_boundary(tasks, task, injection->signal, alive, err));
+		TRY(run_task(tasks, task, injection->signal, injection->loop_address, alive, err));
 	if (*alive)
 		TRY(task_finish_call(tasks, task, alive, err));
 	struct registers after;
@@ -87,7 +94,8 @@ static enum of_status make_call(struct tasks *tasks, const struct task *task, ui
 enum of_status inject_call(struct tasks *tasks, struct task *task, struct injection *injection,
 			   bool *alive, struct of_error *err)
 {
-	uint64_t instruction = find_call_instruction(task->space), mask;
+	uint64_t mask, instruction = injection->loop_address ? injection->loop_address
+							     : find_call_instruction(task->space);
 	if (!instruction)
 		return FAIL(err, OF_E_SYSTEM,
 			    "process %d has no vDSO, which the recorder needs to keep its SIGTRAP "

@@ -21,8 +21,9 @@ enum of_status task_finish_call(struct tasks *tasks, const struct task *task, bo
 struct injection {
 	enum call_kind call;
 	uint64_t arguments[4];
-	int signal;	/* that the task is stopped for, which becomes pending again; or 0 */
-	int64_t result; /* set by the call */
+	int signal;	       /* that the task is stopped for, which becomes pending again; or 0 */
+	uint64_t loop_address; /* where processor.advice_loop has been put, to run that; or 0 */
+	int64_t result;	       /* set by the call */
 };
 
 /*

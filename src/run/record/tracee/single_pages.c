@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -114,6 +115,26 @@ static uint64_t most_mappings(void)
 	return strtoull(text, NULL, 10) / MAPPINGS_DIVISOR;
 }
 
+/* With a stop for each call, this would take longer than all the traps of a recording. */
+static enum of_status advise_every_other(struct tasks *tasks, struct task *task,
+					 struct memory_range range, uint64_t size,
+					 uint64_t idle_code, bool *alive, struct of_error *err)
+{
+	uint8_t covered[LONGEST_LOOP];
+	struct remote memory = task_memory(task);
+	if (size > range.end - range.start ||
+	    !remote_read(memory, idle_code, covered, processor.advice_loop_size) ||
+	    !remote_write(memory, idle_code, processor.advice_loop, processor.advice_loop_size))
+		return OF_OK;
+	struct injection injection = {
+		.call = CALL_MADVISE,
+		.arguments = {range.start, size, MADV_RANDOM, range.end - size + 1},
+		.loop_address = idle_code};
+	enum of_status status = inject_call(tasks, task, &injection, alive, err);
+	remote_write(memory, idle_code, covered, processor.advice_loop_size);
+	return status;
+}
+
 static enum of_status split_mapping(struct tasks *tasks, struct task *task,
 				    struct single_pages *request, bool *alive, struct of_error *err)
 {
@@ -128,16 +149,9 @@ static enum of_status split_mapping(struct tasks *tasks, struct task *task,
 		group = 2 * count / (left + 1) + 1;
 	}
 	task->space->added_mappings += count / group;
-	uint64_t size = group * page;
-	for (uint64_t at = pages.start; *alive && at < pages.end; at += 2 * size) {
-		struct memory_range part = {at, at + size < pages.end ? at + size : pages.end};
-		TRY(advise(tasks, task, part, MADV_RANDOM, alive, err));
-	}
 	/* The last page must also differ from what follows it in the mapping. */
-	if (*alive && count % 2 == 0 && pages.end < request->mapping.end)
-		TRY(advise(tasks, task, (struct memory_range){pages.end, pages.end + page},
-			   MADV_RANDOM, alive, err));
-	return OF_OK;
+	pages.end = MIN(pages.end + page, request->mapping.end);
+	return advise_every_other(tasks, task, pages, group * page, request->idle_code, alive, err);
 }
 
 enum of_status single_pages_ask(struct tasks *tasks, struct task *task,

@@ -18,6 +18,7 @@ struct memory_range {
 struct single_pages {
 	struct memory_range pages;
 	struct memory_range mapping; /* that holds them */
+	uint64_t idle_code;	     /* a page of code that no thread can run meanwhile */
 	bool was_asked_before;	     /* in this process, or in one that it was forked from */
 	const char *obstacle;	     /* set if neighbours are still mapped; it follows a subject */
 };
