@@ -6,7 +6,7 @@
 
 struct checking checking = {.limits = CHECK_DEFAULT_LIMITS};
 
-const struct option_spec checking_options[] = {
+const struct option_spec check_limit_options[] = {
 	{"max-missing", 0, "PERCENT",
 	 "fail if more of the names than this are not in the binary (default: 25)",
 	 .percent = &checking.limits.max_missing},
@@ -14,6 +14,10 @@ const struct option_spec checking_options[] = {
 	 "fail only if more of the functions than this are misplaced (default: a few may be left "
 	 "outside the ordered region)",
 	 .percent = &checking.limits.max_misplaced},
+	{0},
+};
+
+const struct option_spec checking_options[] = {
 	{"old-binary", 0, "FILE", "the build that the order was made for, to repair names better",
 	 .text = &checking.old_binary_path, .file = INPUT_FILE},
 	{"all", 0, NULL, "name every problem, not the first ten for each reason",

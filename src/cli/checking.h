@@ -12,6 +12,7 @@ struct checking {
 };
 
 extern struct checking checking;
+extern const struct option_spec check_limit_options[]; /* `report` has these too */
 extern const struct option_spec checking_options[];
 extern const struct option_spec missing_bytes_options[];
 

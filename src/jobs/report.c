@@ -1,56 +1,11 @@
 #include "jobs/report.h"
-#include "profile/unseen_code.h"
 
-static enum of_status check_the_order(struct report_job *job, const struct job_context *context,
-				      const struct report_options *options, struct of_error *err)
-{
-	struct order_files files = {options->order, NULL, options->old_binary, options->map,
-				    job->view.binary};
-	struct check_limits limits = CHECK_DEFAULT_LIMITS;
-	TRY(check_job_run(&job->check, context, &files, &limits, err));
-	const struct order_inputs *inputs = &job->check.inputs;
-	if (options->order) {
-		job->page.order_path = inputs->order->path;
-		job->page.check = &job->check.result;
-	}
-	if (!options->old_order)
-		return OF_OK;
-	TRY(order_read(options->old_order, &job->old_order, err));
-	struct diff_options comparing = {inputs->old_binary, inputs->binary, options->page_size,
-					 NULL};
-	job->page.diff = &job->diff;
-	return diff_compare(job->old_order, inputs->order, &comparing, &job->diff, err);
-}
+#include <stdlib.h>
 
-static void show_layout(struct report_job *job, struct html_layout layout)
-{
-	job->page.layouts[job->page.layout_count++] = layout;
-}
-
-static enum of_status show_before(struct report_job *job, struct of_error *err)
-{
-	struct module_choice choice = {job->before, .modules = job->view.module_is_chosen};
-	TRY(module_profile_init(&job->before_view, &job->coverage.profile, &choice, err));
-	TRY(unseen_code_add(&job->before_view, NULL, err));
-	show_layout(job, (struct html_layout){&job->before_view, &job->before_linked, false});
-	return layout_as_linked(&job->before_linked, job->before, err);
-}
-
-static enum of_status show_layouts(struct report_job *job, struct of_error *err)
-{
-	if (job->before)
-		TRY(show_before(job, err));
-	TRY(layout_as_linked(&job->linked, job->view.binary, err));
-	show_layout(job, (struct html_layout){&job->view, &job->linked, false});
-	const struct check_result *check = job->page.check;
-	bool has_nothing_to_predict = check && (check->verdict == CHECK_PASSED ||
-						check->verdict == CHECK_NOTHING_MATCHES);
-	if (job->before || has_nothing_to_predict)
-		return OF_OK;
-	show_layout(job, (struct html_layout){&job->view, &job->prediction.layout, true});
-	return predict_link(&job->prediction, &job->view, &job->check.inputs, &job->notes.warnings,
-			    err);
-}
+#include "base/path.h"
+#include "base/text.h"
+#include "binary/elf_file.h"
+#include "profile/module_pick.h"
 
 /* Traces that give no profile still give the rest. */
 static enum of_status make_profile(struct report_job *job, struct of_error *err)
@@ -63,8 +18,13 @@ static enum of_status make_profile(struct report_job *job, struct of_error *err)
 		warnings_add(warnings, "the report has no profile: %s", cause.message);
 		return OF_OK;
 	}
-	TRY(flat_profile_init(&job->flat, &job->costs, &job->coverage.profile.catalog,
-			      job->view.module_is_chosen, false, err));
+	const struct catalog *catalog = &job->coverage.profile.catalog;
+	AUTO_FREE bool *is_shown = NULL;
+	TRY(ALLOCATE(is_shown, catalog->modules.count, err));
+	ARRAY_EACH (module, job->page.modules)
+		for (size_t i = 0; i < catalog->modules.count; i++)
+			is_shown[i] |= html_view(module)->module_is_chosen[i];
+	TRY(flat_profile_init(&job->flat, &job->costs, catalog, is_shown, false, err));
 	job->page.profile = job->flat.rows.count ? &job->flat : NULL;
 	return OF_OK;
 }
@@ -84,28 +44,139 @@ static const struct coverage_module *busiest_module(const struct coverage *cover
 	return busiest;
 }
 
-/* The layout is of one binary. The coverage is of that one too, unless it is of the shipped files.
- */
+static enum of_status cover(struct report_job *job, const struct job_context *context,
+			    const struct report_options *options, text_array shipped,
+			    struct of_error *err)
+{
+	const char *baseline = options->baseline;
+	struct coverage_wishes wishes = {.unit = options->unit,
+					 .shipped = shipped,
+					 .baselines = {&baseline, baseline != NULL, 1},
+					 .reads_sources = true};
+	TRY(coverage_job_run(&job->coverage, context, &wishes, err));
+	job->page.coverage = job->coverage.result.coverage;
+	job->page.changes = job->coverage.result.changes;
+	return OF_OK;
+}
+
+/* The coverage is of the one binary too, unless it is of the shipped files. */
 static enum of_status pick_and_cover(struct report_job *job, const struct job_context *context,
 				     const struct report_options *options, struct of_error *err)
 {
 	struct coverage_job *coverage = &job->coverage;
-	const char *baseline = options->baseline;
-	struct coverage_wishes wishes = {.shipped = options->shipped,
-					 .baselines = {&baseline, baseline != NULL, 1},
-					 .reads_sources = true};
+	struct module_profile *view = &job->module.view;
 	struct module_choice choice = {.needs_file = true};
 	if (!options->shipped.count) {
-		TRY(module_profile_init(&job->view, &coverage->profile, &choice, err));
-		coverage->traces.binary = job->view.binary;
-		return coverage_job_run(coverage, context, &wishes, err);
+		TRY(module_profile_init(view, &coverage->profile, &choice, err));
+		coverage->traces.binary = view->binary;
+		return cover(job, context, options, options->shipped, err);
 	}
-	TRY(coverage_job_run(coverage, context, &wishes, err));
+	TRY(cover(job, context, options, options->shipped, err));
 	const struct coverage_module *busiest = busiest_module(&coverage->coverage);
 	if (busiest && !options->traces->binary && !options->traces->search.pattern)
 		choice = (struct module_choice){.binary = busiest->module.binary,
 						.modules = busiest->recorded};
-	return module_profile_init(&job->view, &coverage->profile, &choice, err);
+	return module_profile_init(view, &coverage->profile, &choice, err);
+}
+
+static enum of_status check_binary(struct report_job *job, const struct check_limits *limits,
+				   struct of_error *err)
+{
+	const struct order_inputs *inputs = &job->module.inputs;
+	struct check_options options = {*limits, inputs->map, .old_binary = inputs->old_binary};
+	TRY(check_order(&inputs->resolved, &options, &job->check, err));
+	struct product_module module = {path_file_name(inputs->binary->path), inputs->order->path,
+					inputs->binary->path, .check = &job->check};
+	struct of_error cause;
+	TRY(product_note(&job->checks, &module, check_status_of(&job->check, &cause), &cause, err));
+	job->page.checks = &job->checks;
+	return ARRAY_PUSH(job->checks.modules, module, err);
+}
+
+static enum of_status show_binary(struct report_job *job, const struct job_context *context,
+				  const struct report_options *options, struct of_error *err)
+{
+	struct report_module *module = &job->module;
+	struct profile *profile = &job->coverage.profile;
+	TRY(pick_and_cover(job, context, options, err));
+	job_announce(context, "laying out pages");
+	TRY(report_module_open(module, context, profile, &options->files, err));
+	if (options->files.order)
+		TRY(check_binary(job, &options->limits, err));
+	job->page.subject = module->view.binary->path;
+	struct html_module shown = {.name = path_file_name(job->page.subject)};
+	bool predicts = leaves_room_to_predict(options->files.order ? &job->check : NULL);
+	TRY(report_module_lay_out(module, context, predicts, &shown, err));
+	TRY(report_module_compare(module, profile, options->page_size, &shown, err));
+	return ARRAY_PUSH(job->page.modules, shown, err);
+}
+
+static enum of_status show_product(struct report_job *job, const struct job_context *context,
+				   const struct report_options *options, struct of_error *err)
+{
+	const char **tree = &job->page.subject;
+	*tree = options->tree;
+	job->page.is_product = true;
+	text_array paths = *tree ? (text_array){tree, 1, 1} : options->shipped;
+	TRY(cover(job, context, options, options->shipped.count ? options->shipped : paths, err));
+	struct product_report_options wanted = {.profile = &job->coverage.profile,
+						.paths = paths,
+						.skips_others = options->shipped.count > 0,
+						.before = &job->before.new,
+						.order_dir = options->order_dir,
+						.old_order_dir = options->files.old_order,
+						.old_tree = options->files.old_binary,
+						.limits = options->limits,
+						.page_size = options->page_size};
+	if (paths.count == 1)
+		job->page.subject = paths.items[0];
+	return product_report_job_run(&job->product, context, &wanted, &job->page, err);
+}
+
+static bool is_about_a_product(const struct report_job *job, const struct report_options *options)
+{
+	const struct module_files *files = &options->files;
+	if (options->tree || options->order_dir ||
+	    (files->before && path_is_directory(files->before)))
+		return true;
+	if (options->traces->binary || files->order || files->map || files->before)
+		return false;
+	return modules_are_several(&job->coverage.profile);
+}
+
+static bool covers_build(const struct coverage *coverage, const char *build_id)
+{
+	ARRAY_EACH (module, coverage->modules)
+		if (text_equals(module->module.binary->build_id, build_id))
+			return true;
+	return false;
+}
+
+/* With a prediction, the build that is shown is the measurement's first. */
+static void show_measurement(struct report_job *job)
+{
+	const struct saved_measurement *measurement = job->page.measurement = &job->measurement;
+	const char *const *ids = measurement->build_ids;
+	bool is_predicted = false;
+	ARRAY_EACH (module, job->page.modules)
+		is_predicted |= module->layouts[module->layout_count - 1].is_predicted;
+	if (!ids[AFTER] || covers_build(job->page.coverage, ids[AFTER]) ||
+	    (is_predicted && ids[BEFORE] && covers_build(job->page.coverage, ids[BEFORE])))
+		return;
+	job->page.measures_other_build = true;
+	warnings_add(&job->notes.warnings,
+		     "%s: measures %s, whose build id is not that of any file in the report",
+		     measurement->path, measurement->builds[AFTER]);
+}
+
+/* The traces may be of the build from before, which then knows their addresses. */
+static enum of_status find_before(struct report_job *job, const struct job_context *context,
+				  const char *path, struct of_error *err)
+{
+	product_files_init(&job->before, context);
+	if (!path || !(path_is_directory(path) || elf_file_is_at(path)))
+		return OF_OK;
+	return product_files_read(&job->before, &job->before.new, &path, 1, NULL, err);
 }
 
 enum of_status report_job_run(struct report_job *job, const struct job_context *context,
@@ -114,38 +185,35 @@ enum of_status report_job_run(struct report_job *job, const struct job_context *
 	notes_init(&job->notes, context->warnings);
 	struct job_context noting = *context;
 	struct trace_request traces = *options->traces;
-	noting.warnings = traces.warnings = &job->notes.warnings;
+	noting.warnings = noting.opening.warnings = traces.warnings = &job->notes.warnings;
 	job->page =
 		(struct html_report){.page_size = options->page_size, .notes = &job->notes.list};
-	struct coverage_job *coverage = &job->coverage;
+	if (options->measurement)
+		TRY(saved_measurement_read(&job->measurement, options->measurement, err));
+	TRY(find_before(job, &noting, options->files.before, err));
+	traces.search.other_builds = &job->before.new.elf.files;
 	flat_costs_init(&job->costs);
-	TRY(coverage_job_read(coverage, &traces, &job->costs.sink, err));
-	TRY(pick_and_cover(job, &noting, options, err));
-	TRY(unseen_code_add(&job->view, coverage->profile.warnings, err));
-
-	job_announce(context, "laying out pages");
-	TRY(check_the_order(job, &noting, options, err));
-	TRY(open_other_binary(context, options->before, &job->before, err));
-	TRY(show_layouts(job, err));
-	job->page.coverage = coverage->result.coverage;
-	job->page.changes = coverage->result.changes;
+	TRY(coverage_job_read(&job->coverage, &traces, &job->costs.sink, err));
+	TRY(is_about_a_product(job, options) ? show_product(job, &noting, options, err)
+					     : show_binary(job, &noting, options, err));
 	TRY(make_profile(job, err));
+	if (options->measurement)
+		show_measurement(job);
 	return job->notes.lost_one ? FAIL_NO_MEMORY(err) : OF_OK;
 }
 
 void report_job_deinit(struct report_job *job)
 {
-	prediction_deinit(&job->prediction);
-	layout_deinit(&job->before_linked);
-	layout_deinit(&job->linked);
-	diff_result_deinit(&job->diff);
-	order_free(job->old_order);
-	check_job_deinit(&job->check);
-	module_profile_deinit(&job->before_view);
-	module_profile_deinit(&job->view);
-	binary_free(job->before);
+	free(job->page.modules.items);
+	free(job->page.left_out.items);
+	product_report_job_deinit(&job->product);
+	product_result_deinit(&job->checks);
+	check_result_deinit(&job->check);
+	report_module_deinit(&job->module);
 	flat_profile_deinit(&job->flat);
 	flat_costs_deinit(&job->costs);
 	coverage_job_deinit(&job->coverage);
+	product_files_deinit(&job->before);
+	saved_measurement_deinit(&job->measurement);
 	notes_deinit(&job->notes);
 }

@@ -2,34 +2,37 @@
 #ifndef JOBS_REPORT_H
 #define JOBS_REPORT_H
 
-#include "analysis/flat_profile.h"
-#include "jobs/check.h"
 #include "jobs/coverage.h"
 #include "jobs/notes.h"
-#include "jobs/pages.h"
-#include "report/html/contents.h"
+#include "jobs/product/report.h"
 
 struct report_options {
 	const struct trace_request *traces;
-	const char *order, *map, *before, *baseline; /* paths, or NULL */
-	const char *old_order, *old_binary;	     /* the same, but only with `order` */
-	text_array shipped; /* paths; with none, the coverage is of the binary */
+	/* With `order_dir` or `tree`, those of the last release and `before` are directories. */
+	struct module_files files;
+	const char *tree, *order_dir, *baseline, *measurement; /* paths, or NULL */
+	text_array shipped;				       /* paths */
+	enum coverage_unit unit;
+	struct check_limits limits;
 	uint64_t page_size;
 };
 
 /* Each part borrows only from those above it. */
 struct report_job {
 	struct notes notes;
+	struct saved_measurement measurement;
+	struct product_files before;
 	struct coverage_job coverage;
 	struct flat_costs costs;
 	struct flat_profile flat;
-	struct binary *before;
-	struct module_profile view, before_view;
-	struct check_job check;
-	struct order *old_order;
-	struct diff_result diff;
-	struct layout linked, before_linked;
-	struct prediction prediction;
+
+	/* For one binary: */
+	struct report_module module;
+	struct check_result check;
+	struct product_result checks;
+	/* For several: */
+	struct product_report_job product;
+
 	struct html_report page;
 };
 

@@ -4,30 +4,10 @@
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../support/browser.sh
 . "$ROOT/tests/support/browser.sh"
+# shellcheck source=../support/report_page.sh
+. "$ROOT/tests/support/report_page.sh"
 
 HOSTILE='</script><!--<img/src=x/onerror=document.body.remove()>&amp;'
-
-# part NAME COUNT: a source file of functions NAME_1 and so on, each of exactly 1 KiB.
-part() {
-	for i in $(seq "$2"); do
-		echo "void $1_$i(void) { __asm__(\".fill 1023, 1, 0x90\"); }"
-	done
-}
-
-# compile OUTPUT SOURCE... FLAG...
-compile() {
-	compile_output=$1
-	shift
-	gcc -O1 -g -fcf-protection=none -ffunction-sections -fuse-ld=lld -o "$compile_output" "$@"
-}
-
-# write_main NAME...: a program that calls these, or with an argument only the last of them.
-write_main() {
-	printf 'void %s(void);\n' "$@"
-	echo 'int main(int count, char **arguments) { if (count < 2) {'
-	printf '%s();\n' "$@" | sed '$s/^/}/'
-	echo '}'
-}
 
 setup_suite() {
 	mkdir -p src/net src/ui
@@ -41,44 +21,6 @@ setup_suite() {
 	orderfile generate -o app.order start.trace
 	orderfile generate --linker lld -o app.symbols start.trace
 	compile app.ordered src/main.c src/*/*.c -Wl,--symbol-ordering-file=app.symbols
-}
-
-# show ARGUMENT...: makes a report and opens it.
-show() {
-	expect_status 0 orderfile report -o report.html "$@"
-	[ -p to-browser ] || browser_start
-	browser_open report.html
-	expect_page 'document.body.dataset.state' '"ready"'
-	browser_eval "
-		var all = selector => [...document.querySelectorAll(selector)];
-		var texts = selector => all(selector).map(node => node.textContent);
-		var cells = (table, column) =>
-			[...all(table)[0].tBodies[0].rows].map(row => row.cells[column].textContent);
-		var press = (selector, text) =>
-			all(selector).find(node => node.textContent.includes(text)).click();
-		var set = (selector, property, value) => {
-			all(selector)[0][property] = value;
-			for (const type of ['input', 'change']) all(selector)[0].dispatchEvent(new Event(type));
-		};"
-}
-
-# expect_page EXPRESSION JSON
-expect_page() {
-	browser_eval "$1"
-	expect_equal "$(cat value)" "$2"
-}
-
-# expect_section ID TEXT...
-expect_section() {
-	browser_eval "document.getElementById('$1').innerText.replace(/\\s+/g, ' ')"
-	jq -r . value >section
-	shift
-	expect_text section "$@"
-}
-
-finish() {
-	expect_no_text browser-events exceptionThrown Log.entryAdded
-	browser_stop
 }
 
 # pages_of ARGUMENT...: what `pages` counts for the first trace.

@@ -23,6 +23,7 @@ browser_start() {
 	browser_call Page.enable '{}'
 	browser_call Log.enable '{}'
 	browser_call Runtime.enable '{}'
+	browser_call Emulation.setFocusEmulationEnabled '{"enabled": true}'
 	browser_window 1248 900
 }
 
@@ -82,6 +83,33 @@ browser_eval() {
 	browser_call Runtime.evaluate \
 		"$(jq -nc --arg code "$1" '{expression: $code, awaitPromise: true, returnByValue: true}')"
 	jq -c .result.result.value reply >value
+}
+
+# browser_key NAME: presses Tab, Enter, Escape or ArrowRight.
+browser_key() {
+	case $1 in
+	Tab) browser_code='"windowsVirtualKeyCode": 9' ;;
+	Enter) browser_code='"windowsVirtualKeyCode": 13, "text": "\r"' ;;
+	Escape) browser_code='"windowsVirtualKeyCode": 27' ;;
+	ArrowRight) browser_code='"windowsVirtualKeyCode": 39' ;;
+	esac
+	for browser_type in keyDown keyUp; do
+		browser_call Input.dispatchKeyEvent "{\"type\": \"$browser_type\", \"key\": \"$1\", $browser_code}"
+	done
+}
+
+# browser_click X Y: at that point of the window.
+browser_click() {
+	for browser_type in mousePressed mouseReleased; do
+		browser_call Input.dispatchMouseEvent \
+			"{\"type\": \"$browser_type\", \"x\": $1, \"y\": $2, \"button\": \"left\", \"clickCount\": 1}"
+	done
+}
+
+browser_reload() {
+	browser_send Page.reload '{}'
+	browser_await '{"method":"Page.frameNavigated"'
+	browser_until 'document.body?.dataset.state'
 }
 
 # browser_until EXPRESSION: waits until it is true of the page.

@@ -82,8 +82,9 @@ const struct command check_command = {
 	.examples = EXAMPLES("orderfile check app.order app",
 			     "orderfile check --order-dir orders staging/",
 			     "orderfile check --map app.map --max-missing 5 app.order app"),
-	.options = OPTION_TABLES(options, checking_options, missing_bytes_options, output_options,
-				 demangle_options, debug_file_options),
+	.options =
+		OPTION_TABLES(options, check_limit_options, checking_options, missing_bytes_options,
+			      output_options, demangle_options, debug_file_options),
 	.group = GROUP_ORDERING,
 	.rank = 4,
 	.least_operands = 1,

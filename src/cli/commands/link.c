@@ -131,8 +131,8 @@ const struct command link_command = {
 		EXAMPLES("orderfile link --order app.order -- c++ -o app *.o",
 			 "orderfile link --order lib.order -- cc -shared -fuse-ld=lld @link.rsp",
 			 "CC=\"orderfile link --order-dir $PWD/orders -- cc\" meson setup release"),
-	.options =
-		OPTION_TABLES(options, checking_options, missing_bytes_options, debug_file_options),
+	.options = OPTION_TABLES(options, check_limit_options, checking_options,
+				 missing_bytes_options, debug_file_options),
 	.group = GROUP_ORDERING,
 	.rank = 3,
 	.least_operands = 1,

@@ -2,9 +2,9 @@
 #ifndef REPORT_HTML_CONTENTS_H
 #define REPORT_HTML_CONTENTS_H
 
-#include "analysis/check/check.h"
-#include "analysis/diff/diff.h"
 #include "analysis/flat_profile.h"
+#include "analysis/product.h"
+#include "analysis/saved_measurement.h"
 #include "order/layout.h"
 #include "profile/module_profile.h"
 #include "report/coverage/coverage.h"
@@ -15,25 +15,38 @@ struct html_layout {
 	bool is_predicted;
 };
 
-struct html_report {
+/* A program or library that ran. */
+struct html_module {
+	const char *name;
 	/* The last layout is of the binary that the report is about. One before it is "before". */
 	struct html_layout layouts[2];
 	size_t layout_count;
+	const char *order_path;		/* or NULL */
+	const struct diff_result *diff; /* or NULL */
+};
+
+typedef ARRAY(struct html_module) html_module_array;
+
+struct html_report {
+	const char *subject; /* the path of the binary or the tree; NULL for the recorded modules */
+	bool is_product;
+	html_module_array modules; /* at least one */
+	text_array left_out;	   /* the names of modules that ran and could not be counted */
 	uint64_t page_size;
-	const char *order_path; /* or NULL */
 	const struct coverage *coverage;
 	const text_array *notes;
 
 	/* Each of these may be NULL. */
 	const struct coverage_changes *changes;
-	const struct check_result *check;
-	const struct diff_result *diff;
+	const struct product_result *checks;
 	const struct flat_profile *profile;
+	const struct saved_measurement *measurement;
+	bool measures_other_build;
 };
 
-static inline const struct binary *html_binary(const struct html_report *what)
+static inline const struct module_profile *html_view(const struct html_module *module)
 {
-	return what->layouts[what->layout_count - 1].view->binary;
+	return module->layouts[module->layout_count - 1].view;
 }
 
 #endif

@@ -16,6 +16,14 @@ enum of_status data_block_open(struct data_block *block, const struct report *pa
 	return block->report.file ? OF_OK : FAIL_NO_MEMORY(err);
 }
 
+void data_block_put_texts(struct data_block *block, const char *key, const text_array *texts)
+{
+	json_begin_array(&block->json, key);
+	ARRAY_EACH (text, *texts)
+		json_put_text(&block->json, NULL, *text);
+	json_end_array(&block->json);
+}
+
 static void write_base64(FILE *file, const unsigned char *bytes, size_t length)
 {
 	static const char digits[] =

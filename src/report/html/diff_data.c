@@ -14,34 +14,39 @@ static void put_shown_name(struct data_block *block, const char *name)
 }
 
 /* The JSON of a diff has only the linker's names. */
-static enum of_status write_shown_names(const struct report *page, const struct diff_result *diff,
-					struct of_error *err)
+static void put_shown_names(struct data_block *block, const struct diff_result *diff)
 {
-	SCOPED(data_block) struct data_block block = {0};
-	TRY(data_block_open(&block, page, "diff-names", err));
-	json_begin_array(&block.json, NULL);
+	json_begin_array(&block->json, "shown_names");
 	ARRAY_EACH (item, diff->added)
-		put_shown_name(&block, item->name);
+		put_shown_name(block, item->name);
 	ARRAY_EACH (item, diff->removed)
-		put_shown_name(&block, item->name);
+		put_shown_name(block, item->name);
 	ARRAY_EACH (pair, diff->renamed) {
-		put_shown_name(&block, pair->old_name);
-		put_shown_name(&block, pair->new_name);
+		put_shown_name(block, pair->old_name);
+		put_shown_name(block, pair->new_name);
 	}
 	ARRAY_EACH (pair, diff->moved)
-		put_shown_name(&block, pair->new_name);
+		put_shown_name(block, pair->new_name);
 	ARRAY_EACH (pair, diff->resized)
-		put_shown_name(&block, pair->new_name);
-	json_end_array(&block.json);
-	return data_block_commit(&block, err);
+		put_shown_name(block, pair->new_name);
+	json_end_array(&block->json);
 }
 
-enum of_status html_write_diff(const struct report *page, const struct diff_result *diff,
-			       struct of_error *err)
+enum of_status html_write_diffs(const struct report *page, const struct html_report *what,
+				struct of_error *err)
 {
-	TRY(write_shown_names(page, diff, err));
 	SCOPED(data_block) struct data_block block = {0};
-	TRY(data_block_open(&block, page, "diff", err));
-	report_diff_json(&block.report, diff);
+	TRY(data_block_open(&block, page, "diffs", err));
+	json_begin_array(&block.json, NULL);
+	ARRAY_EACH (module, what->modules) {
+		if (!module->diff)
+			continue;
+		json_begin_object(&block.json, NULL);
+		json_put_text(&block.json, "module", module->name);
+		report_diff_members(&block.json, module->diff);
+		put_shown_names(&block, module->diff);
+		json_end_object(&block.json);
+	}
+	json_end_array(&block.json);
 	return data_block_commit(&block, err);
 }

@@ -1,6 +1,5 @@
 #include "report/html/html.h"
 
-#include "report/check.h"
 #include "report/flat_profile.h"
 #include "report/html/data_block.h"
 #include "report/html/sections.h"
@@ -19,27 +18,14 @@ static enum of_status write_about(const struct report *page, const struct html_r
 	struct json_writer *json = &block.json;
 	json_begin_object(json, NULL);
 	json_put_text(json, "version", ORDERFILE_VERSION);
-	json_put_text(json, "binary", html_binary(what)->path);
-	json_put_text(json, "build_id", html_binary(what)->build_id);
-	json_put_text(json, "order", what->order_path);
+	json_put_text(json, "subject", what->subject);
+	json_put_bool(json, "is_product", what->is_product);
+	json_put_text(json, "build_id",
+		      what->is_product ? NULL : html_view(what->modules.items)->binary->build_id);
 	json_put_text(json, "baseline", what->changes ? what->changes->baseline->path : NULL);
-	struct of_error verdict;
-	if (what->check && check_status_of(what->check, &verdict) != OF_OK)
-		json_put_text(json, "check_failure", verdict.message);
-	json_begin_array(json, "notes");
-	ARRAY_EACH (note, *what->notes)
-		json_put_text(json, NULL, *note);
-	json_end_array(json);
+	data_block_put_texts(&block, "left_out", &what->left_out);
+	data_block_put_texts(&block, "notes", what->notes);
 	json_end_object(json);
-	return data_block_commit(&block, err);
-}
-
-static enum of_status write_check(const struct report *page, const struct check_result *check,
-				  struct of_error *err)
-{
-	SCOPED(data_block) struct data_block block = {0};
-	TRY(data_block_open(&block, page, "check", err));
-	report_check_json(&block.report, check);
 	return data_block_commit(&block, err);
 }
 
@@ -59,10 +45,11 @@ enum of_status report_html(struct report *report, const struct html_report *what
 	TRY(write_about(report, what, err));
 	TRY(html_write_layout(report, what, err));
 	TRY(html_write_coverage(report, what, err));
-	if (what->check)
-		TRY(write_check(report, what->check, err));
-	if (what->diff)
-		TRY(html_write_diff(report, what->diff, err));
+	TRY(html_write_diffs(report, what, err));
+	if (what->checks)
+		TRY(html_write_checks(report, what->checks, err));
+	if (what->measurement)
+		TRY(html_write_measurement(report, what, err));
 	if (what->profile)
 		TRY(write_profile(report, what->profile, err));
 	fputs("<div id=\"end\" hidden></div>\n</body>\n</html>\n", report->file);

@@ -95,10 +95,10 @@ static void put_replay(struct json_writer *json, const struct page_grid *grid,
 	json_end_object(json);
 }
 
-static void put_usage(struct json_writer *json, const struct html_report *what,
+static void put_usage(struct json_writer *json, const struct html_module *module,
 		      const struct module_profile *view, struct page_grid *grid)
 {
-	const struct module_profile *leading = what->layouts[what->layout_count - 1].view;
+	const struct module_profile *leading = html_view(module);
 	json_begin_array(json, "runs");
 	for (size_t run = 0, maps = 0; run < view->runs.count; run++) {
 		const first_call_array *calls = &view->runs.items[run].calls;
@@ -116,13 +116,17 @@ static void put_usage(struct json_writer *json, const struct html_report *what,
 }
 
 static enum of_status put_layout(const struct report *page, struct json_writer *json,
-				 const struct html_report *what, size_t index, struct of_error *err)
+				 const struct html_report *what, const struct html_module *module,
+				 size_t index, struct of_error *err)
 {
-	const struct html_layout *shown = &what->layouts[index];
+	const struct html_layout *shown = &module->layouts[index];
 	const struct binary *binary = shown->view->binary;
-	bool is_last = index + 1 == what->layout_count, is_other = binary != html_binary(what);
-	const char *functions = is_other ? "functions-before" : "functions";
-	const char *spans = is_last ? "spans" : "spans-before";
+	bool is_last = index + 1 == module->layout_count,
+	     is_other = shown->view != html_view(module);
+	char functions[64], spans[64];
+	size_t number = module - what->modules.items;
+	snprintf(functions, sizeof functions, "functions-%zu%s", number, is_other ? "-before" : "");
+	snprintf(spans, sizeof spans, "spans-%zu%s", number, is_last ? "" : "-before");
 	SCOPED(page_grid) struct page_grid grid = {0};
 	TRY(page_grid_init(&grid, shown->layout, what->page_size, err));
 	if (is_last || is_other)
@@ -136,7 +140,7 @@ static enum of_status put_layout(const struct report *page, struct json_writer *
 	json_put_text(json, "functions", functions);
 	json_put_text(json, "spans", spans);
 	put_stretches(json, &grid);
-	put_usage(json, what, shown->view, &grid);
+	put_usage(json, module, shown->view, &grid);
 	json_end_object(json);
 	return OF_OK;
 }
@@ -163,11 +167,18 @@ enum of_status html_write_layout(const struct report *page, const struct html_re
 	struct json_writer *json = &block.json;
 	json_begin_object(json, NULL);
 	json_put_count(json, "page_size", what->page_size);
-	json_put_text(json, "order", what->order_path);
-	put_runs(json, what->layouts[0].view);
-	json_begin_array(json, "layouts");
-	for (size_t i = 0; i < what->layout_count; i++)
-		TRY(put_layout(page, json, what, i, err));
+	put_runs(json, html_view(what->modules.items));
+	json_begin_array(json, "modules");
+	ARRAY_EACH (module, what->modules) {
+		json_begin_object(json, NULL);
+		json_put_text(json, "name", module->name);
+		json_put_text(json, "order", module->order_path);
+		json_begin_array(json, "layouts");
+		for (size_t i = 0; i < module->layout_count; i++)
+			TRY(put_layout(page, json, what, module, i, err));
+		json_end_array(json);
+		json_end_object(json);
+	}
 	json_end_array(json);
 	json_end_object(json);
 	return data_block_commit(&block, err);

@@ -4,6 +4,7 @@
  * @typedef {object} ChangedFunction
  * @property {string} name
  * @property {string} [demangled]
+ * @property {string[]} aliases
  * @property {number} size
  * @property {string | null} file
  * @property {number | null} line
@@ -26,17 +27,21 @@
  */
 function changedFunctions(functions, what, isOpen)
 {
+	/** @param {ChangedFunction} item */
+	const place = ({file, line}) => sourcePlace(file && fileName(file), line);
 	/** @type {Column<ChangedFunction>[]} */
-	const columns = [
-		nameColumn("Function", shownName),
-		...(functions.some(item => item.file) ? [sourceColumn()] : []),
-		numberColumn("Bytes", item => item.size),
-	];
+	const columns = [numberColumn("Bytes", item => item.size)];
+	if (functions.some(item => item.file))
+		columns.unshift({
+			title: "Source",
+			classes: "half",
+			cell: item => sourceCell(item, place(item))
+		});
 	return functions.length > 0 &&
 		disclosure(
 			[element("strong", "", counted(functions.length, "function")), ` ${what}`],
-			() => [searchableTable(
-				columns, functions.sort((a, b) => b.size - a.size), shownName)],
+			() => [functionTable(functions.sort((a, b) => b.size - a.size),
+				item => searchedFunction(item, place(item)), columns)],
 			isOpen);
 }
 
@@ -47,14 +52,12 @@ function changedFunctions(functions, what, isOpen)
  */
 function coverageChanges(changes, now, baseline)
 {
-	/** @param {Totals} totals */
-	const percent = totals => formatPercent(coveredShare(totals.covered, totals.functions));
 	return element("div", "stack", element("h3", "", `Coverage against ${fileName(baseline)}`),
 		figures([
 			{
 				label: "Functions that ran",
-				value: percent(now),
-				note: `was ${percent(changes.summary)}`
+				value: formatCovered(now),
+				note: `was ${formatCovered(changes.summary)}`
 			},
 			{
 				label: "No longer run",

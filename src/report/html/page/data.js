@@ -37,9 +37,3 @@ function readData(name)
  * Every function of a binary, by index.
  * @typedef {{names: string[], sizes: number[]}} FunctionTable
  */
-
-/** @param {{name: string, demangled?: string}} named */
-function shownName(named)
-{
-	return named.demangled ?? named.name;
-}

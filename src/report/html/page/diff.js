@@ -1,8 +1,10 @@
 // The order file against that of the last release.
 
 /**
- * What `diff --format json` writes.
+ * What `diff --format json` writes, and two more members.
  * @typedef {object} DiffData
+ * @property {string} module
+ * @property {[string, string][]} shown_names by the name in the order file, where they differ
  * @property {{path: string, names: number}} old
  * @property {{path: string, names: number}} new
  * @property {number} churn_percent
@@ -12,7 +14,7 @@
  * @property {{name: string, old_name: string}[]} renamed
  * @property {{name: string, position: number, old_position: number}[]} moved
  * @property {{name: string, size: number, old_size: number}[]} resized
- * @property {{new: number, old: number, old_patched: number}} pages
+ * @property {{new: number, old_patched: number | null}} pages
  */
 
 /** @param {DiffData} diff */
@@ -37,20 +39,30 @@ function diffFigures(diff)
 		},
 		{
 			label: "With the old order",
-			value: counted(pages.old_patched, "page"),
-			note: `${formatCount(pages.new)} with the new, for what that lists`
+			value: pages.old_patched === null ? "Not known"
+							  : counted(pages.old_patched, "page"),
+			note: pages.old_patched === null
+				? "this build is ordered; give the unordered one as --before"
+				: `${formatCount(pages.new)} with the new, for what that lists`
 		},
 	]);
 }
 
 /**
  * @param {DiffData} diff
- * @param {Map<string, string>} shownNames by the name in the order file, where they differ
+ * @returns {Content[]}
  */
-function orderChanges(diff, shownNames)
+function orderChanges(diff)
 {
-	/** @param {{name: string}} row */
-	const shown = row => shownNames.get(row.name) ?? row.name;
+	const shownNames = new Map(diff.shown_names);
+	/** @param {string} name */
+	const shown = name => shownNames.get(name) ?? name;
+	/** @param {{name: string, old_name?: string}} row */
+	const searched = ({name, old_name}) => ({
+		name: shown(name),
+		otherNames: [name, old_name ?? name],
+		rest: shown(old_name ?? ""),
+	});
 	/**
 	 * @template {{name: string}} Row
 	 * @param {Row[]} rows
@@ -62,22 +74,40 @@ function orderChanges(diff, shownNames)
 		return rows.length > 0 &&
 			disclosure(
 				[element("strong", "", counted(rows.length, "name")), ` ${what}`],
-				() => [searchableTable(
-					[nameColumn("Function", shown), ...columns], rows, shown)],
-				rows.length <= 5);
+				() => [functionTable(rows, searched, columns)], rows.length <= 5);
 	}
-	const title = `${fileName(diff.new.path)} against ${fileName(diff.old.path)}`;
-	return element("div", "stack", element("h3", "", title), diffFigures(diff),
-		group(diff.added.map(name => ({name})), "added"),
+	return [
+		diffFigures(diff), group(diff.added.map(name => ({name})), "added"),
 		group(diff.removed.map(name => ({name})), "removed"),
 		group(diff.renamed, "renamed", {
 			title: "Was",
 			classes: "half",
-			cell: row => code(shown({name: row.old_name}))
+			cell: row => longName(shown(row.old_name))
 		}),
 		group(diff.moved, "moved", numberColumn("From", row => row.old_position),
 			numberColumn("To", row => row.position)),
 		group(diff.resized, "changed in size",
 			numberColumn("Bytes then", row => row.old_size),
-			numberColumn("Bytes now", row => row.size)));
+			numberColumn("Bytes now", row => row.size))
+	];
+}
+
+/** @param {DiffData[]} diffs */
+function changesOfOrders(diffs)
+{
+	if (diffs.length === 1) {
+		const [now, then] = [diffs[0].new, diffs[0].old].map(({path}) => fileName(path));
+		const title = now === then || !diffs[0].old.names ? now : `${now} against ${then}`;
+		return element("div", "stack", element("h3", "", title), ...orderChanges(diffs[0]));
+	}
+	return element("div", "stack", element("h3", "", "Order files"),
+		...diffs.sort((a, b) => b.churn_percent - a.churn_percent)
+			.map(diff => disclosure(
+				     [
+					     element("strong", "", diff.module),
+					     `: ${
+						     formatPercent(diff.churn_percent /
+							     100)} of the names came or went`
+				     ],
+				     () => orderChanges(diff), false)));
 }

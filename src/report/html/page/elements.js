@@ -1,6 +1,6 @@
 // The parts that every section is built from. Text only ever enters the page as text nodes.
 
-/** @typedef {Node | string | null | false} Content */
+/** @typedef {Node | string | null | undefined | false} Content */
 
 /**
  * Control characters, and those that reverse the direction of text, as escapes.
@@ -49,6 +49,68 @@ function byId(id)
 function code(text)
 {
 	return element("span", "code", text);
+}
+
+const NAME_START = 110, NAME_END = 70;
+
+/**
+ * A very long name keeps its two ends, where names differ, and a button shows the middle.
+ * @param {string} name
+ */
+function longName(name)
+{
+	if (name.length < NAME_START + NAME_END + 20)
+		return code(name);
+	const more = button("link", "…", () => {
+		fill(shown, name);
+		reveal(shown);
+	});
+	more.setAttribute("aria-label", "Show the whole name");
+	const shown =
+		element("span", "code", name.slice(0, NAME_START), more, name.slice(-NAME_END));
+	shown.title = visible(name);
+	return shown;
+}
+
+/**
+ * A message, with what it has in backticks as code.
+ * @param {string} text
+ */
+function prose(text)
+{
+	return text.split(/`([^`]+)`/).map((part, index) => index % 2 ? code(part) : part);
+}
+
+/** @param {string | null | undefined | false} text nothing gives nothing */
+function notice(text)
+{
+	return text && element("p", "notice", ...prose(text));
+}
+
+/**
+ * Brings @target into view and gives it the focus, so that the keyboard goes on from there.
+ * @param {HTMLElement} target
+ * @param {ScrollLogicalPosition} block
+ */
+function reveal(target, block = "nearest")
+{
+	target.tabIndex = -1;
+	target.focus({preventScroll: true});
+	target.scrollIntoView({block});
+}
+
+/**
+ * If @change takes away the part of @area that has the focus, @heir gets that.
+ * @param {HTMLElement} area
+ * @param {HTMLElement} heir
+ * @param {() => void} change
+ */
+function keepingFocus(area, heir, change)
+{
+	const focused = document.activeElement, wasInside = area.contains(focused);
+	change();
+	if (wasInside && !focused?.isConnected)
+		reveal(heir);
 }
 
 /**
@@ -103,25 +165,6 @@ function disclosure(summary, content, isOpen)
 }
 
 /**
- * Calls @action with a test for text that has all the words typed so far, in any case.
- * @param {string} label
- * @param {(matches: (text: string) => boolean) => void} action
- */
-function searchBox(label, action)
-{
-	const box = element("input", "");
-	box.type = "search";
-	box.placeholder = label;
-	box.setAttribute("aria-label", label);
-	box.oninput = () => {
-		const words = box.value.split(/\s+/).filter(Boolean).map(
-			word => new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i"));
-		action(text => words.every(word => word.test(text)));
-	};
-	return box;
-}
-
-/**
  * @param {string} label
  * @param {string[]} choices
  * @param {(index: number) => void} action
@@ -146,32 +189,6 @@ function addSection(id, title, ...beside)
 		"section", "", element("div", "row spread", element("h2", "", title), ...beside));
 	section.id = id;
 	byId("sections").append(section);
-	const link = element("a", "", title);
-	link.href = `#${id}`;
-	byId("contents").append(link);
+	byId("contents").append(sectionLink(title, id));
 	return section;
-}
-
-/**
- * Shows lines beside a point of the window, on the side that has room.
- * @param {number} x
- * @param {number} y
- * @param {Content[]} lines
- */
-function showTooltip(x, y, lines)
-{
-	const tooltip = byId("tooltip"), margin = 16;
-	fill(tooltip, ...lines);
-	tooltip.hidden = false;
-	const {clientWidth, clientHeight} = document.documentElement;
-	const left = Math.min(x + margin, clientWidth - tooltip.offsetWidth - 4);
-	const fitsBelow = y + margin + tooltip.offsetHeight < clientHeight;
-	const top = fitsBelow ? y + margin : y - margin - tooltip.offsetHeight;
-	tooltip.style.left = `${Math.max(4, left)}px`;
-	tooltip.style.top = `${Math.max(4, top)}px`;
-}
-
-function hideTooltip()
-{
-	byId("tooltip").hidden = true;
 }

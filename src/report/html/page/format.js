@@ -17,6 +17,35 @@ function counted(count, noun)
 	return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** @param {number} mean */
+function formatMean(mean)
+{
+	return formatCount(mean < 100 ? Math.round(10 * mean) / 10 : Math.round(mean));
+}
+
+/** @param {number} mean */
+function meanPages(mean)
+{
+	return `${formatMean(mean)} page${mean === 1 ? "" : "s"}`;
+}
+
+/**
+ * @param {number} pages
+ * @param {number} floor
+ */
+function formatOverFloor(pages, floor)
+{
+	return `${shareOf(pages, floor).toFixed(2)} × the floor`;
+}
+
+/** @param {number} nanoseconds */
+function formatDuration(nanoseconds)
+{
+	const unit = Math.min(3, Math.floor(Math.log10(Math.max(nanoseconds, 1)) / 3));
+	const number = unit ? (nanoseconds / 1000 ** unit).toFixed(2) : nanoseconds;
+	return `${number} ${["ns", "µs", "ms", "s"][unit]}`;
+}
+
 /** @param {number} bytes */
 function formatBytes(bytes)
 {
@@ -35,6 +64,26 @@ function formatPercent(share)
 {
 	const shown = share > 0 && share < 1 ? Math.min(Math.max(share, 0.001), 0.999) : share;
 	return `${(100 * shown).toFixed(1)}%`;
+}
+
+/**
+ * @param {number} before
+ * @param {number} after
+ */
+function formatChange(before, after)
+{
+	const sign = after < before ? "−" : after > before ? "+" : "";
+	return sign + formatPercent(shareOf(Math.abs(after - before), before));
+}
+
+/**
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => number} value
+ */
+function sum(items, value)
+{
+	return items.reduce((total, item) => total + value(item), 0);
 }
 
 /**
@@ -60,4 +109,38 @@ function coveredShare(covered, whole)
 function fileName(path)
 {
 	return path.replace(/\/+$/, "").replace(/^.*\//s, "") || path;
+}
+
+/**
+ * The longest directory that all the paths are in, with its slash.
+ * @param {string[]} paths
+ */
+function sharedDirectory(paths)
+{
+	let shared = paths[0]?.replace(/[^/]*$/, "") ?? "";
+	for (const path of paths)
+		while (!path.startsWith(shared))
+			shared = shared.replace(/[^/]*\/$/, "");
+	return shared;
+}
+
+/**
+ * The files' names, with directories where they have the same one.
+ * @param {string[]} paths
+ */
+function shortNames(paths)
+{
+	const names = paths.map(fileName);
+	return paths.map((path, index) => path.slice(sharedDirectory(
+				 paths.filter((_, other) => names[other] === names[index]))
+							     .length));
+}
+
+/** @param {string[]} names */
+function listOf(names)
+{
+	const shown = names.length > 4
+		? [...names.slice(0, 3), `${formatCount(names.length - 3)} more`]
+		: names;
+	return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown[0];
 }

@@ -3,25 +3,29 @@
 /**
  * @typedef {object} About
  * @property {string} version
- * @property {string} binary
+ * @property {string | null} subject the binary or the tree, if there is one
+ * @property {boolean} is_product
  * @property {string | null} build_id
- * @property {string | null} order
  * @property {string | null} baseline
- * @property {string} [check_failure]
+ * @property {string[]} left_out modules that ran and have no layout
  * @property {string[]} notes the warnings that the command gave
  */
 
 /**
  * @param {About} about
- * @param {number} runCount
+ * @param {LayoutData} layout
  */
-function addHeader(about, runCount)
+function addHeader({version, subject, is_product, build_id}, {modules, runs})
 {
-	document.title = `${visible(fileName(about.binary))} · orderfile report`;
-	fill(byId("title"), fileName(about.binary));
-	fill(byId("facts"), about.binary, about.build_id && ` · build id ${about.build_id}`,
-		` · ${counted(runCount, "run")}`);
-	fill(byId("footer"), `Made by orderfile ${about.version}. Pages are counted by a model: `,
+	const title = subject ? fileName(subject) : listOf(modules.map(({name}) => name));
+	document.title = `${visible(title)} · orderfile report`;
+	fill(byId("title"), title);
+	const facts = [
+		subject, build_id && `build id ${build_id}`,
+		is_product && counted(modules.length, "module"), counted(runs.length, "run")
+	];
+	fill(byId("facts"), facts.filter(Boolean).join(" · "));
+	fill(byId("footer"), `Made by orderfile ${version}. Pages are counted by a model: `,
 		"a function that runs touches every page it lies in. ", code("orderfile measure"),
 		" times real starts.");
 }
@@ -29,32 +33,38 @@ function addHeader(about, runCount)
 /** @param {string[]} notes */
 function addNotes(notes)
 {
-	const lines = notes.map(note => element("p", "notice", note));
-	addSection("notes", "Notes").append(element("div", "stack", ...lines));
+	addSection("notes", "Notes").append(element("div", "stack", ...notes.map(notice)));
 }
 
 async function buildPage()
 {
-	/** @type {About} */
-	const about = await readData("about");
-	/** @type {LayoutData} */
-	const layout = await readData("layout");
-	/** @type {CoverageData} */
-	const coverage = await readData("coverage");
-	addHeader(about, layout.runs.length);
+	/** @type {[About, LayoutData, CoverageData]} */
+	const [about, layout, coverage] =
+		await Promise.all([readData("about"), readData("layout"), readData("coverage")]);
+	/** @type {[Check[] | null, MeasurementData | null]} */
+	const [checks, measurement] =
+		await Promise.all([readData("checks"), readData("measurement")]);
+	addHeader(about, layout);
+	const isPredicted = layout.modules.some(module => lastLayout(module).predicted);
+	addSummary(about, layout, [
+		findingLine(checkFinding(checks, isPredicted), checks ? "check" : undefined),
+		...measurement ? [findingLine(measurementFinding(measurement), "measurement")] : [],
+		findingLine(coverageFinding(coverage), "coverage"),
+	]);
 	new LayoutSection(layout).add();
+	if (measurement)
+		addMeasurement(measurement);
 	const listsAreShown = addCoverage(coverage, layout.runs.length);
+	if (checks)
+		addChecks(checks);
 
-	const [check, diff, diffNames, profile] =
-		await Promise.all(["check", "diff", "diff-names", "profile"].map(readData));
-	if (check)
-		addCheck(check, about, layout.layouts.some(shown => shown.predicted));
+	const [diffs, profile] = await Promise.all(["diffs", "profile"].map(readData));
 	const changes = [];
 	if (coverage.baseline)
 		changes.push(
 			coverageChanges(coverage.baseline, coverage.summary, about.baseline ?? ""));
-	if (diff)
-		changes.push(orderChanges(diff, new Map(diffNames)));
+	if (diffs.length)
+		changes.push(changesOfOrders(diffs));
 	if (changes.length)
 		addSection("changes", "Since the last release").append(...changes);
 	if (profile)
@@ -64,8 +74,7 @@ async function buildPage()
 	await listsAreShown;
 	if (!document.getElementById("end"))
 		throw new Error("its end is missing");
-	if (location.hash)
-		document.getElementById(location.hash.slice(1))?.scrollIntoView();
+	scrollToPlace();
 }
 
 // data-state on the body tells scripts that take pictures or run tests when the page is complete.

@@ -67,7 +67,7 @@ function pageTooltip(heading, functions)
 				     item.call ? "● " : "○ ", code(item.name))),
 		more > 0 &&
 			element("div", "quiet",
-				`and ${formatCount(more)} more: click to list them`),
+				`and ${formatCount(more)} more: click or press Enter to list them`),
 	];
 }
 
@@ -76,7 +76,6 @@ function pageTable(functions)
 {
 	/** @type {Column<PageFunction>[]} */
 	const columns = [
-		nameColumn("Function", item => item.name),
 		numberColumn("Bytes", item => item.size),
 		{
 			title: "First call",
@@ -84,5 +83,5 @@ function pageTable(functions)
 			cell: item => item.call ? `no. ${formatCount(item.call)}` : "did not run"
 		},
 	];
-	return new Table(columns, functions).element;
+	return functionTable(functions, item => item, columns);
 }

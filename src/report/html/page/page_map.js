@@ -31,7 +31,8 @@ function rampShades()
 /**
  * @typedef {object} MapListener
  * @property {(page: number, x: number, y: number) => void} point -1 when it has left the map
- * @property {(page: number) => void} choose
+ * @property {(page: number, byKeyboard: boolean) => void} choose
+ * @property {() => void} dismiss
  */
 
 class PageMap
@@ -46,14 +47,25 @@ class PageMap
 		this.listener = listener;
 		this.cell = this.columns = 1;
 		this.current = -1;
+		this.firstTouched = 0;
 		this.cursor = element("div", "cursor");
 		this.cursor.hidden = true;
 		this.canvas = element("canvas", "");
 		this.canvas.tabIndex = 0;
 		this.canvas.setAttribute("role", "img");
-		this.canvas.onmousemove = event => this.point(this.pageAt(event));
+		this.canvas.onpointermove = event => {
+			if (event.pointerType !== "touch")
+				this.point(this.pageAt(event));
+		};
 		this.canvas.onmouseleave = this.canvas.onblur = () => this.point(-1);
-		this.canvas.onclick = event => this.choose(this.pageAt(event));
+		this.canvas.onfocus = () => {
+			if (this.current < 0 && this.canvas.matches(":focus-visible"))
+				this.moveTo(this.firstTouched);
+		};
+		this.canvas.onclick = event => {
+			if (this.pageAt(event) >= 0)
+				listener.choose(this.pageAt(event), false);
+		};
 		this.canvas.onkeydown = event => this.press(event);
 		this.element = element("div", "map", this.canvas, this.cursor);
 	}
@@ -79,23 +91,39 @@ class PageMap
 	}
 
 	/** @param {number} page */
-	point(page)
+	placeCursor(page)
 	{
 		this.current = page;
 		this.cursor.hidden = page < 0;
-		const [x, y] = this.corner(page), box = this.canvas.getBoundingClientRect();
-		const side = `${this.cell}px`;
+		const [x, y] = this.corner(page), side = `${this.cell}px`;
 		Object.assign(this.cursor.style,
 			{left: `${x}px`, top: `${y}px`, width: side, height: side});
-		this.listener.point(
-			page, box.left + x + this.cell / 2, box.top + y + this.cell / 2);
 	}
 
 	/** @param {number} page */
-	choose(page)
+	point(page)
 	{
-		if (page >= 0)
-			this.listener.choose(page);
+		this.placeCursor(page);
+		const box = this.cursor.getBoundingClientRect();
+		this.listener.point(page, box.left + this.cell / 2, box.top + this.cell / 2);
+	}
+
+	/** @param {number} page */
+	moveTo(page)
+	{
+		this.placeCursor(page);
+		this.cursor.scrollIntoView({block: "nearest"});
+		this.point(page);
+	}
+
+	/**
+	 * Goes back to a page without its tooltip.
+	 * @param {number} page
+	 */
+	takeFocus(page)
+	{
+		this.placeCursor(page);
+		this.canvas.focus();
 	}
 
 	/** @param {KeyboardEvent} event */
@@ -107,14 +135,16 @@ class PageMap
 			ArrowUp: -this.columns,
 			ArrowDown: this.columns
 		}[event.key];
-		if (event.key === "Enter")
-			this.choose(this.current);
-		if (!step)
+		const page = this.current < 0 ? this.firstTouched : this.current + (step ?? 0);
+		if (event.key === "Escape" && byId("tooltip").hidden)
+			this.listener.dismiss();
+		if (event.key === "Enter" || event.key === " ")
+			this.listener.choose(page, true);
+		else if (!step)
 			return;
+		else if (page >= 0 && page < this.pageCount)
+			this.moveTo(page);
 		event.preventDefault();
-		const page = this.current < 0 ? 0 : this.current + step;
-		if (page >= 0 && page < this.pageCount)
-			this.point(page);
 	}
 
 	/**
@@ -149,6 +179,7 @@ class PageMap
 			const [x, y] = this.corner(page);
 			context.fillRect(x, y, side, side);
 		};
+		this.firstTouched = replay.pages[0] ?? 0;
 		context.fillStyle = themeValue("--untouched");
 		for (let page = 0; page < this.pageCount; page++)
 			paintPage(page);
@@ -165,7 +196,7 @@ function mapLegend()
 	const ramp = element("span", "swatch ramp");
 	ramp.style.background = `linear-gradient(to right, ${rampStops().join()})`;
 	return [
-		element("span", "", "Touched first"), ramp, element("span", "gap", "last"),
-		element("span", "swatch"), element("span", "gap", "Not touched")
+		element("span", "row", "Touched first", ramp, "last"),
+		element("span", "row", element("span", "swatch"), "Not touched")
 	];
 }

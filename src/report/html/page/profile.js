@@ -1,19 +1,19 @@
-// The flat profile of the binary's functions.
+// The flat profile of the functions of the modules that are shown.
 
-/** @typedef {{name: string, demangled?: string, self: number, calls: number}} ProfileRow */
+/**
+ * @typedef {object} ProfileRow
+ * @property {string} name
+ * @property {string} [demangled]
+ * @property {string[]} aliases
+ * @property {string} module
+ * @property {number} self
+ * @property {number} calls
+ */
 
 /**
  * What `profile --format json` writes.
  * @typedef {{unit: string, total: number, has_calls: boolean, functions: ProfileRow[]}} ProfileData
  */
-
-/** @param {number} nanoseconds */
-function formatDuration(nanoseconds)
-{
-	const unit = Math.min(3, Math.floor(Math.log10(Math.max(nanoseconds, 1)) / 3));
-	const number = unit ? (nanoseconds / 1000 ** unit).toFixed(2) : nanoseconds;
-	return `${number} ${["ns", "µs", "ms", "s"][unit]}`;
-}
 
 /** @param {ProfileData} profile */
 function addProfile(profile)
@@ -21,7 +21,10 @@ function addProfile(profile)
 	const isTime = profile.unit === "nanoseconds";
 	const format = isTime ? formatDuration : formatCount;
 	/** @type {Column<ProfileRow>[]} */
-	const columns = [nameColumn("Function", shownName)];
+	const columns = [];
+	if (new Set(profile.functions.map(row => fileName(row.module))).size > 1)
+		columns.push(
+			{title: "Module", classes: "module", cell: row => fileName(row.module)});
 	const facts = [counted(profile.functions.length, "function")];
 	if (profile.total) {
 		columns.push(numberColumn(`Own ${isTime ? "time" : profile.unit}`, row => row.self,
@@ -32,9 +35,8 @@ function addProfile(profile)
 	}
 	if (profile.has_calls) {
 		columns.push(numberColumn("Calls", row => row.calls));
-		facts.push(counted(
-			profile.functions.reduce((sum, row) => sum + row.calls, 0), "call"));
+		facts.push(counted(sum(profile.functions, row => row.calls), "call"));
 	}
 	addSection("profile", "Profile", element("span", "quiet", facts.join(" · ")))
-		.append(searchableTable(columns, profile.functions, shownName));
+		.append(functionTable(profile.functions, searchedFunction, columns));
 }

@@ -4,17 +4,27 @@
  * @typedef {object} SourceFunction
  * @property {string} name
  * @property {number} size
- * @property {boolean} covered
+ * @property {number} state one of STATE
+ * @property {number} module
  * @property {string | null} file
- * @property {number} line
+ * @property {string} place the file's name and the line
+ * @property {string} path the same, with the directories that the tree shows
+ * @property {string[]} [otherNames]
  */
 
 /**
- * Each function is four numbers: its index in the FunctionTable less that of the one before, the
- * bytes of its fragments, its line, and 1 if it ran.
+ * Each function is five numbers: its index in the FunctionTable less that of the one before, the
+ * bytes of its fragments, its line, its state and its module.
  * @typedef {{path: string | null, functions: number[]}} SourceFile
  */
 
+/** As enum run_state has them. */
+const STATE = {
+	never: 0,
+	unknown: 1,
+	inTests: 2,
+	ran: 3
+};
 const UNKNOWN_SOURCE = "(source not known)";
 
 class SourceNode
@@ -27,11 +37,13 @@ class SourceNode
 	{
 		this.name = name;
 		this.parent = parent;
+		/** @type {string} the whole of it, which a link keeps */
+		this.path = parent ? parent.path + name : "";
 		/** @type {Map<string, SourceNode>} */
 		this.children = new Map();
 		/** @type {SourceFunction[]} */
 		this.own = [];
-		this.totals = {functions: 0, covered: 0, bytes: 0, covered_bytes: 0};
+		this.totals = {functions: 0, covered: 0, bytes: 0, unseenBytes: 0};
 	}
 
 	/** @param {string} name */
@@ -49,8 +61,8 @@ class SourceNode
 		for (let node = /** @type {SourceNode | null} */ (this); node; node = node.parent) {
 			node.totals.functions++;
 			node.totals.bytes += item.size;
-			node.totals.covered += Number(item.covered);
-			node.totals.covered_bytes += item.covered ? item.size : 0;
+			node.totals.covered += Number(item.state >= STATE.inTests);
+			node.totals.unseenBytes += item.state === STATE.never ? item.size : 0;
 		}
 	}
 
@@ -94,6 +106,7 @@ class SourceNode
 		while (this.children.size === 1 && !this.own.length) {
 			const [only] = this.children.values();
 			this.name += only.name;
+			this.path = only.path;
 			this.own = only.own;
 			this.children = only.children;
 			this.children.forEach(child => child.parent = this);
@@ -102,25 +115,67 @@ class SourceNode
 }
 
 /**
+ * @param {string | null} file
+ * @param {number | null} line
+ */
+function sourcePlace(file, line)
+{
+	return file ? file + (line ? `:${line}` : "") : "";
+}
+
+/**
+ * @param {{file: string | null}} item
+ * @param {string} shown
+ */
+function sourceCell({file}, shown)
+{
+	const cell = code(shown);
+	cell.title = visible(file ?? "");
+	return cell;
+}
+
+/**
  * @param {SourceFile[]} files
  * @param {FunctionTable} table
  */
-function makeSourceTree(files, table)
+function unpackFunctions(files, table)
 {
-	const root = new SourceNode("All sources", null);
+	const shared = sharedDirectory(files.flatMap(({path}) => path ?? [])).length;
+	/** @type {SourceFunction[]} */
+	const all = [];
 	for (const {path, functions} of files) {
-		const names = path ? path.split(/(?<=\/)/) : [UNKNOWN_SOURCE];
-		const node = names.reduce((parent, name) => parent.child(name), root);
-		for (let at = 0, index = 0; at < functions.length; at += 4) {
+		const name = path && fileName(path), below = path && path.slice(shared);
+		for (let at = 0, index = 0; at < functions.length; at += 5) {
 			index += functions[at];
-			node.add({
+			all.push({
 				name: table.names[index],
 				size: table.sizes[index] + functions[at + 1],
-				line: functions[at + 2],
-				covered: functions[at + 3] === 1,
+				state: functions[at + 3],
+				module: functions[at + 4],
 				file: path,
+				place: sourcePlace(name, functions[at + 2]),
+				path: sourcePlace(below, functions[at + 2]),
+				otherNames: undefined,
 			});
 		}
+	}
+	return all;
+}
+
+/**
+ * @param {SourceFunction[]} functions those of a file are together
+ * @param {string} module the one that they are in, if any
+ */
+function makeSourceTree(functions, module = "")
+{
+	const root = new SourceNode(module ? `All sources of ${module}` : "All sources", null);
+	let node = root;
+	for (const item of functions) {
+		if (item.file !== node.own[0]?.file) {
+			const names = item.file ? item.file.split(/(?<=\/)/) : [UNKNOWN_SOURCE];
+			node = names.reduce((parent, name) => parent.child(name), root);
+		}
+		node.add(item);
 	}
 	const waiting = [...root.children.values()];
 	for (const node of waiting) {
@@ -129,21 +184,4 @@ function makeSourceTree(files, table)
 	}
 	root.unfoldLargest();
 	return root;
-}
-
-/**
- * @template {{file: string | null, line: number | null}} Row
- * @returns {Column<Row>}
- */
-function sourceColumn()
-{
-	return {
-		title: "Source",
-		classes: "half",
-		cell: ({file, line}) => {
-			const place = code(file ? fileName(file) + (line ? `:${line}` : "") : "");
-			place.title = visible(file ?? "");
-			return place;
-		},
-	};
 }

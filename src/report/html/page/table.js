@@ -5,7 +5,7 @@
  * @typedef {object} Column
  * @property {string} title
  * @property {string} classes
- * @property {(row: Row) => Content} cell
+ * @property {(row: Row, query: Query) => Content} cell
  * @property {(row: Row) => number} [rank] lets the reader sort by it, largest first
  */
 
@@ -27,6 +27,7 @@ class Table
 		/** @type {Column<Row> | null} */
 		this.sortedBy = null;
 		this.direction = -1;
+		this.query = new Query("");
 		this.head = element("tr", "");
 		this.body = element("tbody", "");
 		this.foot = element("div", "row quiet");
@@ -35,9 +36,13 @@ class Table
 		this.show(rows);
 	}
 
-	/** @param {Row[]} rows */
-	show(rows)
+	/**
+	 * @param {Row[]} rows
+	 * @param {Query} query the search that found them
+	 */
+	show(rows, query = this.query)
 	{
+		this.query = query;
 		const rank = this.sortedBy?.rank;
 		this.rows = rank ? rows.slice().sort((a, b) => this.direction * (rank(a) - rank(b)))
 				 : rows;
@@ -72,33 +77,23 @@ class Table
 	{
 		const start = this.body.rows.length;
 		for (const row of this.rows.slice(start, start + count))
-			this.body.append(element(
-				"tr", "", ...this.columns.map(column => tableCell(column, row))));
+			this.body.append(element("tr", "",
+				...this.columns.map(column => element("td", column.classes,
+							    column.cell(row, this.query)))));
 		const shown = this.body.rows.length, total = this.rows.length;
+		const showMore = () => {
+			const hadFocus = this.foot.contains(document.activeElement);
+			this.addRows(MORE_ROWS);
+			if (hadFocus)
+				reveal(this.body.rows[shown]);
+		};
 		if (shown < total)
-			fill(this.foot,
-				button("button", "Show more", () => this.addRows(MORE_ROWS)),
+			fill(this.foot, button("button", "Show more", showMore),
 				`${formatCount(shown)} of ${formatCount(total)}`);
 		else
 			fill(this.foot, total === 0 && "Nothing matches.");
 		this.foot.hidden = !this.foot.firstChild;
 	}
-}
-
-/**
- * Text that is cut off shows in full on hover, and unfolds on a click.
- * @template Row
- * @param {Column<Row>} column
- * @param {Row} row
- */
-function tableCell(column, row)
-{
-	const cell = element("td", column.classes, column.cell(row));
-	if (cell.matches(".wide, .half")) {
-		cell.title = cell.textContent ?? "";
-		cell.onclick = () => cell.classList.add("open");
-	}
-	return cell;
 }
 
 /**
@@ -111,30 +106,4 @@ function tableCell(column, row)
 function numberColumn(title, value, format = formatCount)
 {
 	return {title, classes: "number", cell: row => format(value(row)), rank: value};
-}
-
-/**
- * @template Row
- * @param {string} title
- * @param {(row: Row) => string} name
- * @returns {Column<Row>}
- */
-function nameColumn(title, name)
-{
-	return {title, classes: "wide", cell: row => code(name(row))};
-}
-
-/**
- * A table with a search box, if it is long enough to need one.
- * @template Row
- * @param {Column<Row>[]} columns
- * @param {Row[]} rows
- * @param {(row: Row) => string} text what is searched
- */
-function searchableTable(columns, rows, text)
-{
-	const table = new Table(columns, rows);
-	const search =
-		searchBox("Search", matches => table.show(rows.filter(row => matches(text(row)))));
-	return element("div", "stack", rows.length > table.firstRows && search, table.element);
 }
