@@ -1,12 +1,13 @@
-/* The reader of coverage baselines, and the comparison that takes what it read. */
+/* The readers of coverage baselines and of flaky lists, and the comparison that takes them. */
 #include "support.h"
 
 #include <stdlib.h>
 
-#include "analysis/coverage/changes.h"
+#include "analysis/coverage/flaky.h"
 #include "binary/builder.h"
 
-static void compare_with_small_binary(struct baseline *baseline)
+/* A file that is no baseline is read as a flaky list. */
+static void compare_with_small_binary(struct baseline *baseline, const char *path)
 {
 	struct code_symbol symbols[] = {
 		{.name = "main", .address = 0x1000, .size = 16},
@@ -28,6 +29,11 @@ static void compare_with_small_binary(struct baseline *baseline)
 	struct coverage coverage = {.modules = {&module, 1, 1}, .functions = {rows, 2, 2}};
 	SCOPED(coverage_changes) struct coverage_changes changes = {0};
 	struct of_error error;
+	if (!baseline) {
+		if (ARRAY_PUSH(changes.lists[CHANGE_NO_LONGER_COVERED], &rows[1], NULL) == OF_OK)
+			flaky_list_apply(path, &coverage, &changes, &error);
+		return;
+	}
 	coverage.options.unit = baseline->unit;
 	coverage_changes_find(&changes, &coverage, &(baseline_array){&baseline, 1, 1}, true,
 			      &error);
@@ -37,7 +43,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	AUTO(baseline) struct baseline *baseline = NULL;
 	struct of_error error;
-	if (baseline_read(fuzz_file(data, size), &baseline, &error) == OF_OK)
-		compare_with_small_binary(baseline);
+	const char *path = fuzz_file(data, size);
+	baseline_read(path, &baseline, &error);
+	compare_with_small_binary(baseline, path);
 	return 0;
 }

@@ -1,30 +1,29 @@
 # shellcheck shell=sh
 # Coverage by source function, against what an instrumented and unoptimised build says.
-# Each *_functions prints a line for each function: DIRECTORY/FILE:WHICH, a tab, and 1 if it ran or else 0.
-# WHICH is the name for C, where one macro call may define several, and otherwise the line.
+# Each *_functions prints a line for each function: a key, a tab, and 1 if it ran or else 0. The key
+# is FILE:NAME for C, where one macro call may define several, and otherwise DIRECTORY/FILE:LINE.
+
+# shellcheck disable=SC2016
+KEY='def key($by; $file; $name; $line): ($file | split("/")) as $parts |
+	if $by == "name" then "\($parts[-1]):\($name)" else "\($parts[-2:] | join("/")):\($line)" end;'
 
 # gcov_functions name|line DIRECTORY [PREFIX]: from the .gcda files there, for sources under PREFIX.
 gcov_functions() {
-	gcov --json-format --stdout "$2"/*.gcda 2>/dev/null | jq -r --arg by "$1" --arg prefix "${3:-}" '
-		.files[] | select(.file | startswith($prefix)) |
-		(.file | split("/")[-2:] | join("/")) as $file | .functions[] |
-		"\($file):\(if $by == "name" then .name else .start_line end)\t\(.execution_count > 0)"' |
-		join_instances
+	gcov --json-format --stdout "$2"/*.gcda 2>/dev/null | jq -r --arg by "$1" --arg prefix "${3:-}" \
+		"$KEY"'.files[] | .file as $file | select($file | startswith($prefix)) | .functions[] |
+		"\(key($by; $file; .name; .start_line))\t\(.execution_count > 0)"' | join_instances
 }
 
 # llvm_cov_functions PROGRAM PROFDATA
 llvm_cov_functions() {
-	"${LLVM_COV:-llvm-cov}" export "$1" --instr-profile "$2" | jq -r '.data[0].functions[] |
-		"\(.filenames[0] | split("/")[-2:] | join("/")):\(.regions[0][0])\t\(.count > 0)"' | join_instances
+	"${LLVM_COV:-llvm-cov}" export "$1" --instr-profile "$2" | jq -r "$KEY"'.data[0].functions[] |
+		"\(key("line"; .filenames[0]; .name; .regions[0][0]))\t\(.count > 0)"' | join_instances
 }
 
-# our_functions name|line OPTION...
+# our_functions name|line TRACE
 our_functions() {
-	our_key=$1
-	shift
-	orderfile coverage --unit source --format json "$@" | jq -r --arg by "$our_key" '.functions[] |
-		select(.file) | "\(.file | split("/")[-2:] | join("/")):\(.[$by])\t\(.covered == true)"' |
-		join_instances
+	orderfile coverage --unit source --format json "$2" | jq -r --arg by "$1" "$KEY"'.functions[] |
+		select(.file) | "\(key($by; .file; .name; .line))\t\(.covered == true)"' | join_instances
 }
 
 join_instances() {
