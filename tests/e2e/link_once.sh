@@ -67,6 +67,19 @@ test_few_functions_without_a_section_take_no_second_link() {
 	done
 }
 
+test_object_without_function_sections_beside_lto() {
+	write_app_order
+	compile clang -flto=thin
+	echo 'int stuck(int n) { return n; } int beside(int n) { return -n; }' | gcc -c -x c - -o stuck.o
+	echo 'int third(int n) { return n; } int other(int n) { return -n; }' | gcc -c -x c - -o unused.o
+	ar rcs libunused.a unused.o
+	sed -i '/fourth/i stuck' app.order
+	set -- clang -O2 -flto=thin -fuse-ld=lld main.o app.o parts.o stuck.o -o app
+	expect_runs 1 "$@"
+	expect_runs 2 "$@" libunused.a
+	expect_run app run first second helper helper third fourth fifth rare
+}
+
 test_name_that_can_move_in_only_one_of_two_objects() {
 	copy_app
 	echo 'int third(int n) { return n; } int beside(int n) { return -n; }' | gcc -c -x c - -o other.o

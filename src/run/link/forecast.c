@@ -49,14 +49,29 @@ static bool knows_all_about(const struct forecast *forecast, uint32_t id)
 /* The little that shares its section with `_start` may come along. */
 static bool is_stuck(const struct forecast *forecast, uint32_t id)
 {
-	return knows_all_about(forecast, id) && !forecast->objects.of_names[id].moves_alone &&
+	const struct name_facts *facts = &forecast->objects.of_names[id];
+	return facts->is_defined && !facts->moves_alone &&
 	       !text_equals(forecast->names.list.items[id].name, "_start");
 }
 
-bool forecast_is_stuck(const struct forecast *forecast, const char *name)
+/* The link may have compiled another function of that name, which no object had. */
+static bool may_be_the_defined_one(const struct forecast *forecast, uint32_t id,
+				   const struct function *function)
+{
+	uint64_t size = forecast->objects.of_names[id].size;
+	return !size || size == function->size;
+}
+
+bool forecast_is_stuck(const struct forecast *forecast, const struct binary *binary,
+		       const char *name)
 {
 	uint32_t id = object_facts_find(&forecast->objects, name);
-	return id != NO_INDEX && is_stuck(forecast, id);
+	if (id == NO_INDEX || !is_stuck(forecast, id))
+		return false;
+	const struct name_use *use = binary_find_name(binary, name);
+	while (use && may_be_the_defined_one(forecast, id, &binary->functions.items[use->function]))
+		use = binary_next_use(binary, use);
+	return !use;
 }
 
 static bool guesses_cold_section(const struct forecast *forecast, const char *name)
@@ -113,6 +128,9 @@ bool forecast_covers(const struct forecast *forecast, const struct function *fun
 		const char *name = function->aliases[i];
 		uint32_t id = object_facts_find(&forecast->objects, name);
 		if (id == NO_INDEX || forecast->names.list.items[id].entry->written.is_pattern)
+			continue;
+		if (by_symbol && is_stuck(forecast, id) &&
+		    !may_be_the_defined_one(forecast, id, function))
 			continue;
 		if (by_symbol ? !strchr(name, '@')
 			      : knows_all_about(forecast, id) && !may_be_folded)

@@ -27,8 +27,9 @@ void forecast_deinit(struct forecast *forecast);
 enum of_status forecast_entries(struct forecast *forecast, bool by_symbol, struct entries *entries,
 				struct of_error *err);
 
-/* Whether the listed @name is known to share its section with unrelated functions. */
-bool forecast_is_stuck(const struct forecast *forecast, const char *name);
+/* Whether the listed @name of @binary is known to share its section with unrelated functions. */
+bool forecast_is_stuck(const struct forecast *forecast, const struct binary *binary,
+		       const char *name);
 
 /* Whether the forecast entries did all that could be done for @function. */
 bool forecast_covers(const struct forecast *forecast, const struct function *function);

@@ -95,6 +95,7 @@ static enum of_status read_definitions(struct object_facts *facts, const struct 
 		struct section_state *state = &states[symbol.section];
 		state->is_wanted = true;
 		state->offset = symbol.offset;
+		facts->of_names[id].size = symbol.size;
 		state->is_own |= ends_in_name(symbol_table_section(table, symbol.section, NULL),
 					      symbol.name);
 		undecided += !state->is_own;

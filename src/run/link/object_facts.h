@@ -7,6 +7,7 @@
 #include "run/link/toolchain.h"
 
 struct name_facts {
+	uint64_t size; /* of one of its definitions; 0 if that has none */
 	bool is_defined;
 	bool moves_alone; /* some section holds it and no unrelated function */
 };

@@ -107,11 +107,11 @@ static enum of_status add_initialisers(const struct forecast *forecast,
 }
 
 /* Without a map, only the objects say which functions share their section with others. */
-static void leave_out_shared(const struct forecast *forecast, text_array *symbols)
+static void leave_out_shared(const struct respelling *respelling, text_array *symbols)
 {
 	size_t kept = 0;
 	ARRAY_EACH (name, *symbols)
-		if (!forecast_is_stuck(forecast, *name))
+		if (!forecast_is_stuck(respelling->forecast, respelling->resolved->binary, *name))
 			symbols->items[kept++] = *name;
 	symbols->count = kept;
 }
@@ -132,7 +132,7 @@ enum of_status respell_order(const struct respelling *respelling, struct link_en
 			TRY(entries_add(&entries->symbols, *name, err));
 		TRY(entries_init(&entries->symbols, &sections, &functions, true, err));
 		if (!respelling->map)
-			leave_out_shared(forecast, &entries->symbols.names);
+			leave_out_shared(respelling, &entries->symbols.names);
 	}
 	if (!directions_need_sections(respelling->scripts, linker))
 		return OF_OK;
