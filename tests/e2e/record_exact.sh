@@ -21,6 +21,7 @@ setup_suite() {
 	build odd_code "$SOURCES/odd_code.S"
 	echo 'int main(void) { return 0; } void unused(void) {}' >small.c
 	gcc -o small small.c
+	function_addresses small | wc -l >small_count
 	printf '%s\n' '__asm__(".text; bare: ret");' >>small.c
 	gcc -o with_bare_label small.c
 }
@@ -69,7 +70,8 @@ test_hand_written_code_and_data_in_text() {
 
 test_summary_counts_unsized_symbols_but_not_those_of_the_c_runtime() {
 	expect_status 0 record "$SUITE/small"
-	expect_lines stderr 'orderfile: trace: 2 of 3 functions ran, in 1 module'
+	count=$(cat "$SUITE/small_count")
+	expect_lines stderr "orderfile: trace: $((count - 1)) of $count functions ran, in 1 module"
 	expect_status 0 record "$SUITE/with_bare_label"
 	expect_text stderr '; 1 symbol without a size could not be armed'
 }

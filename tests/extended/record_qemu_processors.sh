@@ -7,28 +7,14 @@
 # shellcheck source=../support/qemu.sh
 . "$ROOT/tests/support/qemu.sh"
 
-LIBRARY_ADDRESS=0x30000000
-
-# list_entries FILE...: the link addresses of their functions, as bare hex and without the Thumb bit.
-list_entries() {
-	readelf -sW "$@" | awk '($4 == "FUNC" || $4 == "IFUNC") && $3 != 0 && !/ UND / &&
-		$NF !~ /\.cold$|_veneer$|_from_(thumb|arm)$/ {
-			last = index("0123456789abcdef", substr($2, length($2)))
-			sub(/^0*/, "", $2)
-			print substr($2, 1, length($2) - 1) substr("0022446688aaccee", last, 1) }'
-}
-
 # expect_what_the_log_shows [LIBRARY] -- ARGUMENT...: `app` and its library are at their link
-# addresses. The plugin has no part in the log, where each instruction is a block of its own,
-# translated just before it first runs.
+# addresses.
 expect_what_the_log_shows() {
 	library=
 	[ "$1" = -- ] || { library=$1 && shift; }
 	shift
 	list_entries app ${library:+"$library"} | sort -u >entries
-	"$qemu" -singlestep -d trace:translate_block -D log ./app "$@" >plain
-	awk 'NR == FNR { is_entry[$1] = 1; next }
-		{ gsub(/pc:0x0*|,/, "", $3) } is_entry[$3] && !seen[$3]++ { print "0x" $3 }' entries log >expected
+	logged_entries entries ./app "$@" >expected
 	[ "$(wc -l <expected)" -ge 8 ] || fail 'the log shows too little'
 	[ "$(wc -l <expected)" -lt "$(wc -l <entries)" ] || fail 'every function ran'
 	expect_status 0 record ${library:+--module="$library"} "$qemu" ./app "$@"
@@ -51,7 +37,7 @@ expect_exact() {
 	expect_status 0 record "$qemu" ./app "$@"
 	orderfile functions trace >moved
 	expect_same_file moved fixed
-	cross "$driver" -shared app.o -Wl,-Ttext-segment=$LIBRARY_ADDRESS -o libapp.so
+	cross "$driver" -shared app.o -Wl,-Ttext-segment="$LIBRARY_ADDRESS" -o libapp.so
 	cross "$driver" -no-pie -L. -lapp -Wl,-rpath,"$PWD" -o app
 	expect_what_the_log_shows libapp.so -- "$@"
 }

@@ -34,6 +34,30 @@ build_host() {
 	cross gcc -O1 -o host "$SOURCES/host.c" -L. -lstart -Wl,-rpath,"$PWD"
 }
 
+# shellcheck disable=SC2034 # the suites link a library here, where qemu also loads it
+LIBRARY_ADDRESS=0x30000000
+
+# list_entries FILE...: the link addresses of their functions, as bare hex and without the Thumb bit.
+list_entries() {
+	readelf -sW "$@" | awk '($4 == "FUNC" || $4 == "IFUNC") && $3 != 0 && !/ UND / &&
+		$NF !~ /\.cold$|_veneer$|_from_(thumb|arm)$/ {
+			last = index("0123456789abcdef", substr($2, length($2)))
+			sub(/^0*/, "", $2)
+			print substr($2, 1, length($2) - 1) substr("0022446688aaccee", last, 1) }'
+}
+
+# logged_entries ENTRIES QEMU_ARGUMENT...: those in the file that ran, in order, by qemu's own log.
+# The plugin has no part in it. Each instruction is a block of its own, translated just before it
+# first runs. The guest's output goes to the file `plain`.
+logged_entries() {
+	logged_file=$1
+	shift
+	"$qemu" -singlestep -d trace:translate_block -D log "$@" >plain
+	awk 'NR == FNR { is_entry[$1] = 1; next }
+		{ gsub(/pc:0x0*|,/, "", $3) } is_entry[$3] && !seen[$3]++ { print "0x" $3 }' \
+		"$logged_file" log
+}
+
 # expect_order PATTERN NAME...: of the functions in the file trace, those that match.
 expect_order() {
 	orderfile functions trace | grep -E "$1" >order

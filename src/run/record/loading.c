@@ -36,14 +36,18 @@ static enum of_status arm(struct recorder *recorder, struct task *task,
 	TRY(space_place(space, target, mapping, is_library, err));
 	if (recorder->request->sites.data)
 		task->data_stage = DATA_LOADING;
-	for (; next < space->mapped.count; next++)
-		if (!patch_arm(task_memory(task), &space->mapped.items[next]) &&
+	int file = open->is_linked ? open_file_reopen(open) : -1;
+	enum of_status status = OF_OK;
+	for (; status == OF_OK && next < space->mapped.count; next++)
+		if (!patch_arm(task_memory(task), &space->mapped.items[next], file) &&
 		    task_is_still_stopped(task))
-			return FAIL(err, OF_E_SYSTEM,
-				    "%s: cannot write traps into its code (%s); allow that, or "
-				    "build it with the instrumentation runtime",
-				    target->path, strerror(errno));
-	return OF_OK;
+			status = FAIL(err, OF_E_SYSTEM,
+				      "%s: cannot write traps into its code (%s); allow that, or "
+				      "build it with the instrumentation runtime",
+				      target->path, strerror(errno));
+	if (file >= 0)
+		close(file);
+	return status;
 }
 
 /* The kernel has mapped the program and its dynamic loader, and has left no link to the loader. */
@@ -121,6 +125,7 @@ enum of_status load_program(struct recorder *recorder, struct task *task, struct
 	bool is_open = !task->space->is_closed && open_file_by_link(task->id, "exe", &program);
 	bool is_emulator = false;
 	if (is_open) {
+		program.file.is_executed = true;
 		open_file_offer_name(&program, task->id, has_name ? name : NULL);
 		TRY(emulation_note_program(&recorder->emulation, task, &program.file,
 					   !recorder->command_loaded, &is_emulator, err));

@@ -23,8 +23,8 @@ static bool hold(struct open_file *out, int descriptor)
 
 bool open_file_by_link(pid_t thread, const char *link, struct open_file *out)
 {
-	return hold(out, proc_open(thread, link, O_PATH)) &&
-	       proc_read_link(thread, link, out->path, sizeof out->path);
+	return out->is_linked = hold(out, proc_open(thread, link, O_PATH)) &&
+				proc_read_link(thread, link, out->path, sizeof out->path);
 }
 
 void open_file_offer_name(struct open_file *open, pid_t thread, const char *name)
@@ -36,11 +36,16 @@ void open_file_offer_name(struct open_file *open, pid_t thread, const char *name
 		open->file.name = name;
 }
 
-struct mapped_file open_file_identify(const struct open_file *open)
+int open_file_reopen(const struct open_file *open)
 {
 	char link[32];
 	snprintf(link, sizeof link, "fd/%d", open->descriptor);
-	int readable = proc_open(getpid(), link, O_RDONLY);
+	return proc_open(getpid(), link, O_RDONLY);
+}
+
+struct mapped_file open_file_identify(const struct open_file *open)
+{
+	int readable = open_file_reopen(open);
 	if (readable < 0)
 		return (struct mapped_file){0};
 	struct mapped_file file = proc_identify_file(readable);

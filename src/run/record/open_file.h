@@ -10,6 +10,7 @@
 struct open_file {
 	struct loaded_file file;
 	int descriptor; /* O_PATH */
+	bool is_linked; /* the kernel itself led to it, so it is beyond doubt */
 	char handle[32], path[PATH_MAX];
 };
 
@@ -27,6 +28,8 @@ bool open_file_by_mapping(pid_t thread, const struct mapping *mapping, struct op
 /* Gives the file this @name, which may be NULL, if that leads to it for the thread. */
 void open_file_offer_name(struct open_file *open, pid_t thread, const char *name);
 
+/* A new descriptor that can be read, or -1. */
+int open_file_reopen(const struct open_file *open);
 struct mapped_file open_file_identify(const struct open_file *open);
 bool open_file_is_mapped_by(const struct open_file *open, const struct mapping *mapping);
 

@@ -56,10 +56,9 @@ static bool was_written_since(const char *path, struct timespec start)
 	       compare_times(start, file.st_ctim) < 0 && compare_times(file.st_ctim, now) <= 0;
 }
 
-enum of_status snapshot_finish(const struct snapshot *snapshot, struct binary *binary,
+enum of_status snapshot_finish(const struct snapshot *snapshot, const struct binary *binary,
 			       const struct stat *identity, const char *name, struct of_error *err)
 {
-	binary_close_files(binary);
 	bool debug_file_changed =
 		binary->debug_path && was_written_since(binary->debug_path, snapshot->start);
 	if (!was_cut_short && !debug_file_changed && is_unchanged(binary->path, identity))

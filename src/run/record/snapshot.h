@@ -1,6 +1,6 @@
 /*
  * A recording can last for days, and its modules and debug files can be rebuilt meanwhile. So each
- * is read at once, shown not to have changed while it was read, and never looked at again.
+ * is read at once, and shown not to have changed while it was read.
  */
 #ifndef RUN_RECORD_SNAPSHOT_H
 #define RUN_RECORD_SNAPSHOT_H
@@ -20,9 +20,9 @@ struct snapshot {
 struct snapshot snapshot_begin(void);
 /*
  * Fails, with a message about @name, unless @binary was read from the file that had @identity, and
- * neither that nor its debug file has changed. Closes both, so their names must have been copied.
+ * neither that nor its debug file has changed.
  */
-enum of_status snapshot_finish(const struct snapshot *snapshot, struct binary *binary,
+enum of_status snapshot_finish(const struct snapshot *snapshot, const struct binary *binary,
 			       const struct stat *identity, const char *name, struct of_error *err);
 void snapshot_deinit(struct snapshot *snapshot);
 

@@ -78,9 +78,13 @@ static enum of_status read_target(struct targets *targets, struct target *target
 			    "%s: only 64-bit %s code can be recorded here; build it with the "
 			    "instrumentation runtime",
 			    file->path, processor.name);
-	TRY(binary_copy_names(binary, err));
+	target->borrows_names = file->is_executed && !binary->debug_elf;
+	if (!target->borrows_names)
+		TRY(binary_copy_names(binary, err));
 	TRY(site_list_create(binary, &request->sites, &target->list, err));
 	TRY(snapshot_finish(&snapshot, binary, &file->identity, file->path, err));
+	if (!target->borrows_names)
+		binary_close_files(binary);
 	TRY(create_traps(targets, target, err));
 	target->binary = TAKE(binary);
 	return OF_OK;
@@ -175,6 +179,10 @@ enum of_status targets_find(struct targets *targets, const struct loaded_file *f
 	uint32_t id = id_table_find(&targets->files, &key, sizeof key);
 	if (id != NO_INDEX && targets->all.items[id]->binary)
 		*out = targets->all.items[id];
+	if (*out && (*out)->borrows_names && !file->is_executed) {
+		TRY(binary_copy_names((*out)->binary, err));
+		(*out)->borrows_names = false;
+	}
 	if (id != NO_INDEX || !wanted)
 		return OF_OK;
 	struct of_error cause;

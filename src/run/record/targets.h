@@ -13,6 +13,7 @@ struct loaded_file {
 	const char *path;   /* with symbolic links resolved */
 	const char *name;   /* as the process asked for it, or NULL */
 	const char *handle; /* a path that opens it even if it has been deleted */
+	bool is_executed;   /* by the kernel, which then lets nobody write to it */
 	bool is_guest;	    /* of an emulator, so it is for any processor and gets no traps */
 };
 

@@ -1,9 +1,10 @@
 #!/bin/sh
-# What `record` costs: at start-up on clang, in a long computation, and in system calls.
+# What `record` costs: at start-up on clang, in a long computation, in system calls, and among threads.
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 gcc -O2 -o workload "$ROOT/tools/bench/record/workload.c"
+gcc -O2 -pthread -o stops "$ROOT/tools/bench/record/stops.c"
 
 # compare LABEL LIMIT PAIRS ARGUMENT...: plain and recorded runs take turns, so that drift cancels.
 compare() {
@@ -45,6 +46,16 @@ clang_hello() {
 		"$(ratio "$(cut -d ' ' -f 2 added | median)" 1)" '<=' 2
 }
 
+stops_among_threads() {
+	for _ in $(seq 7); do
+		alone=$(orderfile record ./stops 0 2>errors)
+		crowded=$(orderfile record ./stops 4000 2>errors)
+		echo "$alone $(ratio "$crowded" "$alone")"
+	done >stop_times
+	figure 'A stop: microseconds of CPU time' "$(cut -d ' ' -f 1 stop_times | median)"
+	figure 'A stop with 4,000 idle threads / with none: CPU time' "$(cut -d ' ' -f 2 stop_times | median)" '<=' 2
+}
+
 need_clang
 table Recording
 clang_hello
@@ -52,3 +63,4 @@ rounds_for 10 compute 2000
 compare '10 s of computation' 1.03 3 compute "$ROUNDS"
 rounds_for 1 copy 2000000
 compare 'One-byte reads and writes' 1.3 5 copy "$ROUNDS"
+stops_among_threads

@@ -1,6 +1,7 @@
 #include "run/record/tracee/patch.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum {
 	PATCH_SIZE = 64 << 10,
@@ -78,55 +79,69 @@ static bool disarm_site(const struct target *target, uint32_t site, uint8_t *cod
 	return true;
 }
 
+struct patching {
+	struct remote memory;
+	int file; /* see patch_arm() */
+	bool arm;
+};
+
+static bool read_code(struct patching how, const struct mapped_code *range, uint64_t start,
+		      uint8_t *code, size_t length)
+{
+	return (how.file >= 0 &&
+		pread(how.file, code, length, start - range->file_start) == (ssize_t)length) ||
+	       remote_read(how.memory, start, code, length);
+}
+
 /* Patches the sites from @first to @last, which lie within PATCH_SIZE. */
-static bool patch_block(struct remote memory, const struct mapped_code *range, size_t first,
-			size_t last, bool arm)
+static bool patch_block(struct patching how, const struct mapped_code *range, size_t first,
+			size_t last)
 {
 	uint8_t code[PATCH_SIZE];
 	uint64_t start = address_of(range, first);
-	if (!remote_read(memory, start, code,
-			 address_of(range, last) - start + processor.trap.size))
+	if (!read_code(how, range, start, code,
+		       address_of(range, last) - start + processor.trap.size))
 		return false;
 	size_t from = 0, to = 0; /* what has changed, and is not written yet */
 	for (size_t site = first; site <= last; site++) {
 		size_t offset = address_of(range, site) - start;
-		if (!is_patched(&range->target->traps[site], arm) ||
-		    !(arm ? arm_site(range->target, site, code + offset)
-			  : disarm_site(range->target, site, code + offset)))
+		if (!is_patched(&range->target->traps[site], how.arm) ||
+		    !(how.arm ? arm_site(range->target, site, code + offset)
+			      : disarm_site(range->target, site, code + offset)))
 			continue;
 		bool is_far = to && offset - to > LONGEST_GAP;
-		if (is_far && !remote_write(memory, start + from, code + from, to - from))
+		if (is_far && !remote_write(how.memory, start + from, code + from, to - from))
 			return false;
 		from = is_far || !to ? offset : from;
 		to = offset + processor.trap.size;
 	}
-	return !to || remote_write(memory, start + from, code + from, to - from);
+	return !to || remote_write(how.memory, start + from, code + from, to - from);
 }
 
-static bool patch_sites(struct remote memory, const struct mapped_code *range, size_t first,
-			size_t end, bool arm)
+static bool patch_sites(struct patching how, const struct mapped_code *range, size_t first,
+			size_t end)
 {
 	for (size_t next = first; next < end; next++) {
-		if (!is_patched(&range->target->traps[next], arm))
+		if (!is_patched(&range->target->traps[next], how.arm))
 			continue;
-		size_t last = last_in_patch(range, next, end, arm);
-		if (!patch_block(memory, range, next, last, arm))
+		size_t last = last_in_patch(range, next, end, how.arm);
+		if (!patch_block(how, range, next, last))
 			return false;
 		next = last;
 	}
 	return true;
 }
 
-bool patch_arm(struct remote memory, const struct mapped_code *range)
+bool patch_arm(struct remote memory, const struct mapped_code *range, int file)
 {
-	return patch_sites(memory, range, first_site_from(range, range->start), end_of_sites(range),
-			   true);
+	return patch_sites((struct patching){memory, file, .arm = true}, range,
+			   first_site_from(range, range->start), end_of_sites(range));
 }
 
 void patch_disarm(struct remote memory, const struct mapped_code *range)
 {
-	patch_sites(memory, range, first_site_from(range, range->start), end_of_sites(range),
-		    false);
+	patch_sites((struct patching){memory, -1, .arm = false}, range,
+		    first_site_from(range, range->start), end_of_sites(range));
 }
 
 bool patch_has_trap(struct remote memory, uint64_t address)
@@ -142,7 +157,7 @@ static bool arm_dependents_of(struct remote memory, const struct site_address *s
 	size_t end = first + range->target->list->sites.items[site->index].dependents;
 	while (end > first && address_of(range, end - 1) + processor.trap.size > range->end)
 		end--;
-	return patch_sites(memory, range, first, end, true);
+	return patch_sites((struct patching){memory, -1, .arm = true}, range, first, end);
 }
 
 bool patch_clear(struct remote memory, const struct site_address *site, bool arm_dependents)

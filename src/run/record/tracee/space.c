@@ -74,6 +74,7 @@ static struct mapped_code overlap(const struct segment *segment, const struct ma
 	uint64_t file_start = mapping->start - mapping->file_offset;
 	return (struct mapped_code){.start = file_start + first,
 				    .end = file_start + end,
+				    .file_start = file_start,
 				    .bias = file_start + segment->file_offset - segment->address};
 }
 

@@ -10,8 +10,10 @@
 enum {
 	/* Up to this many, a sweep costs less than the timer for a later one. */
 	FEW_THREADS = 64,
-	/* In nanoseconds: about ten times what a thread adds to a sweep. */
+	/* In nanoseconds: some times what a thread adds to a sweep. */
 	SWEEP_INTERVAL_PER_THREAD = 1000,
+	/* The interval doubles after a sweep that finds nothing, up to this many times in a row. */
+	MOST_DOUBLINGS = 4,
 };
 
 bool stop_is_call_boundary(const struct stop *stop)
@@ -44,8 +46,9 @@ enum of_status stop_queue_ask(struct stop_queue *queue, pid_t thread, struct of_
 
 enum of_status stop_queue_sweep(struct stop_queue *queue, struct of_error *err)
 {
-	memset(queue->busy, 0, sizeof queue->busy);
+	memset(queue->busy + 1, 0, sizeof queue->busy - sizeof *queue->busy);
 	queue->owes_sweep = false;
+	size_t known = queue->stops.count;
 	struct stop stop;
 	while ((stop.task = waitpid(-1, &stop.status, TRACED_ONLY | WNOHANG)) > 0) {
 		TRY(add(queue, stop, err));
@@ -54,14 +57,20 @@ enum of_status stop_queue_sweep(struct stop_queue *queue, struct of_error *err)
 			return OF_OK;
 	}
 	queue->none_left = stop.task < 0 && errno == ECHILD;
-	if (queue->threads > FEW_THREADS)
-		queue->next_sweep_time = clock_now() + queue->threads * SWEEP_INTERVAL_PER_THREAD;
+	if (queue->threads <= FEW_THREADS)
+		return OF_OK;
+	if (queue->stops.count > known)
+		queue->doublings = 0;
+	else if (queue->doublings < MOST_DOUBLINGS)
+		queue->doublings++;
+	queue->next_sweep_time =
+		clock_now() + (queue->threads * SWEEP_INTERVAL_PER_THREAD << queue->doublings);
 	return OF_OK;
 }
 
 enum of_status stop_queue_notice(struct stop_queue *queue, pid_t thread, struct of_error *err)
 {
-	if (queue->threads <= FEW_THREADS || queue->next_sweep_time <= clock_now())
+	if (queue->threads <= FEW_THREADS)
 		return stop_queue_sweep(queue, err);
 	queue->owes_sweep = true;
 	pid_t busy[COUNT_OF(queue->busy)];
@@ -70,7 +79,7 @@ enum of_status stop_queue_notice(struct stop_queue *queue, pid_t thread, struct 
 	for (size_t i = 0; i < COUNT_OF(busy); i++)
 		if (busy[i] != thread)
 			TRY(stop_queue_ask(queue, busy[i], err));
-	return OF_OK;
+	return queue->next_sweep_time <= clock_now() ? stop_queue_sweep(queue, err) : OF_OK;
 }
 
 uint64_t stop_queue_deadline(const struct stop_queue *queue)

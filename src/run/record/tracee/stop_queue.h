@@ -38,8 +38,9 @@ struct stop_queue {
 	size_t threads; /* how many are traced; the owner keeps it up to date */
 	bool none_left;
 
-	pid_t busy[8]; /* the latest to stop since the last sweep; 0 where there are fewer */
+	pid_t busy[8]; /* the latest to stop, or 0; a sweep forgets all but one */
 	bool owes_sweep;
+	unsigned doublings;
 	uint64_t next_sweep_time;
 };
 

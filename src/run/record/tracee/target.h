@@ -27,6 +27,7 @@ struct target {
 	const char *path;
 	uint32_t module; /* in the trace's catalog, or NO_INDEX until it is armed */
 	bool is_library;
+	bool borrows_names; /* from the file, which cannot change while a process executes it */
 	struct mapped_file file; /* known once it is armed */
 	size_t unarmed;
 	bool *touched_pages; /* of its read-only data, as far as the trace has them; or NULL */
