@@ -3,6 +3,7 @@
 #define ANALYSIS_PAGES_H
 
 #include "analysis/data_pages.h"
+#include "order/blocks/layout.h"
 #include "order/page_model.h"
 #include "profile/module_profile.h"
 
@@ -18,6 +19,8 @@ struct run_pages {
 	const struct run_header *header;
 	struct page_usage usage; /* at the page size that was asked for */
 	struct page_usage standard[STANDARD_PAGE_SIZE_COUNT];
+	/* The same by basic blocks, from block_pages_count(); worth showing if any ran. */
+	struct block_usage blocks, standard_blocks[STANDARD_PAGE_SIZE_COUNT];
 };
 
 /* The code from start to end, in cells of equally many pages. */

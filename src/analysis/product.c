@@ -57,6 +57,14 @@ static void add_usage(struct page_usage *sum, const struct page_usage *usage)
 	sum->floor += usage->floor;
 }
 
+static void add_blocks(struct block_usage *sum, const struct block_usage *usage)
+{
+	sum->blocks += usage->blocks;
+	sum->bytes += usage->bytes;
+	sum->pages += usage->pages;
+	sum->limit += usage->limit;
+}
+
 static enum of_status add_pages(struct pages_result *sum, const struct pages_result *pages,
 				struct of_error *err)
 {
@@ -68,8 +76,11 @@ static enum of_status add_pages(struct pages_result *sum, const struct pages_res
 		const struct run_pages *run = &pages->runs.items[i];
 		total->header = run->header;
 		add_usage(&total->usage, &run->usage);
-		for (size_t size = 0; size < STANDARD_PAGE_SIZE_COUNT; size++)
+		for (size_t size = 0; size < STANDARD_PAGE_SIZE_COUNT; size++) {
 			add_usage(&total->standard[size], &run->standard[size]);
+			add_blocks(&total->standard_blocks[size], &run->standard_blocks[size]);
+		}
+		add_blocks(&total->blocks, &run->blocks);
 	}
 	return OF_OK;
 }

@@ -20,6 +20,10 @@ const struct option_spec check_limit_options[] = {
 const struct option_spec checking_options[] = {
 	{"old-binary", 0, "FILE", "the build that the order was made for, to repair names better",
 	 .text = &checking.old_binary_path, .file = INPUT_FILE},
+	{"blocks", 0, "FILE",
+	 "the block list that the functions are to be split by; with --order-dir, a directory of "
+	 "them",
+	 .text = &checking.blocks, .file = INPUT_FILE},
 	{"all", 0, NULL, "name every problem, not the first ten for each reason",
 	 .flag = &checking.lists_all},
 	{0},

@@ -8,6 +8,7 @@
 struct checking {
 	struct check_limits limits;
 	const char *old_binary_path;
+	const char *blocks; /* a list, or a directory of them */
 	bool lists_all;
 };
 

@@ -134,7 +134,7 @@ enum of_status generate_job_run_on(struct generate_job *job, const struct job_co
 	job->is_call_graph = options->wants_call_graph;
 	TRY(open_other_binary(context, options->old_binary, &job->old_binary, err));
 	/* Only the file shows where held-out functions lie, and the namesakes that did not run. */
-	choice.needs_file = options->holdout;
+	choice.needs_file = options->holdout || options->wants_blocks;
 	choice.prefers_file = options->budget;
 	choice.matching.old_binary = job->old_binary;
 	TRY(module_profile_init(&job->view, &source->profile, &choice, err));
@@ -158,7 +158,10 @@ enum of_status generate_job_run_on(struct generate_job *job, const struct job_co
 					  .holdout = options->holdout};
 	TRY(add_data(job, &source->profile, err));
 	job_announce(context, "ordering");
-	return ordering_compute(&job->view, &wishes, &job->ordering, err);
+	TRY(ordering_compute(&job->view, &wishes, &job->ordering, err));
+	return options->wants_blocks ? blocks_job_run(&job->blocks, &source->profile, &job->view,
+						      &job->ordering, err)
+				     : OF_OK;
 }
 
 enum of_status generate_job_run(struct generate_job *job, const struct job_context *context,
@@ -187,6 +190,7 @@ enum of_status generate_job_write(const struct generate_job *job, const char *li
 
 void generate_job_deinit(struct generate_job *job)
 {
+	blocks_job_deinit(&job->blocks);
 	ordering_deinit(&job->ordering);
 	resolved_data_deinit(&job->data);
 	free(job->left_out.items);

@@ -2,6 +2,7 @@
 #ifndef JOBS_GENERATE_H
 #define JOBS_GENERATE_H
 
+#include "jobs/blocks.h"
 #include "jobs/inputs.h"
 #include "jobs/trace_weights.h"
 #include "order/data.h"
@@ -15,6 +16,7 @@ struct generate_options {
 	text_array first, left_out; /* paths of lists of functions */
 	uint64_t budget, holdout;
 	bool wants_call_graph; /* in place of an order */
+	bool wants_blocks;     /* beside it */
 };
 
 /* A file that --first or --leave-out names. */
@@ -41,6 +43,7 @@ struct generate_job {
 	struct module_profile view;
 	struct ordering ordering;
 	struct resolved_data data;
+	struct blocks_job blocks;
 
 	const struct warnings *warnings;
 	struct binary *old_binary;

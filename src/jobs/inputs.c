@@ -39,6 +39,10 @@ enum of_status order_inputs_open(struct order_inputs *inputs, const struct job_c
 {
 	if (files->order)
 		TRY(order_read(files->order, &inputs->order, err));
+	if (files->blocks) {
+		TRY(block_list_read(&inputs->own_blocks, files->blocks, err));
+		inputs->blocks = &inputs->own_blocks;
+	}
 	if (files->binary)
 		TRY(open_main_binary(context, files->binary, &inputs->own_binary, err));
 	inputs->binary = files->binary ? inputs->own_binary : files->open_binary;
@@ -55,6 +59,7 @@ enum of_status order_inputs_open(struct order_inputs *inputs, const struct job_c
 void order_inputs_deinit(struct order_inputs *inputs)
 {
 	resolved_order_deinit(&inputs->resolved);
+	block_list_deinit(&inputs->own_blocks);
 	link_map_free(inputs->map);
 	binary_free(inputs->old_binary);
 	binary_free(inputs->own_binary);

@@ -8,6 +8,7 @@
 
 #include "binary/elf_tree.h"
 #include "linker/map.h"
+#include "order/blocks/list.h"
 #include "order/resolve.h"
 
 struct job_context {
@@ -38,6 +39,7 @@ enum of_status open_other_binary(const struct job_context *context, const char *
 struct order_files {
 	const char *order, *binary, *old_binary, *map;
 	const struct binary *open_binary; /* in place of `binary` */
+	const char *blocks;
 };
 
 struct order_inputs {
@@ -45,6 +47,8 @@ struct order_inputs {
 	const struct binary *binary;
 	struct binary *old_binary, *own_binary;
 	struct link_map *map;
+	const struct block_list *blocks; /* NULL if none was named */
+	struct block_list own_blocks;
 	struct resolved_order resolved; /* if there are both an order and a binary */
 };
 

@@ -1,5 +1,6 @@
 #include "jobs/pages.h"
 
+#include "analysis/block_pages.h"
 #include "order/ordering.h"
 #include "profile/unseen_code.h"
 
@@ -53,15 +54,22 @@ enum of_status pages_job_run(struct pages_job *job, const struct job_context *co
 	SCOPED(layout) struct layout layout = {0};
 	TRY(layout_as_linked(&layout, view->binary, err));
 	TRY(pages_count(view, &layout, options->page_size, &job->linked, err));
-	if (!options->order)
-		return count_data(job, options, err);
+	struct block_pages_request blocks = {options->profile, view, .linked = &layout};
+	if (!options->order) {
+		TRY(count_data(job, options, err));
+		return block_pages_count(&blocks, &job->linked, &job->predicted, err);
+	}
 	struct order_files files = {options->order, .map = options->map,
-				    .open_binary = view->binary};
+				    .open_binary = view->binary, .blocks = options->blocks};
 	TRY(order_inputs_open(&job->inputs, context, &files, NULL, err));
 	TRY(check_names(&job->inputs.resolved, context->warnings, err));
 	TRY(count_data(job, options, err));
 	TRY(predict_link(&job->prediction, view, &job->inputs, context->warnings, err));
-	return pages_count(view, &job->prediction.layout, options->page_size, &job->predicted, err);
+	TRY(pages_count(view, &job->prediction.layout, options->page_size, &job->predicted, err));
+	blocks.ordered = &job->prediction.layout;
+	blocks.order = &job->inputs.resolved.functions;
+	blocks.list = job->inputs.blocks;
+	return block_pages_count(&blocks, &job->linked, &job->predicted, err);
 }
 
 void pages_job_deinit(struct pages_job *job)

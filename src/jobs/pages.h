@@ -12,6 +12,7 @@ struct pages_options {
 	const struct binary *binary; /* likewise */
 	const char *order, *map;     /* or NULL */
 	uint64_t page_size;
+	const char *blocks; /* the list that goes with the order, or NULL */
 };
 
 struct pages_job {

@@ -9,7 +9,7 @@ enum of_status report_module_open(struct report_module *module, const struct job
 {
 	TRY(unseen_code_add(&module->view, profile->warnings, err));
 	struct order_files inputs = {files->order, NULL, files->old_binary, files->map,
-				     module->view.binary};
+				     .open_binary = module->view.binary};
 	TRY(order_inputs_open(&module->inputs, context, &inputs, NULL, err));
 	if (files->old_order)
 		TRY(order_read(files->old_order, &module->old_order, err));

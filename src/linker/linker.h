@@ -25,6 +25,11 @@ struct map_columns {
 	bool has_load_address, sizes_are_hex;
 };
 
+/* The options that make LLVM write a block map, and obey the block list whose path follows. */
+struct block_options {
+	const char *map, *list;
+};
+
 struct linker {
 	const char *name;   /* as messages call it */
 	const char *flavor; /* as in -fuse-ld=FLAVOR */
@@ -44,6 +49,7 @@ struct linker {
 
 	/* What goes before the directory of a ThinLTO cache. NULL if it needs LLVM's plugin. */
 	const char *cache_option;
+	const struct block_options *block_options; /* likewise */
 
 	bool has_slow_map;	 /* its cost is the square of the functions in one object */
 	bool moves_by_symbol;	 /* and so moves every section that defines a listed name */

@@ -23,6 +23,8 @@ const struct linker lld_linker = {
 	.list_options =
 		(const char *const[]){"--no-warn-symbol-ordering", "--symbol-ordering-file", NULL},
 	.cache_option = "--thinlto-cache-dir=",
+	.block_options = &(const struct block_options){"--lto-basic-block-address-map",
+						       "--lto-basic-block-sections="},
 	.moves_by_symbol = true,
 	.may_put_order_midway = true,
 };

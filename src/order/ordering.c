@@ -50,7 +50,7 @@ static enum of_status choose_algorithm(struct job *job, struct of_error *err)
 	return OF_OK;
 }
 
-static enum of_status divide_runs(struct job *job, struct of_error *err)
+static enum of_status divide_runs(struct job *job, bool *is_held_out, struct of_error *err)
 {
 	size_t count = 0, holdout = job->options->holdout, owed = 0;
 	ARRAY_EACH (run, job->view->runs)
@@ -66,6 +66,7 @@ static enum of_status divide_runs(struct job *job, struct of_error *err)
 			continue;
 		owed += holdout;
 		module_run_array *set = owed >= count ? &job->held_out : &job->trained;
+		is_held_out[run - job->view->runs.items] = owed >= count;
 		owed -= owed >= count ? count : 0;
 		TRY(ARRAY_PUSH(*set, *run, err));
 	}
@@ -222,7 +223,8 @@ enum of_status ordering_compute(const struct module_profile *view,
 	static const struct ordering_options defaults;
 	SCOPED(job) struct job job = {.view = view, .options = options ? options : &defaults};
 	TRY(choose_algorithm(&job, err));
-	TRY(divide_runs(&job, err));
+	TRY(ALLOCATE(ordering->is_held_out, view->runs.count, err));
+	TRY(divide_runs(&job, ordering->is_held_out, err));
 	TRY(sections_init(&job.sections, view->binary, NULL, err));
 	TRY(apply_lists(&job, err));
 	TRY(find_order(&job, ordering, err));
@@ -233,6 +235,7 @@ enum of_status ordering_compute(const struct module_profile *view,
 void ordering_deinit(struct ordering *ordering)
 {
 	free(ordering->functions.items);
+	free(ordering->is_held_out);
 }
 
 bool ordering_needs_edges(const char *algorithm)

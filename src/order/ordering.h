@@ -20,6 +20,7 @@ struct ordering {
 	uint64_t bytes;
 	const char *algorithm; /* the one that was used */
 	size_t over_budget;    /* functions that ran, and that the budget had no room for */
+	bool *is_held_out;     /* by run of the view */
 	/* Only with a holdout: */
 	struct order_score trained, held_out, held_out_as_linked;
 };

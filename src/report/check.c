@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "report/blocks.h"
 #include "report/data.h"
 #include "report/decay.h"
 
@@ -45,6 +46,7 @@ void report_check_summary(struct report *report, const struct check_result *resu
 		fputs("  ", file);
 		report_decay_text(file, &result->decay);
 	}
+	report_split_summary(report, &result->split);
 }
 
 static void print_problem(struct report *report, const struct check_problem *problem)
@@ -88,6 +90,7 @@ void report_check_text(struct report *report, const struct check_result *result,
 		if (result->kind_counts[kind])
 			print_kind(report, result, kind, most_names);
 	report_data_check_problems(report, &result->data, most_names);
+	report_split_problems(report, &result->split, most_names);
 }
 
 static void put_problem(struct report *report, struct json_writer *json,
@@ -130,6 +133,7 @@ void report_check_members(struct report *report, struct json_writer *json,
 	json_put_count(json, "names", result->decay.names);
 	json_put_count(json, "repaired", result->repaired);
 	report_decay_json(json, &result->decay);
+	report_split_json(json, &result->split);
 	json_begin_object(json, "region");
 	json_put_address(json, "address", result->start);
 	json_put_count(json, "size", result->end - result->start);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "report/blocks.h"
 #include "report/data.h"
 
 enum {
@@ -35,6 +36,21 @@ static void print_row(FILE *file, uint64_t page_size, const struct page_usage *l
 	fputc('\n', file);
 }
 
+static void print_blocks(FILE *file, const struct run_pages *run, const struct run_pages *predicted,
+			 uint64_t other_page_size)
+{
+	report_block_pages_heading(file, run, predicted);
+	for (size_t i = 0; i < STANDARD_PAGE_SIZE_COUNT; i++) {
+		fprintf(file, "  %9s", page_size_text(standard_page_sizes[i]).text);
+		report_block_pages_row(file, &run->standard_blocks[i],
+				       predicted ? &predicted->standard_blocks[i] : NULL);
+	}
+	if (!other_page_size)
+		return;
+	fprintf(file, "  %9s", page_size_text(other_page_size).text);
+	report_block_pages_row(file, &run->blocks, predicted ? &predicted->blocks : NULL);
+}
+
 static void print_run(FILE *file, const struct pages_report *pages, size_t index)
 {
 	const struct run_pages *run = &pages->linked->runs.items[index];
@@ -64,6 +80,8 @@ static void print_run(FILE *file, const struct pages_report *pages, size_t index
 	if (!is_standard)
 		print_row(file, pages->linked->page_size, &run->usage,
 			  predicted ? &predicted->usage : NULL);
+	if (run->blocks.blocks)
+		print_blocks(file, run, predicted, is_standard ? 0 : pages->linked->page_size);
 }
 
 static char map_cell(const struct pages_result *result, uint32_t cell)
@@ -143,11 +161,14 @@ static void put_run(struct json_writer *json, const struct run_pages *run,
 	json_put_count(json, "functions", run->usage.functions);
 	json_put_count(json, "bytes", run->usage.bytes);
 	put_usage(json, &run->usage, linked ? &linked->usage : NULL);
+	report_block_pages_json(json, &run->blocks, linked ? &linked->blocks : NULL);
 	json_begin_array(json, "page_sizes");
 	for (size_t i = 0; i < STANDARD_PAGE_SIZE_COUNT; i++) {
 		json_begin_object(json, NULL);
 		json_put_count(json, "page_size", standard_page_sizes[i]);
 		put_usage(json, &run->standard[i], linked ? &linked->standard[i] : NULL);
+		report_block_pages_json(json, &run->standard_blocks[i],
+					linked ? &linked->standard_blocks[i] : NULL);
 		json_end_object(json);
 	}
 	json_end_array(json);

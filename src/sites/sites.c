@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "sections/toolchain.h"
+#include "sites/blocks.h"
 #include "sites/inlined.h"
 #include "trace/filter_rules.h"
 
@@ -12,6 +13,10 @@ enum of_status site_options_check(const struct site_options *options, struct of_
 		return FAIL(err, OF_E_USAGE,
 			    "--inlined needs debug information, which --no-symbols does without; "
 			    "leave out one of them");
+	if (options->blocks && options->no_symbols)
+		return FAIL(err, OF_E_USAGE,
+			    "--blocks needs symbols, which --no-symbols does without; leave out "
+			    "one of them");
 	ARRAY_EACH (word, options->skip)
 		if (**word == ':')
 			return FAIL(err, OF_E_USAGE, "--skip %s: name a function, or a pattern",
@@ -23,7 +28,9 @@ unsigned site_options_content(const struct site_options *options)
 {
 	bool leaves_gaps = options->no_symbols || options->skip.count;
 	return RUN_HAS_ORDER | (leaves_gaps ? 0 : RUN_IS_COMPLETE) |
-	       (leaves_gaps || options->inlined || options->data ? RUN_HAS_DETAILS : 0);
+	       (leaves_gaps || options->inlined || options->blocks || options->data
+			? RUN_HAS_DETAILS
+			: 0);
 }
 
 static enum of_status choose_functions(struct site_list *list, struct of_error *err)
@@ -121,6 +128,8 @@ enum of_status site_list_create(const struct binary *binary, const struct site_o
 		TRY(sites_add_inlined(list, err));
 		ARRAY_SORT(list->sites, by_address);
 	}
+	if (options->blocks)
+		TRY(sites_add_blocks(list, err));
 	*out = TAKE(list);
 	return OF_OK;
 }
@@ -195,6 +204,14 @@ enum of_status site_list_report(const struct site_list *list, const struct site_
 	TRY(find_symbol(list, visit, catalog, &event.symbol, err));
 	if (site->kinds & SITE_ENTRY)
 		TRY(sink_accept(sink, &event, err));
+	if (site->kinds & SITE_BLOCK) {
+		struct event block = event;
+		block.kind = EVENT_BLOCK;
+		block.address = site->address - site->block_lead;
+		block.size = site->block_size;
+		block.amount = site->block_id;
+		TRY(sink_accept(sink, &block, err));
+	}
 	event.kind = EVENT_INLINED;
 	event.address = site->address - site->padding;
 	if (site->padding)

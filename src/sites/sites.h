@@ -11,10 +11,12 @@
 
 /* What to record. Zeroed options give the entries of all functions. */
 struct site_options {
-	bool inlined;	 /* also the copies that the compiler inlined */
-	bool data;	 /* also the pages of read-only data, which have no sites */
-	bool no_symbols; /* pass it on to binary_open(), as `uses_unwind_tables` */
-	text_array skip; /* functions to leave alone, named as for a filter */
+	bool inlined;	      /* also the copies that the compiler inlined */
+	bool data;	      /* also the pages of read-only data, which have no sites */
+	bool no_symbols;      /* pass it on to binary_open(), as `uses_unwind_tables` */
+	text_array skip;      /* functions to leave alone, named as for a filter */
+	bool blocks;	      /* also the basic blocks of clang's block map */
+	bool needs_block_map; /* a binary without one is a failure, and not only worth a warning */
 	const struct warnings *warnings;
 };
 
@@ -26,6 +28,7 @@ unsigned site_options_content(const struct site_options *options);
 enum site_kind {
 	SITE_ENTRY = 1 << 0,   /* a function */
 	SITE_INLINED = 1 << 1, /* one or more inlined copies */
+	SITE_BLOCK = 1 << 2,   /* a basic block */
 };
 
 struct site {
@@ -36,11 +39,15 @@ struct site {
 	 * need no trap until then. They have no dependents of their own.
 	 */
 	uint32_t dependents;
+	uint32_t block_id, block_size;
+	uint8_t block_lead; /* the bytes of the block that lie before the site */
 	uint8_t kinds;
 	uint8_t padding; /* if not 0, it also stands for the inlined copies this many bytes before
 			  */
 	bool guards_next_byte; /* no thread gets to address + 1 without having been at `address` */
 };
+
+typedef ARRAY(struct site) site_array;
 
 struct unwatched_range {
 	uint64_t address, size;
@@ -49,10 +56,10 @@ struct unwatched_range {
 struct site_list {
 	const struct binary *binary;
 	const struct site_options *options;
-	ARRAY(struct site) sites; /* by rising and distinct address */
-	size_t functions;	  /* that have a site */
-	size_t unsized;		  /* symbols in code that are not known to be functions */
-	size_t skipped;		  /* functions that the options leave out */
+	site_array sites; /* by rising and distinct address */
+	size_t functions; /* that have a site */
+	size_t unsized;	  /* symbols in code that are not known to be functions */
+	size_t skipped;	  /* functions that the options leave out */
 
 	unsigned watched;			 /* enum watched */
 	ARRAY(struct unwatched_range) unwatched; /* where something may start that has no site */

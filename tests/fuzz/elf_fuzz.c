@@ -5,6 +5,7 @@
 #include "binary/source_functions.h"
 
 #include "names/lookup/fingerprint.h"
+#include "order/blocks/code.h"
 #include "sites/sites.h"
 
 static void find_sites(const struct binary *binary, const struct site_options *options)
@@ -29,7 +30,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	source_lines_read(binary, &arena, NULL, &positions, &error);
 	SCOPED(source_functions) struct source_functions sources = {0};
 	source_functions_read(binary, NULL, &sources, &error);
-	find_sites(binary, &(struct site_options){.inlined = true});
+	find_sites(binary, &(struct site_options){.inlined = true, .blocks = true});
+	SCOPED(block_map) struct block_map map = {0};
+	if (block_map_read(&map, binary, &error) == OF_OK)
+		for (uint32_t i = 0; i < binary->functions.count; i++)
+			block_code_shape(&map, i);
 
 	SCOPED(fingerprints) struct fingerprints prints = {.binary = binary};
 	for (uint32_t i = 0; i < binary->functions.count; i++) {

@@ -3,6 +3,8 @@
 #     include /usr/local/share/orderfile/orderfile.mk
 #     $(call orderfile_apply,app,app.order)
 #     $(call orderfile_apply,app libcore.so,orders)      # with an order directory
+#     $(call orderfile_apply,app,app.order,app.blocks)   # with a block list, or a directory of them
+#     $(call orderfile_split,$(OBJECTS),app.blocks)      # without LTO, the objects need it too
 #
 # Call it after the variables are set; the target's recipe must link with CC or CXX. The target's
 # objects get -ffunction-sections, and it is linked again when an order changes. A target
@@ -46,14 +48,29 @@ orderfile_guard = $(foreach name,CC CXX,$(if $(findstring ORDERFILE_LINK,$(value
 # .EXTRA_PREREQS keeps the orders out of the recipe's list of inputs. A directory is among them
 # because its time changes when an order is added or removed.
 define orderfile_link
-$(1): private ORDERFILE_LINK = $$(ORDERFILE) link --order$(if $(wildcard $(2)/.),-dir) $(2) $$(ORDERFILE_FLAGS) --
+$(1): private ORDERFILE_LINK = $$(ORDERFILE) link --order$(if $(wildcard $(2)/.),-dir) $(2) $(if $(3),--blocks $(3)) $$(ORDERFILE_FLAGS) --
 $(call orderfile_wrap,$(1),CC)
 $(call orderfile_wrap,$(1),CXX)
 $(1): private .SHELLFLAGS += $$(if $$@,$$(strip $$(orderfile_guard)))
 $(1): private .EXTRA_PREREQS += $(if $(wildcard $(2)/.),$(shell find -H $(2) -type d -o -name '*.order'),$(2))
+$(1): private .EXTRA_PREREQS += $(if $(3),$(if $(wildcard $(3)/.),$(shell find -H $(3) -type d -o -name '*.blocks'),$(3)))
 endef
+
+orderfile_list = $(if $(filter-out 0,$(ORDERFILE_ENABLE)),$(2))
+orderfile_block_flags = -fbasic-block-address-map $(addprefix \
+	-fbasic-block-sections=list=,$(abspath $(orderfile_list)))
+
+define orderfile_blocks
+$(1): $(call orderfile_override,$(1),CFLAGS) CFLAGS += $(orderfile_block_flags)
+$(1): $(call orderfile_override,$(1),CXXFLAGS) CXXFLAGS += $(orderfile_block_flags)
+$(1): $(orderfile_list)
+endef
+
+orderfile_split_one = $(eval $(orderfile_blocks))
+orderfile_split = $(strip $(foreach orderfile_target,$(1),$(call \
+	orderfile_split_one,$(orderfile_target),$(2))))
 
 orderfile_apply_one = $(eval $(orderfile_sections))$(if \
 	$(filter-out 0,$(ORDERFILE_ENABLE)),$(eval $(orderfile_link)))
 orderfile_apply = $(strip $(foreach orderfile_target,$(1),$(call \
-	orderfile_apply_one,$(orderfile_target),$(2))))
+	orderfile_apply_one,$(orderfile_target),$(2),$(3))))

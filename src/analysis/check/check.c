@@ -318,6 +318,17 @@ static enum of_status explain_by_guesses(const struct resolved_order *resolved,
 	return OF_OK;
 }
 
+/* Only in an ordered binary is there a region for the cold parts to stay out of. */
+static enum of_status judge_split(const struct block_list *blocks, const struct binary *binary,
+				  struct check_result *result, struct of_error *err)
+{
+	uint64_t end = result->verdict == CHECK_PASSED ? result->end : 0;
+	TRY(split_check_run(&result->split, blocks, binary, result->start, end, err));
+	if (result->split.problems.count)
+		result->verdict = CHECK_NOT_SPLIT;
+	return OF_OK;
+}
+
 enum of_status check_order(const struct resolved_order *resolved,
 			   const struct check_options *options, struct check_result *result,
 			   struct of_error *err)
@@ -339,7 +350,8 @@ enum of_status check_order(const struct resolved_order *resolved,
 			    err));
 	if (result->verdict == CHECK_PASSED && check_status_of_data(result, NULL) != OF_OK)
 		result->verdict = CHECK_DATA_FAILS;
-	return OF_OK;
+	return options->blocks ? judge_split(options->blocks, resolved->binary, result, err)
+			       : OF_OK;
 }
 
 void check_result_deinit(struct check_result *result)
@@ -347,4 +359,5 @@ void check_result_deinit(struct check_result *result)
 	free(result->problems.items);
 	sections_deinit(&result->sections);
 	data_check_deinit(&result->data);
+	split_check_deinit(&result->split);
 }

@@ -3,6 +3,7 @@
 #define ANALYSIS_CHECK_CHECK_H
 
 #include "analysis/check/data.h"
+#include "analysis/check/split.h"
 #include "analysis/decay.h"
 #include "sections/sections.h"
 
@@ -62,6 +63,7 @@ enum check_verdict {
 	CHECK_NOT_ORDERED,
 	CHECK_UNPROVEN,	  /* only a guess would pass it, and max_misplaced allows none */
 	CHECK_DATA_FAILS, /* and the functions pass */
+	CHECK_NOT_SPLIT,
 };
 
 struct check_limits {
@@ -91,6 +93,7 @@ struct check_result {
 	ARRAY(struct check_problem) problems; /* in the order of the file */
 	struct sections sections;
 	struct data_check data;
+	struct split_check split;
 };
 
 struct check_options {
@@ -100,6 +103,7 @@ struct check_options {
 	const struct binary *map_binary;
 	const struct link_objects *objects; /* of the link, for want of a map; or NULL */
 	const struct binary *old_binary;    /* the build that the order was made for, or NULL */
+	const struct block_list *blocks;    /* or NULL */
 };
 
 /* Fills in a zeroed @result. A check that fails is no error. */

@@ -120,6 +120,8 @@ enum of_status check_status_of(const struct check_result *result, struct of_erro
 	switch (result->verdict) {
 	case CHECK_PASSED:
 		break;
+	case CHECK_NOT_SPLIT:
+		return split_check_status(&result->split, decay->binary_path, err);
 	case CHECK_NOTHING_MATCHES:
 		if (!decay->names)
 			return FAIL(err, OF_E_CHECK,

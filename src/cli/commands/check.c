@@ -37,7 +37,8 @@ static enum of_status check_product(const struct invocation *call, struct of_err
 	struct product_request request = {order_dir, call->operands, call->operand_count,
 					  checking.old_binary_path};
 	SCOPED(product_check_job) struct product_check_job job = {0};
-	TRY(product_check_job_run(&job, command_context(), &request, &checking.limits, err));
+	TRY(product_check_job_run(&job, command_context(), &request, &checking.limits,
+				  checking.blocks, err));
 	SCOPED(destination) struct destination destination = {0};
 	TRY(destination_open(&destination, err));
 	if (text_equals(format, "json"))
@@ -56,7 +57,7 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 		return check_product(call, err);
 	TRY(require_order_and_binary("check", call, err));
 	struct order_files files = {call->operands[0], call->operands[1], checking.old_binary_path,
-				    .map = map_path};
+				    .map = map_path, .blocks = checking.blocks};
 	SCOPED(check_job) struct check_job job = {0};
 	TRY(check_job_run(&job, command_context(), &files, &checking.limits, err));
 	TRY(write_report(&job.result, err));

@@ -12,13 +12,17 @@
 #define LARGEST_NUMBER 1000000000
 
 static struct generate_options wanted;
-static const char *linker, *map_path, *output_dir;
+static const char *linker, *map_path, *output_dir, *blocks_output;
 static text_array weights, phases;
 static uint64_t budget = NOT_GIVEN;
 
 static const struct option_spec options[] = {
 	{"output-dir", 0, "DIR", "write DIR/NAME.order for each module that ran, all or none",
 	 .text = &output_dir},
+	{"blocks-output", 0, "FILE",
+	 "also write the list of the basic blocks that ran; with --output-dir, a directory for "
+	 "NAME.blocks",
+	 .output = &blocks_output},
 	{"linker", 0, NULL, "write this linker's own spelling (default: portable)", .text = &linker,
 	 .choices = order_format_names},
 	{"map", 0, "FILE", "take exact section names from this link map", .text = &map_path,
@@ -61,6 +65,14 @@ static enum of_status check_usage(const struct trace_inputs *inputs, struct of_e
 			err, OF_E_USAGE,
 			"--output-dir goes with none of -o, --map and --call-graph, which are for "
 			"one module; pick that with --module");
+	if (blocks_output && wanted.wants_call_graph)
+		return FAIL(err, OF_E_USAGE,
+			    "--blocks-output goes with an order, not with --call-graph");
+	if (text_equals(blocks_output, "-") &&
+	    (!destination_path() || text_equals(destination_path(), "-")))
+		return FAIL(err, OF_E_USAGE,
+			    "--blocks-output and the order cannot share standard output; name a "
+			    "file for one");
 	bool other_linker = linker && !text_equals(linker, "lld");
 	if (wanted.wants_call_graph &&
 	    (other_linker || map_path || wanted.algorithm || wanted.first.count ||
@@ -109,10 +121,53 @@ static void summarize(const char *name, const struct ordering *ordering)
 		    ordering->trained.runs, ordering->held_out.area[i]);
 }
 
+static void summarize_split(const char *which, const struct split_score *score)
+{
+	if (!score->runs)
+		return;
+	say("%zu %s run%s, on average: %.1f pages of 4 KiB with the split and %.1f without, where "
+	    "the limit is %.1f; %.0f of %.0f blocks run in cold parts, and %.0f places need an "
+	    "extra jump each time they run",
+	    score->runs, which, plural(score->runs), score->pages, score->unsplit_pages,
+	    score->limit, score->cold_blocks, score->blocks, score->seams);
+	if (score->worse_runs)
+		say("the split costs pages in %zu of them; record more scenarios, or order only "
+		    "functions",
+		    score->worse_runs);
+}
+
+static void summarize_blocks(const struct blocks_job *blocks)
+{
+	if (!blocks->text)
+		return;
+	say("the block list splits %zu of %zu function%s, keeping %" PRIu64
+	    " bytes and moving %" PRIu64 " away",
+	    blocks->split, blocks->listed, plural(blocks->listed), blocks->hot_bytes,
+	    blocks->cold_bytes);
+	summarize_split("trained", &blocks->trained);
+	summarize_split("held-out", &blocks->held_out);
+}
+
+/* The order and the block list are both written before either is put in place. */
+static enum of_status write_files(const struct generate_job *job, struct of_error *err)
+{
+	SCOPED(destination) struct destination destination = {0};
+	TRY(destination_open(&destination, err));
+	AUTO(output) struct output *blocks = NULL;
+	if (blocks_output) {
+		TRY(output_open(blocks_output, &blocks, err));
+		fputs(job->blocks.text, blocks->file);
+		TRY(output_close(blocks, err));
+	}
+	TRY(generate_job_write(job, linker, map_path, destination.report.file, err));
+	TRY(destination_commit(&destination, err));
+	return blocks ? output_commit(blocks, err) : OF_OK;
+}
+
 static enum of_status order_product(const struct generate_options *each, const char *tree,
 				    struct of_error *err)
 {
-	struct product_generate_options request = {*each, tree, linker, output_dir};
+	struct product_generate_options request = {*each, tree, linker, output_dir, blocks_output};
 	SCOPED(product_generate_job) struct product_generate_job job = {0};
 	TRY(product_generate_job_run(&job, command_context(), &request, err));
 	size_t files = 0;
@@ -122,6 +177,7 @@ static enum of_status order_product(const struct generate_options *each, const c
 		files += module->traced->names.count;
 		ARRAY_EACH (name, module->traced->names)
 			summarize(*name, &module->job.ordering);
+		summarize_blocks(&module->job.blocks);
 	}
 	say("wrote %zu order file%s in %s", files, plural(files), output_dir);
 	return OF_OK;
@@ -143,18 +199,16 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	struct generate_options request = wanted;
 	request.traces = &inputs.request;
 	request.weights = &traces;
+	request.wants_blocks = blocks_output != NULL;
 	request.budget = budget == NOT_GIVEN ? 0 : budget;
 	if (output_dir)
 		return order_product(&request, inputs.tree, err);
 	SCOPED(generate_job) struct generate_job job = {0};
 	TRY(generate_job_run(&job, command_context(), &request, err));
-
-	SCOPED(destination) struct destination destination = {0};
-	TRY(destination_open(&destination, err));
-	TRY(generate_job_write(&job, linker, map_path, destination.report.file, err));
-	TRY(destination_commit(&destination, err));
+	TRY(write_files(&job, err));
 	if (!wanted.wants_call_graph)
 		summarize(NULL, &job.ordering);
+	summarize_blocks(&job.blocks);
 	return OF_OK;
 }
 

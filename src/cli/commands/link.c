@@ -90,16 +90,21 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	TRY(take_missing_bytes_limit(checking.old_binary_path, &checking.limits.max_missing_bytes,
 				     err));
 	SCOPED(link_command) struct link_command command = {0};
-	struct order_files files = {.old_binary = checking.old_binary_path};
+	struct order_files files = {.old_binary = checking.old_binary_path,
+				    .blocks = checking.blocks};
 	TRY(choose_order(call->operands, &command, &files.order, err));
 	if (!files.order)
 		return run_untouched(call->operands, &command, err);
+	if (order_directory && checking.blocks)
+		TRY(block_list_find(checking.blocks, order_directory, files.order, &command.arena,
+				    &files.blocks, err));
 
 	SCOPED(order_inputs) struct order_inputs inputs = {0};
 	TRY(order_inputs_open(&inputs, command_context(), &files, NULL, err));
 	struct link_request request = {.command = &command,
 				       .order = inputs.order,
 				       .old_binary = inputs.old_binary,
+				       .blocks = inputs.blocks,
 				       .limits = checking.limits,
 				       .marks_region = marks_region,
 				       .printed = stdout,

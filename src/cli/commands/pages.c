@@ -7,7 +7,7 @@
 #include "profile/module_pick.h"
 #include "report/product/product.h"
 
-static const char *format = "text", *order_path, *order_dir, *map_path;
+static const char *format = "text", *order_path, *order_dir, *map_path, *blocks;
 static double max_over_floor; /* 0 if there is no gate */
 static uint64_t page_size = DEFAULT_PAGE_SIZE;
 
@@ -16,6 +16,10 @@ static const struct option_spec options[] = {
 	 .text = &order_path, .file = INPUT_FILE},
 	{"order-dir", 0, "DIR", "predict them for every module, with the orders in DIR",
 	 .text = &order_dir},
+	{"blocks", 0, "FILE",
+	 "predict the pages of blocks with this block list too; with --order-dir, a directory of "
+	 "them",
+	 .text = &blocks, .file = INPUT_FILE},
 	{"max-over-floor", 0, "RATIO",
 	 "fail if a run touches more than this many times its floor, such as 1.2",
 	 .number = &max_over_floor},
@@ -31,7 +35,7 @@ static const struct option_spec options[] = {
 
 static enum of_status count_product(struct profile *profile, const char *tree, struct of_error *err)
 {
-	struct product_pages_options wanted = {profile, tree, order_dir, page_size};
+	struct product_pages_options wanted = {profile, tree, order_dir, page_size, blocks};
 	SCOPED(product_pages_job) struct product_pages_job job = {0};
 	TRY(product_pages_job_run(&job, command_context(), &wanted, err));
 	ARRAY_EACH (module, job.result.modules)
@@ -51,7 +55,7 @@ static enum of_status count_product(struct profile *profile, const char *tree, s
 
 static enum of_status count_binary(struct profile *profile, struct of_error *err)
 {
-	struct pages_options wanted = {profile, .order = order_path, map_path, page_size};
+	struct pages_options wanted = {profile, .order = order_path, map_path, page_size, blocks};
 	SCOPED(pages_job) struct pages_job job = {0};
 	TRY(pages_job_run(&job, command_context(), &wanted, err));
 	if (map_path && job.prediction.unmoved)
@@ -79,6 +83,10 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	TRY(page_size_check(page_size, err));
 	if (map_path && !order_path)
 		return FAIL(err, OF_E_USAGE, "--map serves only a prediction; add --order ORDER");
+	if (blocks && !order_path && !order_dir)
+		return FAIL(
+			err, OF_E_USAGE,
+			"--blocks serves only a prediction; add --order ORDER or --order-dir DIR");
 	SCOPED(trace_inputs) struct trace_inputs inputs = {.takes_tree = true};
 	TRY(trace_inputs_open(&inputs, call, err));
 	if (order_path && (order_dir || inputs.tree))
@@ -104,8 +112,11 @@ const struct command pages_command = {
 	.operands = "TRACE...",
 	.description =
 		"Counts the pages of code that each run touches, at 4, 16 and 64 KiB, and draws a "
-		"map of them. The floor is the least that any order could reach: the bytes of the "
-		"functions that ran, divided by the page size and rounded up.\n"
+		"map of them. The floor is what ordering whole functions aims at: the bytes of the "
+		"functions that ran, divided by the page size and rounded up. If the trace has "
+		"basic "
+		"blocks, their pages are counted too, against the limit, which is the same for the "
+		"bytes of the blocks that ran.\n"
 		"With --order it also predicts the pages after a link with that order, without "
 		"linking. That takes every function to have a section of its own, unless --map or "
 		"the "

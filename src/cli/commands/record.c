@@ -101,6 +101,10 @@ static const struct option_spec options[] = {
 	{"data", 0, NULL,
 	 "also note which pages of read-only data are touched, so that it can be ordered",
 	 .flag = &request.sites.data},
+	{"blocks", 0, NULL,
+	 "also note which basic blocks run, for `generate --blocks-output`; needs clang's block "
+	 "map",
+	 .flag = &request.sites.blocks},
 	{"no-symbols", 0, NULL,
 	 "find a stripped file's functions in its unwind tables; -b names them later",
 	 .flag = &request.sites.no_symbols},
@@ -186,6 +190,7 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	if (only_waits)
 		return wait_for_trace(call->operands, err);
 	request.command = call->operands;
+	request.sites.needs_block_map = request.module_patterns.count == 0;
 	TRY(site_options_check(&request.sites, err));
 	int wait_status = 0;
 	bool is_front = false;

@@ -4,9 +4,9 @@
 
 static enum of_status check_module(struct check_job *job, const struct product_files *files,
 				   struct product_module *module, const struct check_limits *limits,
-				   struct of_error *err)
+				   const char *blocks, struct of_error *err)
 {
-	struct order_files inputs = {module->order, .binary = module->binary};
+	struct order_files inputs = {module->order, .binary = module->binary, .blocks = blocks};
 	TRY(product_tree_find_ordered(&files->old, module->name, &inputs.old_binary, err));
 	job_announce(&files->context, module->name);
 	TRY(check_job_run(job, &files->context, &inputs, limits, err));
@@ -17,20 +17,32 @@ static enum of_status check_module(struct check_job *job, const struct product_f
 enum of_status product_check_job_run(struct product_check_job *job,
 				     const struct job_context *context,
 				     const struct product_request *request,
-				     const struct check_limits *limits, struct of_error *err)
+				     const struct check_limits *limits,
+				     const char *blocks_directory, struct of_error *err)
 {
 	product_files_init(&job->files, context);
 	TRY(product_files_pair(&job->files, request, &job->result, err));
 	TRY(ARRAY_EXTEND(job->jobs, job->result.modules.count, err));
+	bool has_blocks = false;
 	for (size_t i = 0; i < job->jobs.count; i++) {
 		struct product_module *module = &job->result.modules.items[i];
+		const char *blocks = NULL;
+		if (blocks_directory && module->order)
+			TRY(block_list_find(blocks_directory, request->order_dir, module->order,
+					    &job->result.arena, &blocks, err));
+		has_blocks |= blocks != NULL;
 		if (!module->binary)
 			continue;
 		struct of_error cause;
-		enum of_status status =
-			check_module(&job->jobs.items[i], &job->files, module, limits, &cause);
+		enum of_status status = check_module(&job->jobs.items[i], &job->files, module,
+						     limits, blocks, &cause);
 		TRY(product_note(&job->result, module, status, &cause, err));
 	}
+	if (blocks_directory && !has_blocks)
+		return FAIL(err, OF_E_INPUT,
+			    "%s: has no block list for any order in %s; write both with `orderfile "
+			    "generate --output-dir DIR --blocks-output DIR`",
+			    blocks_directory, request->order_dir);
 	return OF_OK;
 }
 

@@ -16,7 +16,8 @@ struct product_check_job {
 enum of_status product_check_job_run(struct product_check_job *job,
 				     const struct job_context *context,
 				     const struct product_request *request,
-				     const struct check_limits *limits, struct of_error *err);
+				     const struct check_limits *limits,
+				     const char *blocks_directory, struct of_error *err);
 void product_check_job_deinit(struct product_check_job *job);
 
 #endif

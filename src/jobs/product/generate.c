@@ -66,6 +66,7 @@ static enum of_status order_module(struct product_generate_job *job,
 	struct product_files *files = &job->files;
 	const struct module *traced = module->traced->module;
 	struct generate_options each = options->each;
+	each.wants_blocks &= block_runs_exist(&job->source.profile, module->traced->chosen);
 	TRY(product_tree_find_module(&files->old, traced, &each.old_binary, err));
 	const char *path;
 	TRY(product_tree_find_module(&files->new, traced, &path, err));
@@ -82,7 +83,12 @@ static enum of_status order_module(struct product_generate_job *job,
 	if (status != OF_OK)
 		return FAIL(err, status, "no order was written, because of %s: %s",
 			    module->traced->names.items[0], cause.message);
-	return add_order(job, module, options->linker, err);
+	TRY(add_order(job, module, options->linker, err));
+	ARRAY_EACH (name, module->traced->names)
+		if (module->has_order && each.wants_blocks)
+			TRY(new_orders_add_blocks(&job->orders, options->blocks_directory, *name,
+						  module->job.blocks.text, err));
+	return OF_OK;
 }
 
 enum of_status product_generate_job_run(struct product_generate_job *job,
@@ -96,6 +102,11 @@ enum of_status product_generate_job_run(struct product_generate_job *job,
 	TRY(product_files_read(files, &files->new, &options->tree, 1, NULL, err));
 	TRY(product_files_read(files, &files->old, &options->each.old_binary, 1, NULL, err));
 	TRY(generate_source_read(&job->source, &options->each, err));
+	if (options->each.wants_blocks && !block_runs_exist(&job->source.profile, NULL))
+		return FAIL(err, OF_E_INPUT,
+			    "%s: has no basic blocks, which --blocks-output needs; record with "
+			    "--blocks",
+			    job->source.profile.source);
 	TRY(traced_modules_find(&job->traced, &job->source.profile, context->warnings, err));
 	ARRAY_EACH (path, job->traced.nameless)
 		warnings_add(context->warnings,

@@ -12,6 +12,7 @@ struct product_generate_options {
 	const char *tree;	      /* another build, to write the orders for; or NULL */
 	const char *linker;	      /* or NULL */
 	const char *directory;
+	const char *blocks_directory; /* or NULL */
 };
 
 struct generated_module {

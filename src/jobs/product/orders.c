@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "order/blocks/list.h"
 #include "order/order_dir.h"
 
 enum of_status order_text(const struct write_request *request, char **text, struct of_error *err)
@@ -24,6 +25,14 @@ enum of_status new_orders_add(struct new_orders *orders, const char *name, const
 	TRY(id_table_add_text(&orders->names, name, &id, err));
 	TRY(arena_format(&orders->set.arena, &path, err, "%s" ORDER_SUFFIX, name));
 	TRY(path_join(&orders->set.arena, orders->directory, path, &path, err));
+	return output_set_add(&orders->set, path, text, strlen(text), err);
+}
+
+enum of_status new_orders_add_blocks(struct new_orders *orders, const char *directory,
+				     const char *name, const char *text, struct of_error *err)
+{
+	const char *path;
+	TRY(block_list_path(directory, name, &orders->set.arena, &path, err));
 	return output_set_add(&orders->set, path, text, strlen(text), err);
 }
 

@@ -18,6 +18,9 @@ enum of_status order_text(const struct write_request *request, char **text, stru
 
 enum of_status new_orders_add(struct new_orders *orders, const char *name, const char *text,
 			      struct of_error *err);
+/* The block list that goes with the order of that @name, in @directory. */
+enum of_status new_orders_add_blocks(struct new_orders *orders, const char *directory,
+				     const char *name, const char *text, struct of_error *err);
 /* Other orders in the directory may be of other recordings, so they stay, with a warning each. */
 enum of_status new_orders_commit(struct new_orders *orders, const struct warnings *warnings,
 				 struct of_error *err);

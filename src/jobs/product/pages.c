@@ -25,6 +25,9 @@ static enum of_status count_module(struct product_pages_job *job, size_t index,
 				   &job->result.arena, &module->order, err));
 	struct pages_options each = {options->profile, traced->chosen, counted->binary,
 				     module->order, .page_size = options->page_size};
+	if (module->order && options->blocks_dir)
+		TRY(block_list_find(options->blocks_dir, options->order_dir, module->order,
+				    &job->result.arena, &each.blocks, err));
 	job_announce(context, module->name);
 	TRY(pages_job_run(&counted->job, context, &each, err));
 	const struct module_profile *view = &counted->job.view;

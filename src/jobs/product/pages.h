@@ -11,6 +11,7 @@ struct product_pages_options {
 	const char *tree;	 /* another build to count in, or NULL for the recorded one */
 	const char *order_dir;	 /* for a prediction, or NULL */
 	uint64_t page_size;
+	const char *blocks_dir; /* or NULL */
 };
 
 struct counted_module {

@@ -19,7 +19,9 @@ static const struct count_columns columns = {
 
 static const char *verdict(const struct product_module *module)
 {
-	return module->check->is_unproven ? "unproven" : "follows";
+	return module->check->is_unproven  ? "unproven"
+	       : module->check->split.list ? "follows, split"
+					   : "follows";
 }
 
 void report_product_check_text(struct report *report, const struct product_result *product,

@@ -11,14 +11,15 @@ struct means {
 	int decimals;
 };
 
-static struct means means_of(const struct pages_result *result)
+/* By blocks, `functions` counts those, and `floor` is the limit. */
+static struct means means_of(const struct pages_result *result, bool by_blocks)
 {
 	double runs = result->runs.count;
 	struct means means = {.decimals = runs > 1};
 	ARRAY_EACH (run, result->runs) {
-		means.functions += run->usage.functions / runs;
-		means.floor += run->usage.floor / runs;
-		means.pages += run->usage.pages / runs;
+		means.functions += (by_blocks ? run->blocks.blocks : run->usage.functions) / runs;
+		means.floor += (by_blocks ? run->blocks.limit : run->usage.floor) / runs;
+		means.pages += (by_blocks ? run->blocks.pages : run->usage.pages) / runs;
 	}
 	return means;
 }
@@ -31,13 +32,15 @@ static void print_pages(FILE *file, struct means means)
 
 /* @predicted may be NULL. */
 static void print_figures(FILE *file, const struct pages_result *linked,
-			  const struct pages_result *predicted)
+			  const struct pages_result *predicted, bool by_blocks)
 {
-	struct means means = means_of(linked);
+	struct means means = means_of(linked, by_blocks);
 	fprintf(file, " %9.*f %8.*f", means.decimals, means.functions, means.decimals, means.floor);
 	print_pages(file, means);
-	if (predicted)
-		print_pages(file, means_of(predicted));
+	if (!predicted)
+		return;
+	means.pages = means_of(predicted, by_blocks).pages;
+	print_pages(file, means);
 }
 
 static void print_worst_run(FILE *file, const struct pages_result *total, const char *which)
@@ -72,19 +75,19 @@ static void print_notes(FILE *file, const struct product_result *product)
 		fputs("The prediction assumes -ffunction-sections throughout.\n", file);
 }
 
-void report_product_pages_text(struct report *report, const struct product_result *product)
+static void print_table(FILE *file, const struct product_result *product, bool by_blocks)
 {
-	FILE *file = report->file;
 	int width = table_name_width(product);
 	table_print_name(file, width, "module");
-	fprintf(file, " %9s %8s %18s", "functions", "floor", "pages as linked");
+	fprintf(file, " %9s %8s %18s", by_blocks ? "blocks" : "functions",
+		by_blocks ? "limit" : "floor", "pages as linked");
 	if (product->has_prediction)
 		fprintf(file, " %18s", "predicted");
 	fputc('\n', file);
 	ARRAY_EACH (module, product->modules) {
 		table_print_name(file, width, module->name);
 		if (module->linked)
-			print_figures(file, module->linked, module->predicted);
+			print_figures(file, module->linked, module->predicted, by_blocks);
 		else
 			fputs(" not counted", file);
 		if (module->linked && product->has_prediction && !module->predicted)
@@ -92,9 +95,21 @@ void report_product_pages_text(struct report *report, const struct product_resul
 		fputc('\n', file);
 	}
 	table_print_name(file, width, "total");
-	print_figures(file, &product->linked, product->has_prediction ? &product->predicted : NULL);
+	print_figures(file, &product->linked, product->has_prediction ? &product->predicted : NULL,
+		      by_blocks);
 	fputc('\n', file);
-	print_notes(file, product);
+}
+
+void report_product_pages_text(struct report *report, const struct product_result *product)
+{
+	print_table(report->file, product, false);
+	if (means_of(&product->linked, true).functions > 0) {
+		fputs("\nBy basic blocks; a function whose blocks were not recorded counts "
+		      "whole:\n",
+		      report->file);
+		print_table(report->file, product, true);
+	}
+	print_notes(report->file, product);
 }
 
 void report_product_pages_json(struct report *report, const struct product_result *product)

@@ -376,6 +376,7 @@ static enum of_status drive(struct driver *driver, struct of_error *err)
 		!toolchain->command->runs_linker &&
 		(toolchain->command->traits & TRAIT_LTO || driver->forecast.objects.has_gcc_lto);
 	driver->runner.splits_data = driver->request->order->data.count;
+	driver->runner.blocks = driver->request->blocks;
 	TRY(link_runner_prepare(&driver->runner, err));
 
 	if (linker && !script_survey_is_doubtful(&driver->scripts, linker))
@@ -397,6 +398,10 @@ static enum of_status refuse_early(const struct link_request *request, struct of
 		command->flavor ? command->flavor : path_file_name(command->words.items->text);
 	TRY(check_linker(command->output, linker_of_flavor(flavor), err));
 	TRY(refuse_own_order(command->output, command, err));
+	if (request->blocks && paths_are_one_file(command->output, request->blocks->path))
+		return FAIL(err, OF_E_USAGE,
+			    "%s: the link would replace its block list; give it another output",
+			    command->output);
 	if (paths_are_one_file(command->output, request->order->path))
 		return FAIL(err, OF_E_USAGE,
 			    "%s: the link would replace its order file; give it another output",

@@ -9,6 +9,7 @@ struct link_request {
 	const struct link_command *command; /* one that is a link */
 	const struct order *order;
 	const struct binary *old_binary; /* or NULL */
+	const struct block_list *blocks; /* or NULL */
 	struct check_limits limits;
 	bool marks_region;
 	FILE *printed;	   /* gets what the last link wrote to its standard output */

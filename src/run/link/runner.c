@@ -101,6 +101,8 @@ static enum of_status make_arguments(struct link_runner *runner, const struct li
 		TRY(ARRAY_PUSH(changes.options, "-fdata-sections", err));
 	if (mode != LINK_AS_ASKED)
 		TRY(keep_symbols(toolchain, &changes, err));
+	if (runner->blocks)
+		TRY(link_blocks_direct(toolchain, runner->blocks, &changes, err));
 	if (runner->cache.flag)
 		TRY(ARRAY_PUSH(changes.flags, runner->cache.flag, err));
 	TRY(choose_map(runner, mode, &changes, err));

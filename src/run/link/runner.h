@@ -2,6 +2,7 @@
 #ifndef RUN_LINK_RUNNER_H
 #define RUN_LINK_RUNNER_H
 
+#include "run/link/blocks.h"
 #include "run/link/lto_cache.h"
 
 struct link_runner {
@@ -11,6 +12,7 @@ struct link_runner {
 	const char *source; /* what standard input had, if the command reads it; or NULL */
 	/* gcc's LTO compiles during the link, and forgets the objects' -ffunction-sections. */
 	bool splits_functions, splits_data;
+	const struct block_list *blocks; /* or NULL */
 
 	unsigned runs;
 	const char *input_path, *printed_path;

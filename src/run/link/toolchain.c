@@ -110,6 +110,7 @@ static enum of_status read_commands(struct link_toolchain *toolchain, char *answ
 		/* Specs can add a step after the link. */
 		if (line[0] != ' ' || !strchr(line + 1, ' ') || runs_linker(last))
 			continue;
+		toolchain->compiles_with_clang |= *value_of(last, "-cc1") != 0;
 		TRY(note_side_files(toolchain, last, err));
 		last->count = 0;
 		TRY(response_file_split(line, &toolchain->arena, last, err));

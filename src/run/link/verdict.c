@@ -64,6 +64,7 @@ enum of_status verdict_check(const struct link_request *request, struct link_out
 	forget_check(outcome);
 	struct check_options options = {
 		.limits = request->limits,
+		.blocks = request->blocks,
 		.map = outcome->map,
 		.map_binary = outcome->map_binary == outcome->binary ? NULL : outcome->map_binary,
 		.old_binary = request->old_binary};
@@ -110,8 +111,10 @@ enum of_status verdict_by_objects(const struct link_request *request,
 				  struct of_error *err)
 {
 	struct link_objects objects = {search_objects, toolchain};
-	struct check_options options = {
-		.limits = request->limits, .objects = &objects, .old_binary = request->old_binary};
+	struct check_options options = {.limits = request->limits,
+					.objects = &objects,
+					.old_binary = request->old_binary,
+					.blocks = request->blocks};
 	SCOPED(check_result) struct check_result result = {0};
 	TRY(check_order(&outcome->resolved, &options, &result, err));
 	bool proves =
@@ -152,7 +155,8 @@ enum of_status verdict_status(const struct link_request *request, struct link_ou
 
 bool verdict_is_hopeless(const struct check_result *check)
 {
-	return check->verdict == CHECK_NOTHING_MATCHES || check->verdict == CHECK_TOO_MUCH_MISSING;
+	return check->verdict == CHECK_NOTHING_MATCHES ||
+	       check->verdict == CHECK_TOO_MUCH_MISSING || check->verdict == CHECK_NOT_SPLIT;
 }
 
 static bool can_never_move(enum problem_kind kind)

@@ -37,7 +37,7 @@ enum of_status verdict_by_objects(const struct link_request *request,
 enum of_status verdict_status(const struct link_request *request, struct link_outcome *outcome,
 			      struct of_error *err);
 
-/* Whether the names alone fail the check, so that no link can pass. */
+/* Whether the names or the blocks alone fail the check, so that no link can pass. */
 bool verdict_is_hopeless(const struct check_result *check);
 /* How many functions are out of place, and were not asked for in the right spelling. */
 size_t verdict_count_misspelt(const struct link_outcome *outcome, const struct forecast *forecast);

@@ -1,13 +1,20 @@
 # find_package(orderfile REQUIRED)
-# orderfile_apply(<target> ORDER <file> [MAX_MISSING <percent>] [MARKERS] [OPTIONS <option>...])
+# orderfile_apply(<target> ORDER <file> [BLOCKS <file>] [MAX_MISSING <percent>] [MARKERS]
+#                 [OPTIONS <option>...])
 #
 # Links an executable or shared library through `orderfile link`, and again whenever the order file
 # changes. The target is compiled with -ffunction-sections; give that to its static libraries too.
 #
-# orderfile_apply_all(ORDER_DIR <directory> [MAX_MISSING <percent>] [MARKERS] [OPTIONS <option>...])
+# orderfile_split(<target> BLOCKS <file>)
 #
-# Does the same with an order directory, for every target of this directory and those below it,
-# whether it is defined before the call or after.
+# Compiles a target with clang's block map and that block list, and again whenever the list changes.
+# orderfile_apply does this for its own target; call it for that target's static libraries.
+#
+# orderfile_apply_all(ORDER_DIR <directory> [BLOCKS <directory>] [MAX_MISSING <percent>] [MARKERS]
+#                     [OPTIONS <option>...])
+#
+# Is orderfile_apply with an order directory, for every target of this directory and those below it,
+# whether it is defined before the call or after. Without LTO, BLOCKS needs orderfile_split too.
 #
 # ORDERFILE_EXECUTABLE   the program
 # ORDERFILE_ENABLE=OFF   links without the order, as for the first recording
@@ -36,11 +43,39 @@ function(_orderfile_add_function_sections target)
   target_link_options(${target} PRIVATE -ffunction-sections)
 endfunction()
 
+function(orderfile_split target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "BLOCKS" "")
+  if(NOT arg_BLOCKS OR arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "usage: orderfile_split(<target> BLOCKS <file>)")
+  endif()
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:C,CXX>:-ffunction-sections;-fbasic-block-address-map>")
+  if(NOT ORDERFILE_ENABLE)
+    return()
+  endif()
+  get_filename_component(list "${arg_BLOCKS}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
+  if(NOT EXISTS "${list}")
+    message(FATAL_ERROR "orderfile: there is no block list ${list}; for the first recording, "
+      "configure with -DORDERFILE_ENABLE=OFF")
+  endif()
+  # A copy is named after its content, so that neither the build nor a compiler cache keeps old code.
+  file(SHA256 "${list}" digest)
+  set(copy "${CMAKE_BINARY_DIR}/CMakeFiles/orderfile-${digest}.blocks")
+  configure_file("${list}" "${copy}" COPYONLY)
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:C,CXX>:-fbasic-block-sections=list=${copy}>")
+endfunction()
+
 # Sets `launcher` from the caller's arg_ variables.
 function(_orderfile_make_launcher option order)
   set(launcher "${ORDERFILE_EXECUTABLE}" link ${option} "${order}" ${arg_OPTIONS})
   if(DEFINED arg_MAX_MISSING)
     list(APPEND launcher --max-missing "${arg_MAX_MISSING}")
+  endif()
+  if(arg_BLOCKS)
+    get_filename_component(blocks "${arg_BLOCKS}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
+    list(APPEND launcher --blocks "${blocks}")
+    set(blocks "${blocks}" PARENT_SCOPE)
   endif()
   if(arg_MARKERS)
     list(APPEND launcher --markers)
@@ -58,10 +93,10 @@ function(_orderfile_set_launcher target launcher orders)
 endfunction()
 
 function(orderfile_apply target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "MARKERS" "ORDER;MAX_MISSING" "OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "MARKERS" "ORDER;BLOCKS;MAX_MISSING" "OPTIONS")
   if(NOT arg_ORDER OR arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "usage: orderfile_apply(<target> ORDER <file> [MAX_MISSING <percent>] "
-      "[MARKERS] [OPTIONS <option>...])")
+    message(FATAL_ERROR "usage: orderfile_apply(<target> ORDER <file> [BLOCKS <file>] "
+      "[MAX_MISSING <percent>] [MARKERS] [OPTIONS <option>...])")
   endif()
   get_target_property(type ${target} TYPE)
   if(NOT type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
@@ -69,6 +104,9 @@ function(orderfile_apply target)
       "order to the executable or shared library that uses it")
   endif()
   _orderfile_add_function_sections(${target})
+  if(arg_BLOCKS)
+    orderfile_split(${target} BLOCKS "${arg_BLOCKS}")
+  endif()
   if(NOT ORDERFILE_ENABLE)
     return()
   endif()
@@ -102,9 +140,9 @@ function(_orderfile_apply_under directory launcher orders)
 endfunction()
 
 function(orderfile_apply_all)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "MARKERS" "ORDER_DIR;MAX_MISSING" "OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "MARKERS" "ORDER_DIR;BLOCKS;MAX_MISSING" "OPTIONS")
   if(NOT arg_ORDER_DIR OR arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "usage: orderfile_apply_all(ORDER_DIR <directory> "
+    message(FATAL_ERROR "usage: orderfile_apply_all(ORDER_DIR <directory> [BLOCKS <directory>] "
       "[MAX_MISSING <percent>] [MARKERS] [OPTIONS <option>...])")
   endif()
   set(launcher "")
@@ -119,6 +157,10 @@ function(orderfile_apply_all)
     _orderfile_make_launcher(--order-dir "${directory}")
     # The list is written only when it changes, so an added or removed order links again too.
     file(GLOB_RECURSE orders CONFIGURE_DEPENDS "${directory}/*.order")
+    if(arg_BLOCKS)
+      file(GLOB_RECURSE lists CONFIGURE_DEPENDS "${blocks}/*.blocks")
+      list(APPEND orders ${lists})
+    endif()
     set(list "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/orderfile-orders.txt")
     file(CONFIGURE OUTPUT "${list}" CONTENT "@orders@\n" @ONLY)
     list(APPEND orders "${list}")

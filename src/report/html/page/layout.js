@@ -54,7 +54,7 @@ function runFigures(module, run, pageSize)
 			note: `${saved ? difference : "the same"} code to load`,
 		});
 	list.push({
-		label: "Floor: the least possible",
+		label: "Floor: whole functions, packed",
 		value: counted(last.floor, "page"),
 		note: `${counted(last.functions, "function")}, ${formatBytes(last.bytes)}`,
 	});

@@ -1,0 +1,158 @@
+#!/bin/sh
+# Split blocks on two real programs, against ordered functions and against BOLT. callgrind counts
+# the pages and the instructions. SQLite is split by a relink, and Jsonnet by compiling it again.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../../../tests/support/oracles.sh
+. "$ROOT/tests/support/oracles.sh"
+# shellcheck source=../../../tests/support/blocks.sh
+. "$ROOT/tests/support/blocks.sh"
+
+HERE=$ROOT/tools/bench/blocks
+PREPARED=${BENCH_BLOCKS:-$BUILD/bench/blocks}
+JSONNET=$PREPARED/jsonnet-source
+BOLT=/usr/lib/llvm-19/bin/llvm-bolt
+"$HERE/prepare" "$PREPARED" >&2
+
+# Each program has four functions. PROGRAM_run SCENARIO COMMAND... adds the scenario's arguments.
+sqlite_run() {
+	scenario=$1 rows=2000
+	shift
+	case $scenario in *-long) rows=60000 ;; esac
+	"$@" -batch -cmd "create table size as select $rows as rows" :memory: \
+		".read $HERE/${scenario%-long}.sql"
+}
+
+sqlite_order() {
+	orderfile link -q --order order "$@" -- clang-19 -O2 -flto=thin -fuse-ld=lld \
+		"$PREPARED/sqlite3.o" "$PREPARED/shell.o" -lm -o linked \
+		-Wl,--lto-basic-block-address-map,--thinlto-cache-dir="$PREPARED/cache"
+}
+
+sqlite_split() {
+	sqlite_order --blocks blocks
+}
+
+# The statements of its test scripts, as they stand. Many fail or are cut off, and must be alike.
+sqlite_suite() {
+	for script in "$PREPARED"/sqlite-source/test/select?.test \
+		"$PREPARED"/sqlite-source/test/join*.test "$PREPARED"/sqlite-source/test/json*.test \
+		"$PREPARED"/sqlite-source/test/window?.test "$PREPARED"/sqlite-source/test/alter*.test \
+		"$PREPARED"/sqlite-source/test/trigger?.test "$PREPARED"/sqlite-source/test/where?.test; do
+		awk '/^ *}/ && inside { inside = 0; print ";" } inside; /(execsql|catchsql).*{ *$/ { inside = 1 }' \
+			"$script" | grep -viE 'random|now|attach|current_|vacuum into' |
+			"$1" -batch -cmd '.progress 1000 --limit 100 --reset --quiet' :memory: 2>&1 |
+			head -n 5000
+	done
+}
+
+jsonnet_run() {
+	scenario=$1
+	shift
+	case $scenario in
+	trained) "$@" "$JSONNET/examples/landingpage.jsonnet" ;;
+	trained-long) "$@" -e "[import '$JSONNET/examples/landingpage.jsonnet' for i in std.range(1, 1500)]" ;;
+	held-out) "$@" "$JSONNET/test_suite/stdlib.jsonnet" --ext-str var1=test --ext-code 'var2={x:1,y:2}' ;;
+	held-out-long) "$@" "$JSONNET/benchmarks/bench.03.jsonnet" ;;
+	esac
+}
+
+jsonnet_order() {
+	orderfile link -q --order order -- clang++-19 -fuse-ld=lld "$PREPARED"/jsonnet-objects/*.o \
+		-Wl,--gc-sections -o linked
+}
+
+jsonnet_split() {
+	"$HERE/compile-jsonnet" "$JSONNET" objects -fbasic-block-sections=list="$PWD/blocks"
+	orderfile link -q --order order --blocks blocks -- clang++-19 -fuse-ld=lld objects/*.o \
+		-Wl,--gc-sections -o linked
+}
+
+# Half of these end in an exception.
+jsonnet_suite() {
+	for test in "$JSONNET"/test_suite/*.jsonnet; do
+		"$1" --ext-str var1=test --ext-code 'var2={x:1,y:2}' "$test" 2>&1 || echo "status $?"
+	done
+}
+
+# count SCENARIO VARIANT: sets PAGES and LIMIT, and TEXT_PAGES for the section .text alone.
+count() {
+	"${program}_run" "$1" executed_addresses "$PWD/$2" >addresses
+	TEXT_PAGES=$(executed_pages "$2" addresses | cut -d ' ' -f 1)
+	# Outside .text, as in the PLT and in much of BOLT's output, callgrind gives loaded addresses.
+	awk "$HEX"'/^ob=/ { is_stray = $0 == "ob=???" }
+		is_stray && /^0x/ && hex($1) < 2 ^ 26 { printf "0x%x\n", hex($1) - hex("0x108000") }' \
+		callgrind.out >>addresses
+	executed_pages "$2" addresses >counted
+	read -r PAGES LIMIT <counted
+}
+
+# instructions SCENARIO VARIANT
+instructions() {
+	"${program}_run" "$1" valgrind --tool=cachegrind --cache-sim=no --cachegrind-out-file=/dev/null \
+		"./$2" 2>&1 >/dev/null | awk '/I +refs/ { gsub(",", "", $NF); print $NF }'
+}
+
+run_bolt() {
+	"$BOLT" -instrument -instrumentation-file="$PWD/profile" unordered -o instrumented
+	"${program}_run" trained ./instrumented
+	"$BOLT" unordered -data=profile -reorder-blocks=ext-tsp -reorder-functions=cdsort \
+		-split-functions -split-all-cold -split-eh -o bolted
+}
+
+build_variants() {
+	cp "$PREPARED/$program" unordered
+	for each in trained held-out; do
+		"${program}_run" $each orderfile record --blocks -o $each.trace -- ./unordered
+	done
+	orderfile generate trained.trace -o order --blocks-output blocks
+	"${program}_order" && mv linked order-only
+	"${program}_split" && mv linked split-up
+	run_bolt
+}
+
+# show_pages SCENARIO: sets the figures that the targets need.
+show_pages() {
+	count "$1" unordered && figure "$1: pages, unordered" "$PAGES"
+	figure "$1: the limit before the split, which lengthens jumps" "$LIMIT"
+	count "$1" order-only && figure "$1: pages, functions ordered" "$PAGES"
+	ordered_pages=$PAGES
+	count "$1" bolted && figure "$1: pages, BOLT 19" "$PAGES"
+	bolt_pages=$PAGES
+	count "$1" split-up
+	if [ "$1" = trained ]; then
+		figure "$1: pages, blocks split" "$PAGES" '<' "$bolt_pages"
+		figure "$1: pages / the limit of $LIMIT" "$(ratio "$PAGES" "$LIMIT")" '<=' 1.08
+		figure "$1: the same without .init and the PLT, which no order moves" \
+			"$(ratio "$TEXT_PAGES" "$LIMIT")" '<=' 1.08
+	else
+		figure "$1: pages, blocks split" "$PAGES" '<=' "$ordered_pages"
+	fi
+	figure "$1: pages that \`pages --blocks\` predicted" "$(orderfile pages --format json \
+		--order order --blocks blocks "$1.trace" | jq '.traces[0].blocks.pages')"
+	figure "$1, long: instructions / those with functions ordered" \
+		"$(ratio "$(instructions "$1-long" split-up)" "$(instructions "$1-long" order-only)")" '<=' 1.01
+}
+
+show_recording_cost() {
+	"${program}_run" trained timed 9 orderfile record -o timed.trace -- ./unordered
+	plain_cpu=$CPU
+	"${program}_run" trained timed 9 orderfile record --blocks -o timed.trace -- ./unordered
+	blocks=$(grep -c ^block timed.trace)
+	figure "Microseconds of CPU that --blocks adds for each of the $blocks that ran" \
+		"$(awk "BEGIN { printf \"%.0f\", ($CPU - $plain_cpu) * 1e6 / $blocks }")"
+}
+
+for program in ${BENCH_PROGRAMS:-sqlite jsonnet}; do
+	mkdir "$program" && cd "$program"
+	build_variants >log 2>&1 || { cat log >&2 && exit 1; }
+	table "Split blocks: $program"
+	show_pages trained
+	show_pages held-out
+	"${program}_suite" ./unordered >expected
+	"${program}_suite" ./split-up >actual
+	figure "Of $(wc -l <expected) lines that its tests print, those that differ" \
+		"$(diff -a expected actual | grep -ac '^[<>]' || :)" '<=' 0
+	show_recording_cost
+	cd ..
+done
