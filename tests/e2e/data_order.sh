@@ -2,6 +2,8 @@
 # Data lines, from generate to link, check, patch, diff and pages.
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
+# shellcheck source=../support/faults.sh
+. "$ROOT/tests/support/faults.sh"
 
 SOURCE=$PROGRAMS/data/tables.c
 SPLIT='-O2 -ffunction-sections -fdata-sections'
@@ -186,6 +188,11 @@ test_users_script_keeps_its_data() {
 	expect_text stderr 'own.ld: beside this script, data is not ordered'
 	expect_status 0 orderfile link --order "$SUITE/gcc.order" -- gcc -fuse-ld=lld "$@"
 	expect_text stderr 'data without a symbol is not ordered' 'Data: 4 of 4'
+}
+
+test_any_allocation_may_fail() {
+	expect_survival generate --linker gold "$SUITE/gcc.trace"
+	expect_survival pages --order "$SUITE/gcc.order" "$SUITE/gcc.trace"
 }
 
 test_whole_build() {

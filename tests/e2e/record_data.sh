@@ -27,8 +27,10 @@ expect_pages() {
 	module=$(awk -v path="$1" '$1 == "module" && $3 == path { print $2 }' trace)
 	pages=$(awk -v module="$module" '$1 == "data" && $2 == module { print $3, $4 }' trace |
 		while read -r address bytes; do
-			seq $(((address - table) / size)) $(((address + bytes - table) / size - 1))
-		done | awk -v end=$((64 * 65536 / size)) '$1 >= 0 && $1 < end' | sort -n | xargs)
+			echo $(((address - table) / size)) $((bytes / size))
+		done | awk -v end=$((64 * 65536 / size)) '
+			{ for (page = $1; page < $1 + $2; page++) if (page >= 0 && page < end) print page }' |
+		sort -n | xargs)
 	expect_equal "$pages" "$2"
 }
 
