@@ -148,7 +148,7 @@ enum remedy_kind {
 	REMEDY_COUNT
 };
 
-/* The shares are what doc/performance.md finds for each, rounded down. */
+/* The shares are what doc/reference/performance.md finds for each, rounded down. */
 static const struct {
 	const char *sections[5];
 	const char *what, *remedy;

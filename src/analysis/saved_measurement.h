@@ -4,7 +4,7 @@
 
 #include "analysis/measurement.h"
 
-/* The texts are the JSON's own keys and values, as doc/measuring.md lists them. */
+/* The texts are the JSON's own keys and values, as doc/reference/measuring.md lists them. */
 struct saved_figure {
 	const char *start, *metric, *change;
 	struct spread builds[BUILD_COUNT];

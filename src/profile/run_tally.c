@@ -60,7 +60,7 @@ enum of_status run_tally_check(const struct run_tally *tally, enum run_need need
 		return FAIL(err, OF_E_INPUT,
 			    "%s: the trace has no %s, only %s; to record every call, build with "
 			    "-finstrument-functions, link orderfile's runtime and run with "
-			    "ORDERFILE_LOG_MODE=full (see doc/runtime.md)%s",
+			    "ORDERFILE_LOG_MODE=full (see doc/reference/runtime.md)%s",
 			    skipped->source, needs[need].lack, describe(skipped->content),
 			    needs[need].alternative);
 	if (tally->skipped)

@@ -1,4 +1,4 @@
-/* The log, as doc/runtime.md describes it: a header and then blocks, all of one size. */
+/* The log, as doc/reference/runtime.md describes it: a header and then blocks, all of one size. */
 #ifndef RUNTIME_FORMAT_H
 #define RUNTIME_FORMAT_H
 

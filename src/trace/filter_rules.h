@@ -1,4 +1,5 @@
-/* What the words after --include, --exclude and --lump select. doc/profiling.md has the rules. */
+/* What the words after --include, --exclude and --lump select. doc/reference/profiling.md has the
+ * rules. */
 #ifndef TRACE_FILTER_RULES_H
 #define TRACE_FILTER_RULES_H
 

@@ -25,7 +25,7 @@ test_readme_main_job() {
 
 test_tutorial() {
 	ln -s "$ROOT/examples" examples
-	commands_of doc/tutorial.md >script
+	commands_of doc/guide/tutorial.md >script
 	expect_status 0 sh -e script
 	expect_text stdout 'words.ordered follows words.order' 'status 1' 'Result: ' shuffle_lines
 	expect_text stderr repaired

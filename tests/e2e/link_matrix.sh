@@ -1,5 +1,6 @@
 #!/bin/sh
-# The matrix of doc/linkers.md. Every cell links, runs, and is in order by nm and by `check`.
+# The matrix of doc/reference/linkers.md. Every cell links, runs, and is in order by nm and by
+# `check`.
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../support/link.sh

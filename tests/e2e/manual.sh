@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 
 test_command_reference_is_up_to_date() {
-	diff -u "$ROOT/doc/commands.md" "$BUILD/manual/commands.md" || fail 'run: make reference'
+	diff -u "$ROOT/doc/reference/commands.md" "$BUILD/manual/commands.md" || fail 'run: make reference'
 }
 
 test_man_pages_render_without_warnings() {
@@ -44,7 +44,7 @@ test_zsh_completes_commands_options_and_values() {
 }
 
 test_links_between_pages_lead_somewhere() {
-	for page in "$ROOT/README.md" "$ROOT"/doc/*.md; do
+	for page in "$ROOT/README.md" "$ROOT"/doc/*.md "$ROOT"/doc/*/*.md; do
 		grep -oE '\]\([^)#:]+[)#]' "$page" | sed 's/^](//; s/.$//; s|^|'"${page%/*}"'/|' >>targets
 	done
 	[ -s targets ]
@@ -54,8 +54,8 @@ test_links_between_pages_lead_somewhere() {
 }
 
 test_readme_lists_every_page() {
-	for page in "$ROOT"/doc/*.md; do
-		expect_text "$ROOT/README.md" "(doc/${page##*/})"
+	for page in "$ROOT"/doc/*.md "$ROOT"/doc/*/*.md; do
+		expect_text "$ROOT/README.md" "(${page#"$ROOT"/})"
 	done
 }
 

@@ -1,6 +1,6 @@
 #!/bin/sh
-# The recipes of doc/release-build.md for Meson, libtool, Debian and Cargo, from a recording to a
-# checked install tree.
+# The recipes of doc/reference/build-systems.md for Meson, libtool, Debian and Cargo,
+# from a recording to a checked install tree.
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../support/link.sh

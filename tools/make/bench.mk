@@ -1,4 +1,4 @@
-# make bench [ONLY=WORD]    the figures of doc/performance.md; ONLY picks parts by name
+# make bench [ONLY=WORD]    the figures of doc/reference/performance.md; ONLY picks parts by name
 
 .PHONY: bench
 

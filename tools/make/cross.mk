@@ -1,4 +1,4 @@
-# make CC=aarch64-linux-gnu-gcc    a build for another processor; doc/installing.md has the rest
+# make CC=aarch64-linux-gnu-gcc    a build for another processor; doc/reference/installing.md has the rest
 # make LDFLAGS=-static             a program that needs no other file
 
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)

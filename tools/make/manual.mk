@@ -1,5 +1,5 @@
 # make manual       man pages and shell completions, from the tables in src/cli
-# make reference    doc/commands.md, from the same tables
+# make reference    doc/reference/commands.md, from the same tables
 
 MANUAL_WRITER := $(BUILD)/tools/manual
 MAN_PAGES := $(BUILD)/manual/orderfile.1 $(COMMANDS:%=$(BUILD)/manual/orderfile-%.1)
@@ -15,7 +15,7 @@ endif
 manual: $(MAN_PAGES) $(COMPLETIONS) $(BUILD)/manual/commands.md
 
 reference: $(BUILD)/manual/commands.md
-	cp $< doc/commands.md
+	cp $< doc/reference/commands.md
 
 $(MANUAL_WRITER): $(call objects,$(wildcard tools/manual/*.c) \
 		$(filter-out src/cli/main.c,$(CLI_SOURCES))) $(INTERNAL_LIBRARY)

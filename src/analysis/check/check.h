@@ -1,4 +1,4 @@
-/* Whether a binary follows an order, judged by address. doc/linkers.md has the rules. */
+/* Whether a binary follows an order, judged by address. doc/reference/linkers.md has the rules. */
 #ifndef ANALYSIS_CHECK_CHECK_H
 #define ANALYSIS_CHECK_CHECK_H
 

@@ -1,5 +1,6 @@
 /*
- * Which functions of the binaries ran, and which never did. doc/coverage.md says what counts.
+ * Which functions of the binaries ran, and which never did. doc/reference/coverage.md says what
+ * counts.
  *
  * The modules to cover come first (modules.c, shipped.c), each with what ran in it. Test programs
  * then add the code that they share with those (test_programs.c). Last come the rows, one for each

@@ -1,5 +1,5 @@
 /*
- * Records the guests of qemu-user, as doc/qemu.md describes.
+ * Records the guests of qemu-user, as doc/reference/qemu.md describes.
  *
  * The recorder follows qemu as it does any program, so signals, descendants and timers need nothing
  * new. But qemu gets no traps. When it is executed it is given our plugin, whose requests

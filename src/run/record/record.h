@@ -1,5 +1,5 @@
 /*
- * Records the first calls of an unmodified program, as doc/recording.md describes.
+ * Records the first calls of an unmodified program, as doc/reference/recording.md describes.
  *
  * From recorder_start() to recorder_free() the recorder takes over the calling process's signals,
  * so that process must have one thread.

@@ -1,4 +1,4 @@
-/* The words of the native trace format, which doc/trace-format.md specifies. */
+/* The words of the native trace format, which doc/reference/trace-format.md specifies. */
 #ifndef TRACE_NATIVE_FORMAT_H
 #define TRACE_NATIVE_FORMAT_H
 

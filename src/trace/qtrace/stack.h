@@ -1,6 +1,6 @@
 /*
  * One thread's call stack. The trace has no record of a call in machine code, so each is inferred
- * from how one block ended and where the next began. doc/qtrace.md gives the rules.
+ * from how one block ended and where the next began. doc/reference/qtrace.md gives the rules.
  */
 #ifndef TRACE_QTRACE_STACK_H
 #define TRACE_QTRACE_STACK_H

@@ -1,4 +1,5 @@
-/* Decodes one log of the instrumentation runtime, block by block. doc/runtime.md has the format. */
+/* Decodes one log of the instrumentation runtime, block by block. doc/reference/runtime.md has the
+ * format. */
 #ifndef TRACE_RUNTIME_LOG_LOG_H
 #define TRACE_RUNTIME_LOG_LOG_H
 
