@@ -61,7 +61,7 @@ static inline uint64_t page_floor(uint64_t bytes, uint64_t page_size)
 	return (bytes + page_size - 1) >> __builtin_ctzll(page_size);
 }
 
-/* Pages over the floor: 1 at best, and for a run in which nothing ran. */
+/* Pages over the floor: 1 if the functions lie together, and for a run in which nothing ran. */
 static inline double page_usage_ratio(const struct page_usage *usage)
 {
 	return usage->floor ? (double)usage->pages / usage->floor : 1;

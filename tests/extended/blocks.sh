@@ -57,12 +57,11 @@ test_threads_and_children_keep_their_blocks() {
 	END
 	orderfile record --blocks -o trace ./racing
 	address=$(nm racing | sed -n 's/^0*\(.*\) T work$/0x\1/p')
-	calls=$(objdump -d --disassemble=work racing | grep -c 'call.*getpid')
-	[ "$calls" -ge 1 ] || fail 'work makes no call'
-	# With every value tried, each block of it runs but for that of a value out of range.
+	# With every value tried, each of its blocks runs in some thread or in the child.
 	size=$(nm -S -t d racing | awk '$4 == "work" { print $2 + 0 }')
 	mapped_blocks racing | awk -v start=$((address)) -v size="$size" "$HEX"'
 		hex($1) >= start && hex($1) < start + size' >expected
+	[ "$(wc -l <expected)" -ge 3 ] || fail 'work has too few blocks'
 	recorded_blocks trace | comm -13 - expected >missed
 	expect_empty missed
 }
@@ -124,6 +123,31 @@ test_thin_lto_past_the_users_cache() {
 	expect_empty added
 	split_app "$@" -s
 	expect_same_behaviour ./before ./app
+}
+
+test_folded_and_dropped_functions() {
+	cat >main.c <<-'END'
+		int puts(const char *);
+		#define TWIN(name) __attribute__((noinline)) int name(int n) \
+			{ if (n > 3) return puts("many") + puts("more"); return n * 7; }
+		TWIN(one) TWIN(other)
+		int dropped(int n) { return n ? puts("x") : 9; }
+		int main(int count, char **arguments) { return one(count) != other(count); }
+	END
+	CLANG_CXX=clang-19
+	for linker in bfd lld; do
+		set -- -fuse-ld=$linker -Wl,--gc-sections main.c
+		[ $linker = bfd ] || set -- "$@" -Wl,--icf=all
+		cxx -fbasic-block-address-map "$@" -o before
+		train ./before
+		split_app "$@" -Wl,--dependency-file=app.d
+		nm app >symbols
+		expect_text symbols one.cold
+		expect_no_text app.d blocks
+		./app 2 3 4 >printed
+		expect_lines printed many more many more
+	done
+	expect_text blocks 'f one other'
 }
 
 test_full_lto_through_the_plugin() {
@@ -250,7 +274,7 @@ write_large_program() {
 
 # expect_near ACTUAL EXPECTED SLACK
 expect_near() {
-	[ $(($1 - $2)) -le "$3" ] && [ $(($2 - $1)) -le "$3" ] || fail "$1 is not within $3 of $2"
+	[ $(($1 - $2 <= $3 && $2 - $1 <= $3)) -eq 1 ] || fail "$1 is not within $3 of $2"
 }
 
 # expect_pages_as_executed BINARY TRACE ARGUMENT...: and as predicted for it, at pages of 4 KiB.

@@ -229,11 +229,13 @@ const struct command generate_command = {
 		"pages. `c3` is for the speed of a program that is already warm, and needs traces "
 		"with calls.\n"
 		"A trace that --weight or --phase names need not be given again.",
-	.examples = EXAMPLES("orderfile generate start.trace -o app.order",
-			     "orderfile generate --output-dir orders start.trace",
-			     "orderfile generate --weight 10:start.trace *.trace -o app.order",
-			     "orderfile generate --holdout 20 traces/ -o app.order",
-			     "orderfile generate --algorithm c3 -b app callgrind.out -o app.order"),
+	.examples =
+		EXAMPLES("orderfile generate start.trace -o app.order",
+			 "orderfile generate --output-dir orders start.trace",
+			 "orderfile generate start.trace -o app.order --blocks-output app.blocks",
+			 "orderfile generate --weight 10:start.trace *.trace -o app.order",
+			 "orderfile generate --holdout 20 traces/ -o app.order",
+			 "orderfile generate --algorithm c3 -b app callgrind.out -o app.order"),
 	.options = OPTION_TABLES(options, output_options, trace_options, debug_file_options),
 	.group = GROUP_ORDERING,
 	.rank = 2,
