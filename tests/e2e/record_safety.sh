@@ -40,8 +40,8 @@ test_loader_is_the_file_that_the_program_sees() {
 	cp "$SUITE/outer_loader" loader
 	expect_status 0 record --module loader -- unshare -Urm \
 		sh -c "mount --bind '$SUITE/inner_loader' loader && exec '$SUITE/has_own_loader'"
-	orderfile functions trace >functions
-	expect_lines functions _start inside
+	orderfile functions trace >names
+	expect_lines names _start inside
 }
 
 # expect_rewrite_is_harmless FILE: it becomes the debug file's content while the program waits.

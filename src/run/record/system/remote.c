@@ -91,7 +91,7 @@ bool remote_read_text(struct remote memory, uint64_t address, char *text, size_t
 /* Writes the words that differ, in a range that lies within one aligned block. */
 static bool poke_block(struct remote memory, uint64_t address, const uint8_t *bytes, size_t length)
 {
-	long old[POKED_BLOCK / WORD], new[POKED_BLOCK / WORD];
+	long old[POKED_BLOCK / WORD] = {0}, new[POKED_BLOCK / WORD];
 	uint64_t start = address & -(uint64_t)WORD;
 	size_t words = (address + length - start + WORD - 1) / WORD;
 	if (!remote_read(memory, start, old, words * WORD))

@@ -58,7 +58,9 @@ static uint64_t find_call_instruction(const struct space *space)
 {
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 	const uint8_t *vdso = (const uint8_t *)getauxval(AT_SYSINFO_EHDR);
-	size_t size = vdso && space->vdso ? ((const Elf64_Ehdr *)vdso)->e_shoff : 0;
+	if (!vdso || !space->vdso)
+		return 0;
+	size_t size = ((const Elf64_Ehdr *)vdso)->e_shoff;
 	for (size_t at = 0; at + processor.call.size <= size; at += processor.instruction_alignment)
 		if (memcmp(vdso + at, processor.call.bytes, processor.call.size) == 0)
 			return space->vdso + at;
