@@ -1,15 +1,14 @@
 #!/bin/sh
 # The commands of the README and the tutorial, taken from those pages and run as they stand.
+# tests/extended/guide.sh runs the rest of the guide.
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
+# shellcheck source=../support/manual.sh
+. "$ROOT/tests/support/manual.sh"
 
 # The tutorial makes cold starts, and the system's temporary directory may be in memory.
 TMPDIR=$BUILD
 export TMPDIR
-
-commands_of() {
-	awk '/^```/ { inside = $0 == "```sh"; next } inside' "$ROOT/$1"
-}
 
 test_readme_main_job() {
 	echo 'int used(int); int main(int count, char **) { return used(count) - 4; }' >main.cc
@@ -30,6 +29,40 @@ test_tutorial() {
 	expect_text stdout 'words.ordered follows words.order' 'status 1' 'Result: ' shuffle_lines
 	expect_text stderr repaired
 	[ -s build/tutorial/report.html ]
+}
+
+# Prints "COMMAND OPTION" for each option that the pages on standard input give to a command.
+options_given_to_commands() {
+	sed -e ':again' -e '/\\$/ { N; s/\\\n//; b again; }' |
+		grep -oE "(^|[ \"/]|\`)(orderfile|\`) ?($(echo "$commands" | paste -s -d '|')) [^\`|;]*" |
+		sed -E 's/^.?(orderfile|`) ?//; s/ -- .*//; s/ #.*//' | sed "s/'[^']*'//g" |
+		awk '{ for (i = 2; i <= NF; i++) if (match($i, /^--?[a-z][a-z-]*/)) print $1, substr($i, 1, RLENGTH) }' |
+		sort -u
+}
+
+test_each_command_has_the_options_that_the_manual_gives_it() {
+	commands=$(sed -n 's/^## \([a-z]*\)$/\1/p' "$ROOT/doc/reference/commands.md")
+	for command in $commands; do
+		orderfile "$command" --help | grep -oE '^ +(-[a-z], )?--[a-z-]+' | grep -oE -- '--?[a-z][a-z-]*' |
+			sed "s/^/$command /"
+	done | sort -u >known
+	all_pages | xargs -d '\n' cat | options_given_to_commands >given
+	expect_text given 'pages --max-over-floor' 'coverage --flaky' 'record --no-symbols' 'generate -b'
+	comm -13 known given >unknown
+	expect_empty unknown
+}
+
+test_options_that_the_manual_names_exist() {
+	all_pages | grep -v '/commands.md$' | xargs -d '\n' grep -ohE -- '`--[a-z][a-z-]*' | tr -d '`' | sort -u >named
+	expect_text named --max-over-floor
+	{
+		grep -E '^\| `-' "$ROOT/doc/reference/commands.md" | cut -d '|' -f 2 | grep -oE -- '--[a-z-]+'
+		# Those of compilers, linkers, profilers and containers
+		printf -- '--%s\n' cap-add compress-strings config dependency-file dump-before dump-instr \
+			exclude-libs gc-sections icf no-merge-exidx-entries script separate-threads strip-all \
+			thinlto-index-only wrap help version
+	} | sort -u | comm -13 - named >unknown
+	expect_empty unknown
 }
 
 # What `tools/bootstrap demo` runs once it has built the program.

@@ -2,6 +2,8 @@
 # The man pages, the completions and the pages under doc/.
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
+# shellcheck source=../support/manual.sh
+. "$ROOT/tests/support/manual.sh"
 
 test_command_reference_is_up_to_date() {
 	diff -u "$ROOT/doc/reference/commands.md" "$BUILD/manual/commands.md" || fail 'run: make reference'
@@ -43,14 +45,35 @@ test_zsh_completes_commands_options_and_values() {
 	expect_lines completed 'generate --linker=gold'
 }
 
+# anchors_of PAGE: what its headings are called in a link.
+anchors_of() {
+	awk '/^```/ { inside = !inside } !inside && sub(/^#+ /, "")' "$1" |
+		tr '[:upper:] ' '[:lower:]-' | tr -cd 'a-z0-9_\n-'
+}
+
 test_links_between_pages_lead_somewhere() {
-	for page in "$ROOT/README.md" "$ROOT"/doc/*.md "$ROOT"/doc/*/*.md; do
-		grep -oE '\]\([^)#:]+[)#]' "$page" | sed 's/^](//; s/.$//; s|^|'"${page%/*}"'/|' >>targets
-	done
-	[ -s targets ]
-	while read -r target; do
-		[ -e "$target" ] || fail "a link leads to $target"
-	done <targets
+	all_pages | while read -r page; do
+		grep -oE '\]\([^):]+\)' "$page" | sed 's/^](//; s/)$//' | while read -r link; do
+			file=${link%%#*}
+			target=${page%/*}/${file:-${page##*/}}
+			echo "$link" >>links
+			if [ ! -e "$target" ]; then
+				echo "$page: $link: no such file"
+			elif [ "$file" != "$link" ] && ! anchors_of "$target" | grep -qxF -- "${link#*#}"; then
+				echo "$page: $link: no such heading"
+			fi
+		done
+	done >broken
+	expect_text links .md# ../reference/
+	expect_empty broken
+}
+
+test_pages_that_the_sources_name_exist() {
+	(cd "$ROOT" && grep -rohE 'doc/[a-z/-]+\.md' src include tools tests/*/*.sh examples) | sort -u >named
+	expect_text named doc/guide/tutorial.md
+	while read -r page; do
+		[ -f "$ROOT/$page" ] || fail "$page does not exist"
+	done <named
 }
 
 test_readme_lists_every_page() {
