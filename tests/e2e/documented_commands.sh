@@ -11,15 +11,23 @@ TMPDIR=$BUILD
 export TMPDIR
 
 test_readme_main_job() {
-	echo 'int used(int); int main(int count, char **) { return used(count) - 4; }' >main.cc
-	echo 'int unused(int x) { return x; } int used(int x) { return 2 * x; }' >parts.cc
-	c++ -O2 -ffunction-sections -c main.cc parts.cc
-	c++ -o app ./*.o
+	mkdir build
+	{
+		seq -f 'void f%g(void) { __asm__(".rept 2000\nnop\n.endr"); }' 120
+		echo 'int main(void) {'
+		seq -f 'f%g();' 120 -2 1
+		echo '}'
+	} >app.c
+	cat >Makefile <<-'END'
+		build/app: app.c; $(CC) -ffunction-sections -o $@ $^
+	END
+	make
+	cp build/app unordered
 	commands_of README.md | grep -v '^tools/bootstrap ' >script
 	expect_status 0 sh -e script
-	expect_text app.order .text._Z4usedi
-	expect_text stdout 'app follows app.order' 'unused(int)'
-	expect_text report.html '<html'
+	expect_text orders/app.order .text.f120
+	expect_status 0 orderfile check orders/app.order build/app
+	expect_status 1 orderfile pages -b unordered --max-over-floor 1.2 start.trace
 }
 
 test_tutorial() {

@@ -2,7 +2,7 @@
 # make check-extended [ONLY=WORD]   tests that need the large packages of the group `extended`
 # make check-samples SAMPLES=DIR    tests against a directory of reference samples
 # make check-release CONDA_TOOLS=DIR   installing, the package, perf, and a newer linker and libdwarf
-# make check-real                   the recorder and coverage on programs from elsewhere; see doc/reference/recording.md
+# make check-real                   programs from elsewhere; see doc/internals/testing.md
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*_test.c)))
 UNIT_SUPPORT := $(call objects,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
