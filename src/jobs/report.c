@@ -79,16 +79,15 @@ static enum of_status pick_and_cover(struct report_job *job, const struct job_co
 	return module_profile_init(view, &coverage->profile, &choice, err);
 }
 
-static enum of_status check_binary(struct report_job *job, const struct check_limits *limits,
-				   struct of_error *err)
+static enum of_status show_check(struct report_job *job, struct of_error *err)
 {
-	const struct order_inputs *inputs = &job->module.inputs;
-	struct check_options options = {*limits, inputs->map, .old_binary = inputs->old_binary};
-	TRY(check_order(&inputs->resolved, &options, &job->check, err));
-	struct product_module module = {path_file_name(inputs->binary->path), inputs->order->path,
-					inputs->binary->path, .check = &job->check};
+	const struct check_job *check = &job->module.check;
+	const char *binary = check->inputs.binary->path;
+	struct product_module module = {path_file_name(binary), check->inputs.order->path, binary,
+					.check = &check->result};
 	struct of_error cause;
-	TRY(product_note(&job->checks, &module, check_status_of(&job->check, &cause), &cause, err));
+	TRY(product_note(&job->checks, &module, check_status_of(&check->result, &cause), &cause,
+			 err));
 	job->page.checks = &job->checks;
 	return ARRAY_PUSH(job->checks.modules, module, err);
 }
@@ -97,17 +96,17 @@ static enum of_status show_binary(struct report_job *job, const struct job_conte
 				  const struct report_options *options, struct of_error *err)
 {
 	struct report_module *module = &job->module;
-	struct profile *profile = &job->coverage.profile;
+	module->profile = &job->coverage.profile;
+	module->page_size = options->page_size;
 	TRY(pick_and_cover(job, context, options, err));
 	job_announce(context, "laying out pages");
-	TRY(report_module_open(module, context, profile, &options->files, err));
+	TRY(report_module_open(module, context, &options->files, &options->limits, err));
 	if (options->files.order)
-		TRY(check_binary(job, &options->limits, err));
+		TRY(show_check(job, err));
 	job->page.subject = module->view.binary->path;
 	struct html_module shown = {.name = path_file_name(job->page.subject)};
-	bool predicts = leaves_room_to_predict(options->files.order ? &job->check : NULL);
-	TRY(report_module_lay_out(module, context, predicts, &shown, err));
-	TRY(report_module_compare(module, profile, options->page_size, &shown, err));
+	bool predicts = leaves_room_to_predict(options->files.order ? &module->check.result : NULL);
+	TRY(report_module_show(module, context, predicts, &shown, err));
 	return ARRAY_PUSH(job->page.modules, shown, err);
 }
 
@@ -124,6 +123,7 @@ static enum of_status show_product(struct report_job *job, const struct job_cont
 						.skips_others = options->shipped.count > 0,
 						.before = &job->before.new,
 						.order_dir = options->order_dir,
+						.blocks_dir = options->files.blocks,
 						.old_order_dir = options->files.old_order,
 						.old_tree = options->files.old_binary,
 						.limits = options->limits,
@@ -208,7 +208,6 @@ void report_job_deinit(struct report_job *job)
 	free(job->page.left_out.items);
 	product_report_job_deinit(&job->product);
 	product_result_deinit(&job->checks);
-	check_result_deinit(&job->check);
 	report_module_deinit(&job->module);
 	flat_profile_deinit(&job->flat);
 	flat_costs_deinit(&job->costs);

@@ -8,7 +8,7 @@
 
 struct report_options {
 	const struct trace_request *traces;
-	/* With `order_dir` or `tree`, those of the last release and `before` are directories. */
+	/* With `order_dir` or `tree`, all of these are directories. */
 	struct module_files files;
 	const char *tree, *order_dir, *baseline, *measurement; /* paths, or NULL */
 	text_array shipped;				       /* paths */
@@ -28,7 +28,6 @@ struct report_job {
 
 	/* For one binary: */
 	struct report_module module;
-	struct check_result check;
 	struct product_result checks;
 	/* For several: */
 	struct product_report_job product;

@@ -8,6 +8,8 @@
 . "$ROOT/tests/support/report_page.sh"
 # shellcheck source=../support/oracles.sh
 . "$ROOT/tests/support/oracles.sh"
+# shellcheck source=../support/blocks.sh
+. "$ROOT/tests/support/blocks.sh"
 
 # build TREE [ORDER_DIRECTORY]
 build() {
@@ -188,6 +190,40 @@ test_measurement_is_shown_with_the_build_that_it_is_of() {
 		expect_status 2 orderfile report --measurement bad.json "$SUITE/start.trace"
 		expect_text stderr bad.json measurement
 	done
+}
+
+test_blocks_are_counted_as_pages_counts_them_and_their_split_is_checked() {
+	copy_sources
+	cxx -fbasic-block-address-map -fuse-ld=lld main.cc sub/other.cc -o mapped
+	train ./mapped a
+	set -- --page-size 64 --order order --blocks blocks trace
+	orderfile pages --format json "$@" | jq '.traces[0] | .blocks + {floor}' >counted.json
+	expect_json counted.json '.limit < .floor and .pages < .linked_pages'
+	show "$@"
+	expect_section summary "By basic blocks, a run would touch $(jq .pages counted.json) pages" \
+		'are split as the block list says'
+	expect_section blocks-and-data 'Limit Floor Before After' \
+		"$(jq -r '"trace \(.limit) \(.floor) \(.linked_pages) \(.pages)"' counted.json)"
+	expect_section check 'not split as listed'
+
+	split_app -fuse-ld=lld main.cc sub/other.cc
+	show -b app --before mapped "$@"
+	expect_section summary 'The order check passed' "By basic blocks, a run touches $(
+		orderfile pages --format json --page-size 64 -b app trace | jq '.traces[0].blocks.pages') pages"
+	finish
+}
+
+test_data_is_counted_as_pages_counts_it_and_its_order_is_checked() {
+	compile app -fdata-sections "$PROGRAMS/data/tables.c"
+	orderfile record --data -o app.trace ./app >output
+	orderfile generate -o app.order app.trace
+	show --order app.order app.trace
+	expect_section blocks-and-data "$(orderfile pages --format json --order app.order app.trace |
+		jq -r '.data | "\(.section_pages) \(.traces[0].pages) \(.traces[0].span) ≤ \(.gathered_pages)"')"
+	expect_section summary "$(orderfile check --format json app.order app |
+		jq -r '.data | "\(.placed) of \(.listed) data objects"')"
+	expect_section check 'misplaced in the data' hot_large
+	finish
 }
 
 test_options_for_a_binary_and_for_a_build_do_not_mix() {

@@ -16,6 +16,10 @@ static const struct option_spec options[] = {
 	 .text = &wanted.files.order, .file = INPUT_FILE},
 	{"order-dir", 0, "DIR", "do that for every module, with the orders in DIR",
 	 .text = &wanted.order_dir},
+	{"blocks", 0, "FILE",
+	 "check and predict the split by this block list too; with --order-dir, a directory of "
+	 "them",
+	 .text = &wanted.files.blocks, .file = INPUT_FILE},
 	{"map", 0, "FILE", "the binary's link map, which makes the check and the prediction exact",
 	 .text = &wanted.files.map, .file = INPUT_FILE},
 	{"before", 0, "PATH",
@@ -47,6 +51,8 @@ static const char *option_that_needs_an_order(void)
 	const struct check_limits *limits = &checking.limits, defaults = CHECK_DEFAULT_LIMITS;
 	if (wanted.files.old_order || wanted.files.old_binary)
 		return wanted.files.old_order ? "--old-order" : "--old-binary";
+	if (wanted.files.blocks)
+		return "--blocks";
 	if (limits->max_misplaced != defaults.max_misplaced)
 		return "--max-misplaced";
 	return limits->max_missing != defaults.max_missing ? "--max-missing" : NULL;

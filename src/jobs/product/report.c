@@ -46,6 +46,9 @@ static enum of_status find_files(const struct reporting *reporting, const struct
 	TRY(product_tree_find_module(&job->files.old, module, &files->old_binary, err));
 	if (options->order_dir)
 		TRY(order_dir_find(options->order_dir, path, arena, &files->order, err));
+	if (options->blocks_dir && files->order)
+		TRY(block_list_find(options->blocks_dir, options->order_dir, files->order, arena,
+				    &files->blocks, err));
 	if (!options->old_order_dir || !files->order)
 		return OF_OK;
 	TRY(order_dir_find(options->old_order_dir, path, arena, &files->old_order, err));
@@ -71,6 +74,8 @@ static enum of_status show_module(const struct reporting *reporting, size_t inde
 	struct report_module *module = &job->modules.items[index];
 	struct html_module shown = {.name = traced->names.items[0]};
 	job_announce(context, shown.name);
+	module->profile = options->profile;
+	module->page_size = options->page_size;
 
 	struct module_choice choice = {.needs_file = true, .modules = traced->chosen};
 	TRY(open_build(reporting, path, traced, module, &choice.binary, err));
@@ -81,12 +86,11 @@ static enum of_status show_module(const struct reporting *reporting, size_t inde
 			    module->view.binary->path, traced->module->path);
 	struct module_files files = {0};
 	TRY(find_files(reporting, traced->module, path ? path : traced->module->path, &files, err));
-	TRY(report_module_open(module, context, options->profile, &files, err));
+	TRY(report_module_open(module, context, &files, NULL, err));
 	bool predicts = !options->order_dir ||
 			(files.order &&
 			 leaves_room_to_predict(find_check(&job->check.result, files.order)));
-	TRY(report_module_lay_out(module, context, predicts, &shown, err));
-	TRY(report_module_compare(module, options->profile, options->page_size, &shown, err));
+	TRY(report_module_show(module, context, predicts, &shown, err));
 	return ARRAY_PUSH(reporting->page->modules, shown, err);
 }
 
@@ -176,7 +180,7 @@ static enum of_status check_orders(const struct reporting *reporting,
 	struct product_request request = {options->order_dir, paths->items, paths->count,
 					  options->old_tree};
 	enum of_status status = product_check_job_run(&reporting->job->check, context, &request,
-						      &options->limits, NULL, err);
+						      &options->limits, options->blocks_dir, err);
 	reporting->page->checks = &reporting->job->check.result;
 	/* The report is no gate, so a directory with no orders is bad input. */
 	return status == OF_E_CHECK ? FAIL(err, OF_E_INPUT, "%s", err ? err->message : "") : status;

@@ -11,7 +11,7 @@ struct product_report_options {
 	text_array paths;	 /* the build to show; with none, the recorded files */
 	bool skips_others;	 /* a module that those lack is a test, and is not missed */
 	struct product_tree *before;
-	const char *order_dir, *old_order_dir, *old_tree; /* or NULL */
+	const char *order_dir, *blocks_dir, *old_order_dir, *old_tree; /* or NULL */
 	struct check_limits limits;
 	uint64_t page_size;
 };

@@ -13,6 +13,8 @@ struct html_layout {
 	const struct module_profile *view;
 	const struct layout *layout; /* of the view's binary */
 	bool is_predicted;
+	/* Only its blocks and its data are shown. It has no runs if there are no blocks. */
+	const struct pages_result *pages;
 };
 
 /* A program or library that ran. */

@@ -1,4 +1,6 @@
 #include "order/page_model.h"
+#include "report/blocks.h"
+#include "report/data.h"
 #include "report/html/data_block.h"
 #include "report/html/sections.h"
 
@@ -96,8 +98,9 @@ static void put_replay(struct json_writer *json, const struct page_grid *grid,
 }
 
 static void put_usage(struct json_writer *json, const struct html_module *module,
-		      const struct module_profile *view, struct page_grid *grid)
+		      const struct html_layout *shown, struct page_grid *grid)
 {
+	const struct module_profile *view = shown->view;
 	const struct module_profile *leading = html_view(module);
 	json_begin_array(json, "runs");
 	for (size_t run = 0, maps = 0; run < view->runs.count; run++) {
@@ -108,6 +111,8 @@ static void put_usage(struct json_writer *json, const struct html_module *module
 		json_put_count(json, "floor", usage.floor);
 		json_put_count(json, "functions", usage.functions);
 		json_put_count(json, "bytes", usage.bytes);
+		if (shown->pages->runs.count)
+			report_block_pages_json(json, &shown->pages->runs.items[run].blocks, NULL);
 		if (leading->runs.items[run].calls.count && maps++ < RUNS_WITH_MAPS)
 			put_replay(json, grid, calls);
 		json_end_object(json);
@@ -140,7 +145,8 @@ static enum of_status put_layout(const struct report *page, struct json_writer *
 	json_put_text(json, "functions", functions);
 	json_put_text(json, "spans", spans);
 	put_stretches(json, &grid);
-	put_usage(json, module, shown->view, &grid);
+	put_usage(json, module, shown, &grid);
+	report_data_pages_json(json, &shown->pages->data);
 	json_end_object(json);
 	return OF_OK;
 }

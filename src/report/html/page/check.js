@@ -1,17 +1,4 @@
-// Whether each binary follows its order file, and the problems by reason.
-
-/**
- * @typedef {object} Problem
- * @property {string} name
- * @property {string} [demangled]
- * @property {number} line
- * @property {string} state
- * @property {string} kind
- * @property {string} reason
- * @property {string} advice
- * @property {string} [address]
- * @property {string} [object]
- */
+// Whether each binary follows its order file.
 
 /**
  * What `check --format json` writes.
@@ -27,6 +14,8 @@
  * @property {number} [old_bytes]
  * @property {number} [missing_bytes]
  * @property {Problem[]} problems
+ * @property {{listed: number, placed: number, problems: Problem[]}} [data]
+ * @property {{listed: number, problems: Problem[]}} [blocks]
  */
 
 /**
@@ -46,12 +35,44 @@ function checkTone({result})
 }
 
 /**
- * @param {Check[]} checks
+ * @param {CheckResult[]} results
  * @param {"listed" | "placed" | "misplaced" | "missing" | "immovable"} key
  */
-function checkTotal(checks, key)
+function checkTotal(results, key)
 {
-	return sum(checks, check => check.result?.[key] ?? 0);
+	return sum(results, result => result[key]);
+}
+
+/** @param {CheckResult[]} results */
+function functionCounts(results)
+{
+	const rest = /** @type {const} */ (["misplaced", "missing", "immovable"])
+			     .filter(key => checkTotal(results, key))
+			     .map(key => `${formatCount(checkTotal(results, key))} ${key}`);
+	return `${formatCount(checkTotal(results, "placed"))} of ` +
+		`${counted(checkTotal(results, "listed"), "listed function")} are in place` +
+		(rest.length ? `, with ${listOf(rest)}.` : ".");
+}
+
+/** @param {CheckResult[]} results */
+function dataAndBlockCounts(results)
+{
+	const data = results.flatMap(result => result.data ?? []);
+	const blocks = results.flatMap(result => result.blocks ?? []);
+	const split = sum(blocks, ({listed, problems}) => listed - problems.length);
+	return [
+		data.length &&
+			`${formatCount(sum(data, ({placed}) => placed))} of ` +
+				`${
+					counted(sum(data, ({listed}) => listed),
+						"data object")} are in place.`,
+		blocks.length &&
+			`${formatCount(split)} of ` +
+				`${
+					counted(sum(blocks, ({listed}) => listed),
+						"function")} are split as the block list says.`,
+	].filter(Boolean)
+		.join(" ");
 }
 
 /**
@@ -71,17 +92,14 @@ function checkFinding(checks, isPredicted)
 		["bad", "doubt"].map(tone => checks.filter(check => checkTone(check) === tone));
 	/** @param {Check[]} some */
 	const where = some => checks.length > 1 ? ` for ${listOf(some.map(({name}) => name))}` : "";
-	const rest = /** @type {const} */ (["misplaced", "missing", "immovable"])
-			     .filter(key => checkTotal(checks, key))
-			     .map(key => `, ${formatCount(checkTotal(checks, key))} ${key}`);
-	const counts = `Of ${counted(checkTotal(checks, "listed"), "listed function")}: ` +
-		`${formatCount(checkTotal(checks, "placed"))} in place${rest.join("")}.`;
+	const results = checks.flatMap(check => check.result ?? []);
+	const counts = `${functionCounts(results)} ${dataAndBlockCounts(results)}`.trim();
 	if (failed.length)
 		return {
 			tone: "bad",
 			verdict: `The order check failed${where(failed)}.`,
 			detail: counts +
-				(isPredicted && checkTotal(checks, "misplaced")
+				(isPredicted && checkTotal(results, "misplaced")
 						? " That is to be expected before a link with the order."
 						: ""),
 		};
@@ -89,42 +107,10 @@ function checkFinding(checks, isPredicted)
 		return {
 			tone: "doubt",
 			verdict: `The order check is unproven${where(unproven)}.`,
-			detail: `${counts} That they are rightly so rests on a guess.`,
+			detail: `${counts} Only a guess says that the others cannot move.`,
 		};
 	const scope = checks.length > 1 ? ` for all ${formatCount(checks.length)} modules` : "";
 	return {tone: "good", verdict: `The order check passed${scope}.`, detail: counts};
-}
-
-/** @param {Problem[]} problems of one kind */
-function problemGroup(problems)
-{
-	const {state, reason, advice} = problems[0];
-	/** @type {Column<Problem>[]} */
-	const columns = [];
-	if (problems.some(problem => problem.object))
-		columns.push({
-			title: "Object",
-			classes: "half",
-			cell: problem => longName(problem.object ?? "")
-		});
-	if (problems.some(problem => problem.address))
-		columns.push({
-			title: "Address",
-			classes: "number",
-			cell: problem => code(problem.address ?? "")
-		});
-	columns.push(numberColumn("Order file line", problem => problem.line, String));
-	/** @param {Problem} problem */
-	const searched = problem =>
-		searchedFunction(problem, `${problem.object ?? ""} ${problem.address ?? ""}`);
-	return disclosure(
-		[
-			element("strong", "", `${formatCount(problems.length)} ${state}`), ": ",
-			...prose(reason)
-		],
-		() => [element("p", "quiet", "→ ", ...prose(advice)),
-			functionTable(problems, searched, columns)],
-		problems.length <= 5 && state !== "immovable");
 }
 
 /** @param {CheckResult} result */
@@ -158,10 +144,12 @@ function checkDetails({error, to_prove, result})
 {
 	if (!result)
 		return [notice(error)];
-	/** @type {Map<string, Problem[]>} */
-	const kinds = new Map(result.problems.map(problem => [problem.kind, []]));
-	for (const problem of result.problems)
-		kinds.get(problem.kind)?.push(problem);
+	const groups = [
+		...problemGroups(result.problems, "Order file", ""),
+		...problemGroups(result.data?.problems ?? [], "Order file", "in the data"),
+		...problemGroups(
+			result.blocks?.problems ?? [], "Block list", "not split as listed"),
+	];
 	const {names, listed, old_bytes, missing_bytes} = result;
 	return [
 		notice(error ||
@@ -182,11 +170,8 @@ function checkDetails({error, to_prove, result})
 					formatCount(old_bytes ??
 						0)} bytes that the order listed in the old binary, `,
 				`${formatCount(missing_bytes ?? 0)} are missing.`),
-		kinds.size > 0 &&
-			element("div", "stack",
-				...[...kinds.values()]
-					.sort((a, b) => b.length - a.length)
-					.map(problemGroup)),
+		(result.data || result.blocks) && element("p", "", dataAndBlockCounts([result])),
+		groups.length > 0 && element("div", "stack", ...groups),
 	];
 }
 

@@ -16,6 +16,7 @@
  * @property {number} functions
  * @property {number} bytes
  * @property {Replay} [replay]
+ * @property {BlockUsage} [blocks]
  */
 
 /**
@@ -27,6 +28,7 @@
  * @property {string} functions the name of its FunctionTable
  * @property {string} spans the name of the block that has each function's pages
  * @property {Usage[]} runs
+ * @property {DataPages} [data]
  */
 
 /**
@@ -75,15 +77,23 @@ function activeRuns({runs, modules})
  * The sum over the modules, as a mean of the runs.
  * @param {Module[]} modules
  * @param {number[]} runs
+ * @param {(module: Module, run: number) => number} value
+ */
+function meanUsage(modules, runs, value)
+{
+	return shareOf(sum(modules, module => sum(runs, run => value(module, run))), runs.length);
+}
+
+/**
+ * @param {Module[]} modules
+ * @param {number[]} runs
  * @returns {Gain}
  */
 function gainOf(modules, runs)
 {
 	/** @type {(at: number, key: "pages" | "floor" | "bytes") => number} */
-	const mean = (at, key) => shareOf(
-		sum(modules,
-			module => sum(runs, run => module.layouts.at(at)?.runs[run][key] ?? 0)),
-		runs.length);
+	const mean = (at, key) => meanUsage(
+		modules, runs, (module, run) => module.layouts.at(at)?.runs[run][key] ?? 0);
 	return {
 		before: mean(0, "pages"),
 		after: mean(-1, "pages"),

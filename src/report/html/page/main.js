@@ -49,9 +49,13 @@ async function buildPage()
 	addSummary(about, layout, [
 		findingLine(checkFinding(checks, isPredicted), checks ? "check" : undefined),
 		...measurement ? [findingLine(measurementFinding(measurement), "measurement")] : [],
+		...runsWithBlocks(layout).length
+			? [findingLine(blockFinding(layout), "blocks-and-data")]
+			: [],
 		findingLine(coverageFinding(coverage), "coverage"),
 	]);
 	new LayoutSection(layout).add();
+	addBlocksAndData(layout);
 	if (measurement)
 		addMeasurement(measurement);
 	const listsAreShown = addCoverage(coverage, layout.runs.length);

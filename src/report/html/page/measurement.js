@@ -97,20 +97,15 @@ function measuredChange({change, before, after})
 }
 
 /**
- * @param {string} title
- * @param {"before" | "after"} build
- * @returns {Column<MeasuredFigure>}
+ * @param {MeasuredFigure} figure
+ * @param {Spread} spread
  */
-function spreadColumn(title, build)
+function spreadCell(figure, {median, low, high})
 {
-	return {
-		title,
-		classes: "number",
-		cell: figure => element("div", "", formatMetric(figure, figure[build].median),
-			element("div", "quiet small",
-				`${formatMetric(figure, figure[build].low)} to `,
-				formatMetric(figure, figure[build].high))),
-	};
+	const [middle, from, to] = [median, low, high].map(value => formatMetric(figure, value));
+	const unit = to.replace(/^\S+/, "");
+	const range = `${from.endsWith(unit) ? from.split(" ")[0] : from}–${to}`;
+	return element("div", "", middle, from !== to && element("div", "quiet small", range));
 }
 
 /** @param {MeasurementData} measurement */
@@ -121,8 +116,16 @@ function addMeasurement(measurement)
 		/** @type {Column<MeasuredFigure>[]} */
 		const columns = [
 			{title, classes: "wide", cell: metricName},
-			spreadColumn("Before", "before"),
-			spreadColumn("After", "after"),
+			{
+				title: "Before",
+				classes: "number",
+				cell: row => spreadCell(row, row.before)
+			},
+			{
+				title: "After",
+				classes: "number",
+				cell: row => spreadCell(row, row.after)
+			},
 			{title: "Change", classes: "number", cell: measuredChange},
 		];
 		return rows.length > 0 && new Table(columns, rows).element;

@@ -97,10 +97,11 @@ function functionColumn(searched)
  * @param {Row[]} rows
  * @param {(row: Row) => Searched} searched
  * @param {Column<Row>[]} columns those after the name
+ * @param {string} title of the names
  */
-function functionTable(rows, searched, columns)
+function functionTable(rows, searched, columns, title = "Function")
 {
-	const table = new Table([functionColumn(searched), ...columns], rows);
+	const table = new Table([{...functionColumn(searched), title}, ...columns], rows);
 	const search = searchBox("Search", text => {
 		const query = new Query(text);
 		table.show(rows.filter(row => query.matches(searched(row))), query);

@@ -55,7 +55,7 @@ function gainDetail(gain, data, runs)
 	/** @param {number} pages */
 	const amount = pages => `${meanPages(pages)} (${formatBytes(pages * data.page_size)})`;
 	const subject = runs.length > 1 ? `Over all ${formatCount(runs.length)} runs, the mean is`
-					: "The one run takes";
+					: "The one run touches";
 	const scope = modules.length > 1 ? ` in ${formatCount(modules.length)} modules` : "";
 	const pages = hasBefore ? `${amount(gain.before)} before and ${amount(gain.after)} after`
 				: amount(gain.after);
