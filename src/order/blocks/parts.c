@@ -103,10 +103,10 @@ struct part_sizes parts_lay_out(const struct split *split, uint32_t function,
 {
 	const struct block_map *map = split->map;
 	struct part_sizes sizes = {0};
-	EACH_BLOCK (block, map, function)
-		if (block->part != function)
-			return sizes;
 	struct index_span span = map->spans[function];
+	for (uint32_t i = span.first; i < span.first + span.count; i++)
+		if (map->blocks.items[i].part != function)
+			return sizes;
 	struct parting parting = {
 		split,	    map->blocks.items,	     extents,
 		span.first, span.first + span.count, .is_x86 = map->binary->machine == EM_X86_64};
