@@ -61,7 +61,7 @@ function gainDetail(gain, data, runs)
 				: amount(gain.after);
 	return `${subject} ${pages}${scope}.` +
 		(hasBefore && runs.length > 1 ? rangeOfGains(data, runs) : "") +
-		` The floor, which is the fewest pages that the functions that ran could fit in, is ` +
+		` The floor, which is what the functions that ran would fill if packed, is ` +
 		`${formatMean(gain.floor)}.`;
 }
 
