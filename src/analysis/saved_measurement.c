@@ -3,16 +3,14 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "base/input.h"
 #include "base/text.h"
 
 #define SIZE_LIMIT ((size_t)16 << 20)
 #define WAY_OUT "make it with `orderfile measure --format json`"
 
-static enum of_status read_text(const char *path, text_buffer *text, struct of_error *err)
+static enum of_status read_text(const char *path, struct input *input, text_buffer *text,
+				struct of_error *err)
 {
-	AUTO(input) struct input *input = NULL;
-	TRY(input_open(path, &input, err));
 	for (;;) {
 		char *line;
 		TRY(input_line(input, &line, err));
@@ -70,7 +68,7 @@ static enum of_status check_format(const struct saved_measurement *saved, struct
 			 MEASUREMENT_FORMAT))
 		return FAIL(err, OF_E_INPUT, "%s: this JSON is not a measurement; " WAY_OUT,
 			    saved->path);
-	if (json_integer_value(json_object_get(saved->document, "version")) !=
+	if (json_number_value(json_object_get(saved->document, "version")) !=
 	    MEASUREMENT_FORMAT_VERSION)
 		return FAIL(err, OF_E_INPUT,
 			    "%s: not version %d of the measurement format; use the release of "
@@ -79,12 +77,12 @@ static enum of_status check_format(const struct saved_measurement *saved, struct
 	return OF_OK;
 }
 
-enum of_status saved_measurement_read(struct saved_measurement *saved, const char *path,
-				      struct of_error *err)
+enum of_status saved_measurement_parse(struct saved_measurement *saved, const char *path,
+				       struct input *input, struct of_error *err)
 {
 	saved->path = path;
 	AUTO_FREE text_buffer text = {0};
-	TRY(read_text(path, &text, err));
+	TRY(read_text(path, input, &text, err));
 	json_error_t problem;
 	saved->document = json_loadb(text.items, text.count, 0, &problem);
 	if (!saved->document)
@@ -104,6 +102,14 @@ enum of_status saved_measurement_read(struct saved_measurement *saved, const cha
 				       err));
 	TRY(read_figures(saved, "cold", err));
 	return read_figures(saved, "warm", err);
+}
+
+enum of_status saved_measurement_read(struct saved_measurement *saved, const char *path,
+				      struct of_error *err)
+{
+	AUTO(input) struct input *input = NULL;
+	TRY(input_open(path, &input, err));
+	return saved_measurement_parse(saved, path, input, err);
 }
 
 void saved_measurement_deinit(struct saved_measurement *saved)

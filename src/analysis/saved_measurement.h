@@ -3,6 +3,7 @@
 #define ANALYSIS_SAVED_MEASUREMENT_H
 
 #include "analysis/measurement.h"
+#include "base/input.h"
 
 /* The texts are the JSON's own keys and values, as doc/reference/measuring.md lists them. */
 struct saved_figure {
@@ -21,7 +22,9 @@ struct saved_measurement {
 	struct json_t *document; /* it holds the texts */
 };
 
-/* Fills in a zeroed @saved, which borrows @path. */
+/* Each fills in a zeroed @saved, which borrows @path. */
+enum of_status saved_measurement_parse(struct saved_measurement *saved, const char *path,
+				       struct input *input, struct of_error *err);
 enum of_status saved_measurement_read(struct saved_measurement *saved, const char *path,
 				      struct of_error *err);
 void saved_measurement_deinit(struct saved_measurement *saved);

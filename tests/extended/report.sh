@@ -65,7 +65,7 @@ test_figures_maps_and_curve_agree_with_pages() {
 	[ "$after" -lt "$before" ]
 	show "$SUITE/start.trace" "$SUITE/short.trace"
 	expect_section layout "Before $before pages" "After (predicted) $after pages" \
-		'made from these same traces' 'Floor: the least possible 2 pages'
+		'made from these same traces' 'Floor: whole functions, packed 2 pages'
 	expect_page 'texts("svg .label").sort()' "[\"After $after\",\"Before $before\",\"Floor 2\"]"
 	expect_page 'texts("nav a")' '["Layout","Coverage"]'
 
