@@ -67,6 +67,25 @@ test_every_linker_gathers_all_that_is_touched_in_one_link() {
 	done
 }
 
+# Each name in its script costs lld a pass over all sections.
+test_lld_is_told_only_of_jump_tables_that_exist() {
+	cat >gcc <<-'END'
+		#!/bin/sh
+		for word; do
+			case $word in */data.ld) cp "$word" script ;; esac
+		done
+		exec gcc "$@"
+	END
+	chmod +x gcc
+	ar rc libtables.a "$SUITE/gcc.o"
+	gcc -shared "$SUITE/first.o" -o libfirst.so
+	echo 'INPUT(libtables.a)' >inputs.ld
+	orderfile link --order "$SUITE/gcc.order" -- ./gcc -fuse-ld=lld libtables.a inputs.ld \
+		-L. -l:libfirst.so libfirst.so -o app
+	grep -o '".*"' script >tables
+	expect_lines tables '".rodata.with_switch"'
+}
+
 test_sources_lto_and_static_links() {
 	for flags in '-fuse-ld=lld' '-flto' '-static'; do
 		# shellcheck disable=SC2086

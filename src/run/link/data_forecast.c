@@ -92,14 +92,20 @@ static enum of_status read_sections(struct survey *survey, Elf *elf, struct of_e
 	return OF_OK;
 }
 
-/* An input that is no object, and that the compiler passes on, is a script. */
+static bool is_input_of(const struct link_command *command, const char *path)
+{
+	ARRAY_EACH (input, command->inputs)
+		if (text_equals(*input, path))
+			return true;
+	return false;
+}
+
+/* A compiler passes on libraries and scripts, and keeps what it compiles from the linker. */
 static bool is_source(const struct survey *survey, const char *path)
 {
 	const struct link_toolchain *toolchain = survey->forecast->toolchain;
-	ARRAY_EACH (input, toolchain->line.inputs)
-		if (text_equals(*input, path))
-			return false;
-	return !toolchain->command->runs_linker;
+	return !toolchain->command->runs_linker && is_input_of(toolchain->command, path) &&
+	       !is_input_of(&toolchain->line, path);
 }
 
 static enum of_status read_object(void *context, const struct object_file *object,
