@@ -15,6 +15,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "base/id_table.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "binary/elf_section.h"
@@ -92,9 +93,26 @@ bool toolchain_seems_to_own_label(const struct binary *binary, const struct func
 		(text_equals(output->name, ".init") || text_equals(output->name, ".fini")));
 }
 
+/* That of its first object, or EM_NONE. */
+static unsigned machine_of_archive(Elf *archive, int descriptor)
+{
+	GElf_Ehdr header = {0};
+	Elf_Cmd command = ELF_C_READ_MMAP;
+	for (Elf *member; !header.e_machine && (member = elf_begin(descriptor, command, archive));
+	     elf_end(member)) {
+		gelf_getehdr(member, &header);
+		command = elf_next(member);
+	}
+	return header.e_machine;
+}
+
 static enum of_status search_archive(struct object_search *search, Elf *archive, int descriptor,
 				     const char *path, struct of_error *err)
 {
+	/* The index is costly to read, and another processor's has only names to offer. */
+	if (!search->named &&
+	    machine_of_archive(archive, descriptor) != search->facts->binary->machine)
+		return OF_OK;
 	size_t count = 0, last_member = 0;
 	const Elf_Arsym *index = elf_getarsym(archive, &count);
 	for (size_t i = 0; index && i < count && index[i].as_name; i++) {
@@ -147,8 +165,18 @@ static enum of_status walk_row(size_t row, toolchain_visitor *visit, void *conte
 		if (glob(pattern, GLOB_BRACE | (k ? GLOB_APPEND : 0), NULL, &found) == GLOB_NOSPACE)
 			return FAIL_NO_MEMORY(err);
 	}
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		TRY(visit(context, found.gl_pathv[i], err));
+	/* Symbolic links give clang's folder several names. */
+	SCOPED(id_table) struct id_table seen = {0};
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		struct stat file;
+		if (stat(found.gl_pathv[i], &file) != 0)
+			continue;
+		const uint64_t identity[] = {file.st_dev, file.st_ino};
+		uint32_t known = seen.count, id;
+		TRY(id_table_add(&seen, identity, sizeof identity, &id, err));
+		if (id == known)
+			TRY(visit(context, found.gl_pathv[i], err));
+	}
 	return OF_OK;
 }
 

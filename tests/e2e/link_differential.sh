@@ -74,6 +74,39 @@ test_every_spelling_of_strip() {
 	done
 }
 
+test_step_after_the_link_gets_the_stripped_output() {
+	prepare_inputs
+	printf '*post_link:\ncp out copy\n\n' >inputs/copy.specs
+	expect_same_as_plain gcc -specs=copy.specs main.o app.o parts.o -s -o out
+	expect_same_file ordered/copy ordered/out
+	cat >inputs/signing <<-'END'
+		#!/bin/sh
+		"$@" && if [ -f out ]; then printf SIGNED >>out; fi
+	END
+	chmod +x inputs/signing
+	expect_same_as_plain ./signing gcc main.o app.o parts.o -s -o out
+	expect_equal "$(tail -c 6 ordered/out)" SIGNED
+}
+
+test_section_behind_the_symbols_leaves_none_of_them_in_a_stripped_output() {
+	prepare_inputs
+	expect_same_as_plain gcc -fuse-ld=gold main.o app.o parts.o -Wl,--gdb-index -s -o out
+	! grep -q crtstuff ordered/out || fail 'the names of the symbols are still in the file'
+}
+
+test_options_of_a_launcher_are_not_the_compilers() {
+	prepare_inputs
+	for launcher in 'ionice -t -c 3' 'timeout -s KILL 600' 'env -u UNSET --'; do
+		# shellcheck disable=SC2086 # several words
+		expect_same_as_plain $launcher gcc main.o app.o parts.o -o out
+		expect_links 1
+	done
+	ln -s "$(command -v gcc)" inputs/unknown
+	expect_same_as_plain ./unknown main.o app.o parts.o -l gcc -o out
+	expect_same_as_plain clang -o out -- main.o app.o parts.o
+	expect_links 1
+}
+
 test_lto_however_the_objects_are_named() {
 	prepare_inputs
 	(cd inputs && compile gcc -flto && mv app.o app.obj && mv parts.o parts.lo &&

@@ -41,6 +41,38 @@ test_fresh_order_takes_one_link_and_no_map() {
 	done
 }
 
+test_verbose_commands_take_one_link_and_keep_their_lines_whole() {
+	copy_app
+	expect_runs 1 gcc -v main.o app.o parts.o -o app
+	expect_app_ordered app
+	orderfile link --order app.order -- gcc -Wl,--verbose main.o app.o parts.o -o app >log 2>&1
+	expect_equal "$(tail -n 1 log)" 'orderfile: app follows app.order: 9 of 9 functions in place'
+}
+
+test_map_that_another_link_has_overwritten_is_not_used() {
+	copy_app
+	make_order_stale
+	gcc -static -Wl,-Map,other.map main.o app.o parts.o -o other
+	printf '#!/bin/sh\n"$@" && cp other.map shared.map\n' >overtaken
+	chmod +x overtaken
+	link_app ./overtaken gcc -Wl,-Map,shared.map main.o app.o parts.o -o app
+	expect_text stderr 'shared.map is not the map of this link'
+	expect_app_ordered app
+}
+
+test_order_of_initialisers_alone_passes() {
+	echo 'extern "C" int rand(); static int early = rand(); int use() { return early; }' >lone.cc
+	clang++ -O2 -fPIC -ffunction-sections -c lone.cc
+	echo .text._GLOBAL__sub_I_lone.cc >app.order
+	for linker in $LINKERS; do
+		expect_runs 1 clang -fuse-ld="$linker" -shared lone.o -o lone.so
+		expect_status 0 orderfile check --format json app.order lone.so
+		expect_json stdout '.placed == 1 and .proven'
+	done
+	printf '%s\n' gone lost >>app.order
+	expect_status 1 orderfile check app.order lone.so
+}
+
 test_repair_takes_two_links_and_the_advice_works() {
 	copy_app
 	for linker in $LINKERS; do

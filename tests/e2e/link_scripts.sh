@@ -200,4 +200,11 @@ test_order_that_would_move_code_to_another_section_is_refused() {
 	[ ! -e app ]
 }
 
+test_failure_points_to_the_script_that_picks_the_code() {
+	prepare_app
+	echo 'SECTIONS { .text : { app.o(.text.*) parts.o(.text.*) *(.text*) } }' >own.ld
+	expect_status 1 orderfile link --order app.order -- ld -shared -T own.ld app.o parts.o -o lib.so
+	expect_text stderr 'own.ld: code that this script picks'
+}
+
 run_tests "$@"

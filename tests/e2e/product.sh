@@ -138,6 +138,33 @@ test_check_needs_the_debug_file_of_a_stripped_one() {
 	expect_status 2 orderfile check --order-dir orders ordered symbols
 }
 
+test_check_finds_the_map_of_each_module() {
+	cp -a "$SUITE/orders" .
+	printf '%s\n' '#!/bin/sh' 'exec "$@" -Wl,-Map,%' >mapping
+	chmod +x mapping
+	link_product new/plain ./mapping
+	link_product new/tree orderfile link --order-dir "$PWD/orders" -- ./mapping
+	expect_status 0 orderfile check --order-dir orders --map new new/tree
+	# Only a map shows that the functions could have moved.
+	expect_status 1 orderfile check --format json --order-dir orders --map new new/plain
+	expect_text stdout '"ignored"'
+	expect_no_text stdout '"unordered"'
+	expect_status 2 orderfile check --order-dir orders --map new/plain new/tree
+	expect_text stdout 'from another link'
+	expect_status 2 orderfile check --order-dir orders --map orders new/tree
+	expect_text stderr 'has no link map'
+}
+
+test_link_weighs_missing_functions_by_the_old_tree() {
+	cp -a "$SUITE/orders" .
+	sed -e '/^void core40(/d' -e '/^core40();/d' "$SUITE/core.c" >core.c
+	gcc -fPIC -ffunction-sections -c core.c
+	set -- --order-dir orders --old-binary "$SUITE/plain" -- gcc -shared core.o -o libcore.so.2
+	expect_status 1 orderfile link --max-missing-bytes 5 "$@"
+	expect_text stderr 'more than the 5% of --max-missing-bytes'
+	expect_status 0 orderfile link --max-missing-bytes 15 "$@"
+}
+
 test_check_ends_in_link_loops_and_refuses_a_damaged_file() {
 	copy_product
 	ln -s .. ordered/lib/up

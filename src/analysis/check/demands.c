@@ -161,6 +161,18 @@ static void rank_entries(const struct demands *demands, struct place *places, ui
 	}
 }
 
+/* All that ran in a library may be its initialisers, and then they are the region. */
+static void demand_lone_initialisers(const struct demands *demands, struct place *places)
+{
+	const index_array *listed = &demands->resolved->functions;
+	ARRAY_EACH (index, *listed)
+		if (places[*index].demand == MUST_BE_IN_PLACE)
+			return;
+	ARRAY_EACH (index, *listed)
+		if (demands_find_excuse(demands, *index).kind == PROBLEM_INITIALISER)
+			places[*index].demand = MUST_BE_IN_PLACE;
+}
+
 /*
  * An entry that means several functions takes them all, but a later one may have placed some: gold
  * obeys the last mention of a name, and a link that had the old binary could tell instances apart.
@@ -342,6 +354,7 @@ enum of_status demands_assign(struct demands *demands, struct place *places, str
 	AUTO_FREE uint32_t *ranks = NULL;
 	TRY(ALLOCATE(ranks, demands->resolved->entries.count, err));
 	rank_entries(demands, places, ranks);
+	demand_lone_initialisers(demands, places);
 	TRY(allow_later_entries(demands, places, ranks, err));
 	ARRAY_EACH (index, demands->resolved->functions) {
 		allow_thunks(demands, places, *index);

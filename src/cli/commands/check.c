@@ -11,7 +11,9 @@ static const char *format = "text";
 static const struct option_spec options[] = {
 	{"order-dir", 0, "DIR", "check each file under the PATHs that has an order in DIR",
 	 .text = &order_dir},
-	{"map", 0, "FILE", "the binary's link map, which proves what cannot move",
+	{"map", 0, "FILE",
+	 "the binary's link map, which proves what cannot move; with --order-dir, a directory with "
+	 "a NAME.map for each output NAME",
 	 .text = &map_path, .file = INPUT_FILE},
 	{"format", 0, NULL, "the form of the report (default: text)", .text = &format,
 	 .choices = CHOICES("text", "json")},
@@ -31,14 +33,11 @@ static enum of_status write_report(const struct check_result *result, struct of_
 
 static enum of_status check_product(const struct invocation *call, struct of_error *err)
 {
-	if (map_path)
-		return FAIL(err, OF_E_USAGE,
-			    "--map is the map of one binary; check that one without --order-dir");
 	struct product_request request = {order_dir, call->operands, call->operand_count,
 					  checking.old_binary_path};
 	SCOPED(product_check_job) struct product_check_job job = {0};
 	TRY(product_check_job_run(&job, command_context(), &request, &checking.limits,
-				  checking.blocks, err));
+				  (struct check_directories){checking.blocks, map_path}, err));
 	SCOPED(destination) struct destination destination = {0};
 	TRY(destination_open(&destination, err));
 	if (text_equals(format, "json"))

@@ -5,6 +5,7 @@
 #include "cli/checking.h"
 #include "cli/inputs.h"
 #include "cli/messages.h"
+#include "jobs/product/files.h"
 #include "order/order_dir.h"
 #include "report/check.h"
 
@@ -45,8 +46,7 @@ static enum of_status choose_order(const char *const *arguments, struct link_com
 {
 	*order = NULL;
 	enum of_status status = link_command_parse(arguments, command, err);
-	/* In front of a whole build, a response file that makes no sense is the compiler's matter.
-	 */
+	/* In a whole build, a response file that makes no sense is left to the compiler. */
 	if (order_directory && (status == OF_E_INPUT || status == OF_E_LIMIT))
 		return OF_OK;
 	if (status != OF_OK || !command->is_link)
@@ -55,6 +55,20 @@ static enum of_status choose_order(const char *const *arguments, struct link_com
 	return order_directory ? order_dir_find(order_directory, command->output, &command->arena,
 						order, err)
 			       : OF_OK;
+}
+
+/* With --order-dir, the other options name directories too. This picks one output's files. */
+static enum of_status find_in_directories(struct product_files *product, struct order_files *files,
+					  struct arena *arena, struct of_error *err)
+{
+	if (checking.blocks)
+		TRY(block_list_find(checking.blocks, order_directory, files->order, arena,
+				    &files->blocks, err));
+	const char *name;
+	TRY(order_dir_name_of(order_directory, files->order, arena, &name, err));
+	TRY(product_files_read(product, &product->old, &checking.old_binary_path, 1,
+			       order_directory, err));
+	return product_tree_find_ordered(&product->old, name, &files->old_binary, err);
 }
 
 static enum of_status run_untouched(const char *const *given, const struct link_command *command,
@@ -95,12 +109,16 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	TRY(choose_order(call->operands, &command, &files.order, err));
 	if (!files.order)
 		return run_untouched(call->operands, &command, err);
-	if (order_directory && checking.blocks)
-		TRY(block_list_find(checking.blocks, order_directory, files.order, &command.arena,
-				    &files.blocks, err));
+	const struct job_context *context = command_context();
+	SCOPED(product_files) struct product_files product = {0};
+	if (order_directory) {
+		product_files_init(&product, context);
+		context = &product.context;
+		TRY(find_in_directories(&product, &files, &command.arena, err));
+	}
 
 	SCOPED(order_inputs) struct order_inputs inputs = {0};
-	TRY(order_inputs_open(&inputs, command_context(), &files, NULL, err));
+	TRY(order_inputs_open(&inputs, context, &files, NULL, err));
 	struct link_request request = {.command = &command,
 				       .order = inputs.order,
 				       .old_binary = inputs.old_binary,
@@ -129,7 +147,7 @@ const struct command link_command = {
 		"A command that links no program or shared library, such as a compilation, runs "
 		"untouched. With --order-dir, so does a link that has no order file there, such as "
 		"that of a build system's test program. In that form `orderfile link` can stand in "
-		"front of a whole build's compiler.\n"
+		"front of a whole build's compiler, and --old-binary may name a directory.\n"
 		"The exit status is 1 if the check fails and 2 if the link does. Either way an "
 		"existing output stays as it was.",
 	.examples =

@@ -12,12 +12,17 @@ struct product_check_job {
 	ARRAY(struct check_job) jobs; /* by module */
 };
 
+/* Where the modules' block lists and link maps are. Each may be NULL. */
+struct check_directories {
+	const char *blocks, *maps;
+};
+
 /* A module that fails is no error; see product_status(). */
 enum of_status product_check_job_run(struct product_check_job *job,
 				     const struct job_context *context,
 				     const struct product_request *request,
 				     const struct check_limits *limits,
-				     const char *blocks_directory, struct of_error *err);
+				     struct check_directories directories, struct of_error *err);
 void product_check_job_deinit(struct product_check_job *job);
 
 #endif

@@ -15,7 +15,7 @@ static bool is_ordinary_code(const struct sections *sections, uint32_t function)
 
 /*
  * A library that is only loaded runs nothing but its initialisers. They often cannot move, and then
- * no link could pass the check of its order. Only the file shows which functions those are.
+ * an order would gain nothing. Only the file shows which functions those are.
  */
 static enum of_status is_worth_an_order(struct profile *profile, const struct generate_job *job,
 					bool *answer, struct of_error *err)

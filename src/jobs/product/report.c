@@ -179,8 +179,9 @@ static enum of_status check_orders(const struct reporting *reporting,
 			    options->profile->source);
 	struct product_request request = {options->order_dir, paths->items, paths->count,
 					  options->old_tree};
-	enum of_status status = product_check_job_run(&reporting->job->check, context, &request,
-						      &options->limits, options->blocks_dir, err);
+	enum of_status status = product_check_job_run(
+		&reporting->job->check, context, &request, &options->limits,
+		(struct check_directories){.blocks = options->blocks_dir}, err);
 	reporting->page->checks = &reporting->job->check.result;
 	/* The report is no gate, so a directory with no orders is bad input. */
 	return status == OF_E_CHECK ? FAIL(err, OF_E_INPUT, "%s", err ? err->message : "") : status;

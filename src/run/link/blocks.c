@@ -16,9 +16,9 @@ static enum of_status add_options(const struct block_options *options, const cha
 	return ARRAY_PUSH(*words, word, err);
 }
 
-enum of_status link_blocks_direct(const struct link_toolchain *toolchain,
-				  const struct block_list *list, struct link_changes *changes,
-				  struct of_error *err)
+enum of_status link_blocks_add_flags(const struct link_toolchain *toolchain,
+				     const struct block_list *list, struct link_changes *changes,
+				     struct of_error *err)
 {
 	struct stage *stage = toolchain->stage;
 	/* clang is stricter about blanks than our reader, so it gets a clean copy. */

@@ -9,8 +9,8 @@
  * Adds them to @changes. Objects that are compiled already are beyond their reach; the check tells
  * whether those had the list.
  */
-enum of_status link_blocks_direct(const struct link_toolchain *toolchain,
-				  const struct block_list *list, struct link_changes *changes,
-				  struct of_error *err);
+enum of_status link_blocks_add_flags(const struct link_toolchain *toolchain,
+				     const struct block_list *list, struct link_changes *changes,
+				     struct of_error *err);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "linker/linker.h"
+#include "run/link/files.h"
 #include "run/link/known_options.h"
 
 static enum program program_of(const char *path)
@@ -24,12 +25,27 @@ static enum program program_of(const char *path)
 	return PROGRAM_UNKNOWN;
 }
 
+/* As `gcc` is in `-l gcc`. */
+static bool may_be_a_value(const char *word, const char *previous)
+{
+	const char *value = NULL;
+	return path_is_directory(word) ||
+	       (*previous == '-' && known_option_find(previous, false, &value)->value != NO_VALUE &&
+		!value);
+}
+
+/* Options ahead of a known program are a launcher's, as in `taskset -c 0 gcc`. */
 enum program link_command_program(const char *const *arguments, size_t *position)
 {
-	for (*position = 0; arguments[*position] && !strchr("-@", arguments[*position][0]);
-	     ++*position) {
-		enum program program = program_of(arguments[*position]);
-		if (program != PROGRAM_UNKNOWN)
+	bool follows_option = false;
+	for (*position = 0; arguments[*position] && arguments[*position][0] != '@'; ++*position) {
+		const char *word = arguments[*position];
+		follows_option |= *word == '-';
+		enum program program = *word == '-' ? PROGRAM_UNKNOWN : program_of(word);
+		if (program == PROGRAM_UNKNOWN)
+			continue;
+		if (!follows_option || (program != PROGRAM_OTHER_TOOL &&
+					!may_be_a_value(word, arguments[*position - 1])))
 			return program;
 	}
 	*position = 0;
@@ -39,7 +55,7 @@ enum program link_command_program(const char *const *arguments, size_t *position
 struct parser {
 	struct link_command *command;
 	size_t bare_directories; /* how many of the search path were given to the program itself */
-	bool has_input, is_other_step;
+	bool is_compiler, has_input, is_other_step;
 	const char *linker_output; /* it overrides the compiler's */
 };
 
@@ -167,6 +183,9 @@ static enum of_status read_option(struct parser *parser, uint32_t *position, str
 	const struct word *word = &words->items[*position];
 	if (word->text[0] != '-' || !word->text[1])
 		return take_input(parser, word->text, err);
+	if (text_equals(word->text, "--") && parser->is_compiler && word->holder == NO_INDEX &&
+	    !word->is_for_linker)
+		parser->command->options_end = *position;
 	struct file_option option = {NULL, *position, *position};
 	const struct known_option *known =
 		known_option_find(word->text, word->is_for_linker, &option.path);
@@ -183,7 +202,7 @@ static enum of_status read_option(struct parser *parser, uint32_t *position, str
 static bool can_be_ordered(const char *output)
 {
 	struct stat status;
-	return *output && !text_equals(output, "-") &&
+	return *output && !path_is_stream(output) &&
 	       (stat(output, &status) != 0 || S_ISREG(status.st_mode));
 }
 
@@ -204,7 +223,8 @@ static enum of_status parse(const char *const *arguments, enum program program,
 	command->runs_linker = program == PROGRAM_LINKER;
 	TRY(words_read(arguments, command->program, command->runs_linker, &command->arena,
 		       &command->words, err));
-	struct parser parser = {.command = command};
+	command->options_end = command->words.count;
+	struct parser parser = {.command = command, .is_compiler = program == PROGRAM_COMPILER};
 	for (uint32_t position = command->program; find_next_word(&command->words, &position);)
 		TRY(read_option(&parser, &position, err));
 	if (parser.linker_output)

@@ -36,8 +36,9 @@ enum link_trait {
 
 struct link_command {
 	word_array words;
-	size_t program;	  /* its word, after any launcher */
-	bool runs_linker; /* directly, not through a compiler */
+	size_t program;	    /* its word, after any launcher */
+	size_t options_end; /* the word `--`, after which clang takes only inputs; or the end */
+	bool runs_linker;   /* directly, not through a compiler */
 
 	bool is_link; /* of a program or shared library, into a regular file */
 	unsigned traits;
@@ -57,7 +58,7 @@ struct link_command {
 	struct arena arena;
 };
 
-/* Looks past launchers such as `ccache` and `env X=1`. *@position is 0 if none is known. */
+/* Looks past launchers such as `ccache` and `nice -n 5`. *@position is 0 if none is known. */
 enum program link_command_program(const char *const *arguments, size_t *position);
 
 /* Fills in a zeroed @command, which borrows @arguments. They end with NULL. */

@@ -29,11 +29,22 @@ static enum of_status add_flag(const struct link_command *command, const char *f
 	return ARRAY_PUSH(*arguments, flag, err);
 }
 
-/* The argument that brings the first script, or the end. */
+static enum of_status add_options(const struct link_command *command,
+				  const struct link_changes *changes, text_array *arguments,
+				  struct of_error *err)
+{
+	ARRAY_EACH (option, changes->options)
+		TRY(ARRAY_PUSH(*arguments, *option, err));
+	ARRAY_EACH (flag, changes->flags)
+		TRY(add_flag(command, *flag, arguments, err));
+	return OF_OK;
+}
+
+/* The argument that brings the first script, or the end of the options. */
 static size_t first_script_position(const struct link_command *command)
 {
 	if (!command->scripts.count)
-		return command->words.count;
+		return command->options_end;
 	const struct word *words = command->words.items;
 	size_t position = command->scripts.items->first_word;
 	while (words[position].holder != NO_INDEX)
@@ -56,13 +67,11 @@ enum of_status link_command_render(const struct link_command *command,
 			TRY(add_flag(command, "-T", arguments, err));
 			TRY(add_flag(command, changes->first_script, arguments, err));
 		}
+		if (i == command->options_end)
+			TRY(add_options(command, changes, arguments, err));
 		if (i < words->count && words->items[i].holder == NO_INDEX)
 			TRY(ARRAY_PUSH(*arguments, texts[i] ? texts[i] : words->items[i].text,
 				       err));
 	}
-	ARRAY_EACH (option, changes->options)
-		TRY(ARRAY_PUSH(*arguments, *option, err));
-	ARRAY_EACH (flag, changes->flags)
-		TRY(add_flag(command, *flag, arguments, err));
 	return ARRAY_PUSH(*arguments, NULL, err);
 }

@@ -1,5 +1,7 @@
 #include "run/link/files.h"
 
+#include <fnmatch.h>
+
 #include "base/input.h"
 #include "base/output.h"
 
@@ -48,5 +50,5 @@ enum of_status file_copy_to_stream(const char *path, FILE *stream, struct of_err
 bool path_is_stream(const char *path)
 {
 	return text_equals(path, "-") || text_after(path, "/dev/std") ||
-	       text_after(path, "/dev/fd/") || text_after(path, "/proc/");
+	       text_after(path, "/dev/fd/") || fnmatch("/proc/*/fd/*", path, FNM_PATHNAME) == 0;
 }

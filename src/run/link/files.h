@@ -13,8 +13,7 @@ enum of_status file_write_text(const char *path, const char *text, struct of_err
 
 enum of_status file_copy_to_stream(const char *path, FILE *stream, struct of_error *err);
 
-/* Whether a linker given @path writes to one of its own streams, wherever the shell has sent that.
- */
+/* Whether @path stands for one of the linker's own streams, wherever the shell has sent that. */
 bool path_is_stream(const char *path);
 
 #endif

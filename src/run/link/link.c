@@ -20,6 +20,7 @@
 #include "run/link/runner.h"
 #include "run/link/strip.h"
 #include "run/link/verdict.h"
+#include "sections/map_evidence.h"
 
 struct driver {
 	const struct link_request *request;
@@ -29,7 +30,7 @@ struct driver {
 	struct script_survey scripts;
 	struct forecast forecast;
 	struct data_forecast data;
-	struct directions directions;
+	struct order_flags order_flags;
 	bool has_unordered_link; /* it gave the outcome's map_binary */
 	bool has_noted_lto;
 	bool must_strip; /* the output, in place of the linker's -s */
@@ -37,7 +38,7 @@ struct driver {
 
 static void driver_deinit(struct driver *driver)
 {
-	directions_deinit(&driver->directions);
+	order_flags_deinit(&driver->order_flags);
 	data_forecast_deinit(&driver->data);
 	forecast_deinit(&driver->forecast);
 	script_survey_deinit(&driver->scripts);
@@ -82,13 +83,37 @@ static enum of_status check_linker(const char *output, const struct linker *link
 		    linker_advice().text);
 }
 
+/* The links of a parallel build may all be told to write one map, and then it can be another's. */
+static enum of_status read_commands_map(struct driver *driver, struct of_error *err)
+{
+	struct link_outcome *outcome = driver->outcome;
+	struct link_runner *runner = &driver->runner;
+	if (!outcome->binary)
+		TRY(verdict_open_output(driver->request, outcome, err));
+	struct of_error cause;
+	if (link_map_read_for(runner->map_path, outcome->binary, &outcome->map, &cause) == OF_OK)
+		return OF_OK;
+	if (cause.status == OF_E_NO_MEMORY)
+		return FAIL_NO_MEMORY(err);
+	NOTE_NEXT_LINK(driver,
+		       "since %s is not the map of this link; to save this link, give each output "
+		       "a map of its own",
+		       runner->map_path);
+	runner->avoids_commands_map = true;
+	TRY(link_runner_run(runner, &driver->order_flags.changes, LINK_WITH_MAP, err));
+	return verdict_open_output(driver->request, outcome, err);
+}
+
 /* Reads the map of the last link. */
 static enum of_status read_map(struct driver *driver, struct of_error *err)
 {
+	if (driver->runner.has_commands_map)
+		TRY(read_commands_map(driver, err));
 	const char *path = driver->runner.map_path;
-	enum of_status status = access(path, F_OK) == 0
-					? link_map_read(path, &driver->outcome->map, err)
-					: OF_E_INPUT;
+	enum of_status status = OF_OK;
+	if (!driver->outcome->map)
+		status = access(path, F_OK) == 0 ? link_map_read(path, &driver->outcome->map, err)
+						 : OF_E_INPUT;
 	if (status == OF_E_INPUT)
 		return FAIL(err, status,
 			    "%s: %s wrote no link map of a known linker; give a compiler's or "
@@ -101,43 +126,43 @@ static enum of_status read_map(struct driver *driver, struct of_error *err)
 	return check_linker(output_of(driver), driver->toolchain.linker, err);
 }
 
-static enum of_status direct_linker(struct driver *driver, const struct link_entries *entries,
-				    struct of_error *err)
+static enum of_status make_flags(struct driver *driver, const struct link_entries *entries,
+				 struct of_error *err)
 {
 	const struct link_outcome *outcome = driver->outcome;
 	TRY(data_forecast_make(&driver->data, &driver->forecast, driver->request->order,
 			       outcome->binary ? &outcome->resolved : NULL, err));
-	struct direction_request request = {
+	struct order_flags_request request = {
 		&driver->toolchain,	   &driver->scripts, entries, driver->request->marks_region,
 		driver->request->warnings, &driver->data};
-	return directions_make(&request, &driver->directions, err);
+	return order_flags_make(&request, &driver->order_flags, err);
 }
 
-static enum of_status direct_by_forecast(struct driver *driver, struct of_error *err)
+static enum of_status make_flags_by_forecast(struct driver *driver, struct of_error *err)
 {
 	const struct linker *linker = driver->toolchain.linker;
 	SCOPED(link_entries) struct link_entries entries = {0};
 	if (linker->moves_by_symbol)
 		TRY(forecast_entries(&driver->forecast, true, &entries.symbols, err));
-	if (directions_need_sections(&driver->scripts, linker))
+	if (order_flags_need_sections(&driver->scripts, linker))
 		TRY(forecast_entries(&driver->forecast, false, &entries.sections, err));
-	return direct_linker(driver, &entries, err);
+	return make_flags(driver, &entries, err);
 }
 
-static enum of_status direct_by_output(struct driver *driver, struct of_error *err)
+static enum of_status make_flags_by_output(struct driver *driver, struct of_error *err)
 {
 	struct respelling respelling = {&driver->outcome->resolved, driver->outcome->map,
 					&driver->forecast, &driver->scripts};
 	SCOPED(link_entries) struct link_entries entries = {0};
 	TRY(respell_order(&respelling, &entries, err));
-	return direct_linker(driver, &entries, err);
+	return make_flags(driver, &entries, err);
 }
 
 static enum of_status link_and_check(struct driver *driver, enum link_mode mode,
 				     struct of_error *err)
 {
 	struct link_outcome *outcome = driver->outcome;
-	TRY(link_runner_run(&driver->runner, &driver->directions.changes, mode, err));
+	TRY(link_runner_run(&driver->runner, &driver->order_flags.changes, mode, err));
 	TRY(verdict_open_output(driver->request, outcome, err));
 	if (driver->has_unordered_link && driver->scripts.first_path)
 		TRY(outputs_check_places(outcome->map_binary, outcome->binary,
@@ -149,15 +174,16 @@ static enum of_status link_after_survey(struct driver *driver, struct of_error *
 {
 	bool knows_linker = driver->toolchain.linker;
 	if (driver->request->marks_region)
-		TRY(directions_add_markers(&driver->directions, UNKNOWN_REGION,
-					   driver->toolchain.stage, err));
-	TRY(link_runner_run(&driver->runner, &driver->directions.changes, LINK_WITH_MAP, err));
+		TRY(order_flags_add_markers(&driver->order_flags, UNKNOWN_REGION,
+					    driver->toolchain.stage, err));
+	TRY(link_runner_run(&driver->runner, &driver->order_flags.changes, LINK_WITH_MAP, err));
 	TRY(read_map(driver, err));
-	TRY(verdict_open_output(driver->request, driver->outcome, err));
 	/* The map came first, since its absence says more than that of the output. */
+	if (!driver->outcome->binary)
+		TRY(verdict_open_output(driver->request, driver->outcome, err));
 	driver->outcome->map_binary = driver->outcome->binary;
 	driver->has_unordered_link = true;
-	TRY(direct_by_output(driver, err));
+	TRY(make_flags_by_output(driver, err));
 	if (knows_linker)
 		NOTE_NEXT_LINK(
 			driver,
@@ -213,7 +239,7 @@ static enum of_status repair_entries(struct driver *driver, struct of_error *err
 			order, linker->name, misspelt, plural(misspelt), option, spelling);
 	if (driver->runner.map_path)
 		TRY(read_map(driver, err));
-	TRY(direct_by_output(driver, err));
+	TRY(make_flags_by_output(driver, err));
 	return link_and_check(driver, usual_mode(driver), err);
 }
 
@@ -230,7 +256,7 @@ static enum of_status repair_data(struct driver *driver, struct of_error *err)
 		       "link once, record with --data and generate the file again",
 		       driver->request->order->path, driver->toolchain.linker->name, unasked,
 		       plural(unasked));
-	TRY(direct_by_output(driver, err));
+	TRY(make_flags_by_output(driver, err));
 	return link_and_check(driver, usual_mode(driver), err);
 }
 
@@ -246,7 +272,7 @@ static enum of_status consult_map(struct driver *driver, struct of_error *err)
 			: outcome->check.verdict == CHECK_DATA_FAILS
 				? "see why data is misplaced"
 				: "see why functions are misplaced");
-		TRY(link_runner_run(&driver->runner, &driver->directions.changes, LINK_WITH_MAP,
+		TRY(link_runner_run(&driver->runner, &driver->order_flags.changes, LINK_WITH_MAP,
 				    err));
 		TRY(verdict_open_output(driver->request, outcome, err));
 	}
@@ -257,14 +283,14 @@ static enum of_status consult_map(struct driver *driver, struct of_error *err)
 	NOTE_NEXT_LINK(driver,
 		       "with only those sections that the link map shows to be free to "
 		       "move; to link once, compile all listed code with -ffunction-sections");
-	TRY(direct_by_output(driver, err));
+	TRY(make_flags_by_output(driver, err));
 	return link_and_check(driver, LINK_TO_CHECK, err);
 }
 
 static enum of_status link_by_forecast(struct driver *driver, struct of_error *err)
 {
 	struct link_outcome *outcome = driver->outcome;
-	TRY(direct_by_forecast(driver, err));
+	TRY(make_flags_by_forecast(driver, err));
 	TRY(link_and_check(driver, usual_mode(driver), err));
 	if (verdict_is_hopeless(&outcome->check))
 		return OF_OK;
@@ -286,7 +312,7 @@ static enum of_status place_markers(struct driver *driver, struct of_error *err)
 			region = (struct marked_region){section->name,
 							check->start - section->address,
 							check->end - section->address};
-	TRY(directions_add_markers(&driver->directions, region, driver->toolchain.stage, err));
+	TRY(order_flags_add_markers(&driver->order_flags, region, driver->toolchain.stage, err));
 	NOTE_NEXT_LINK(driver,
 		       "to give the markers their addresses; only GNU ld sets them in one link");
 	TRY(link_and_check(driver, LINK_TO_CHECK, err));
@@ -296,7 +322,7 @@ static enum of_status place_markers(struct driver *driver, struct of_error *err)
 /* Such an output may have no symbols, but it can be shown to have the code that was checked. */
 static enum of_status link_as_asked(struct driver *driver, struct of_error *err)
 {
-	TRY(link_runner_run(&driver->runner, &driver->directions.changes, LINK_AS_ASKED, err));
+	TRY(link_runner_run(&driver->runner, &driver->order_flags.changes, LINK_AS_ASKED, err));
 	AUTO(binary) struct binary *last = NULL;
 	TRY(binary_open_layout(output_of(driver), &last, err));
 	if (outputs_have_same_code(driver->outcome->binary, last))
@@ -311,27 +337,33 @@ static enum of_status link_as_asked(struct driver *driver, struct of_error *err)
 /* The checked output has all its symbols, and its map may have gone elsewhere. */
 static enum of_status link_again_if_needed(struct driver *driver, struct of_error *err)
 {
-	unsigned strips = link_traits(&driver->toolchain) &
+	const struct link_toolchain *toolchain = &driver->toolchain;
+	unsigned strips = link_traits(toolchain) &
 			  (TRAIT_STRIPS_ALL | TRAIT_STRIPS_LOCALS | TRAIT_STRIPS_DEBUG);
 	if (driver->runner.diverted_map) {
 		NOTE_NEXT_LINK(driver, "for the map that the command asks for; to save this link, "
 				       "send that to a file with -Wl,-Map,FILE");
 		return link_as_asked(driver, err);
 	}
-	driver->must_strip =
-		strips == TRAIT_STRIPS_ALL && strip_is_simple(driver->outcome->binary->elf);
-	if (driver->must_strip || !(strips & ~TRAIT_STRIPS_DEBUG))
+	if (!(strips & ~TRAIT_STRIPS_DEBUG))
 		return OF_OK;
-	NOTE_NEXT_LINK(driver,
-		       "to strip the symbols that the check needed; to link once, strip with "
-		       "-s alone, or in a later step");
+	/* A later step, such as one that signs the output, must get what the plain link gives. */
+	bool ends_with_link = toolchain->linker_program.count && !toolchain->has_step_after_link;
+	driver->must_strip = strips == TRAIT_STRIPS_ALL && ends_with_link &&
+			     strip_is_simple(driver->outcome->binary->elf);
+	if (driver->must_strip)
+		return OF_OK;
+	NOTE_NEXT_LINK(
+		driver,
+		"to strip the symbols that the check needed; to link once, strip %sin a later step",
+		strips == TRAIT_STRIPS_ALL ? "" : "with -s alone, or ");
 	return link_as_asked(driver, err);
 }
 
 /* Build tools would take a temporary file that is gone for a change, and relink for ever. */
 static enum of_status mend_dependency_file(const struct driver *driver, struct of_error *err)
 {
-	const struct directions *directions = &driver->directions;
+	const struct order_flags *order_flags = &driver->order_flags;
 	const char *path = driver->request->command->dependency_file;
 	const char *order = driver->request->order->path;
 	path = path ? path : driver->toolchain.line.dependency_file;
@@ -339,15 +371,15 @@ static enum of_status mend_dependency_file(const struct driver *driver, struct o
 		return OF_OK;
 	if (access(order, F_OK) != 0)
 		order = "/dev/null";
-	TRY(dependency_file_rename(path, directions->list_path, &order, 1, err));
-	TRY(dependency_file_rename(path, directions->markers_path, &order, 1, err));
-	TRY(dependency_file_rename(path, directions->data_path, &order, 1, err));
+	TRY(dependency_file_rename(path, order_flags->list_path, &order, 1, err));
+	TRY(dependency_file_rename(path, order_flags->markers_path, &order, 1, err));
+	TRY(dependency_file_rename(path, order_flags->data_path, &order, 1, err));
 	AUTO_FREE text_array sources = {0};
 	TRY(ARRAY_PUSH(sources, order, err));
 	ARRAY_EACH (script, driver->scripts.host_files)
 		if (driver->scripts.host)
 			TRY(ARRAY_PUSH(sources, *script, err));
-	return dependency_file_rename(path, directions->script_path, sources.items, sources.count,
+	return dependency_file_rename(path, order_flags->script_path, sources.items, sources.count,
 				      err);
 }
 
@@ -368,7 +400,7 @@ static enum of_status drive(struct driver *driver, struct of_error *err)
 	TRY(check_linker(output_of(driver), linker, err));
 	TRY(refuse_own_order(output_of(driver), &toolchain->line, err));
 	TRY(script_survey_init(&driver->scripts, toolchain, err));
-	bool needs_sections = !linker || directions_need_sections(&driver->scripts, linker);
+	bool needs_sections = !linker || order_flags_need_sections(&driver->scripts, linker);
 	TRY(forecast_init(&driver->forecast, driver->request->order, toolchain, needs_sections,
 			  err));
 	/* gcc needs no -flto on the link line to compile LTO objects. */
@@ -383,8 +415,14 @@ static enum of_status drive(struct driver *driver, struct of_error *err)
 		TRY(link_by_forecast(driver, err));
 	else
 		TRY(link_after_survey(driver, err));
+	if (driver->scripts.first_path && driver->outcome->check.verdict == CHECK_NOT_ORDERED)
+		warnings_add(
+			driver->request->warnings,
+			"%s: code that this script picks by name or by file stays where it puts "
+			"it; leave such functions out of the order, or let `*(.text.*)` take them",
+			driver->scripts.first_path);
 	TRY(verdict_status(driver->request, driver->outcome, err));
-	if (driver->directions.markers_path)
+	if (driver->order_flags.markers_path)
 		TRY(place_markers(driver, err));
 	TRY(link_again_if_needed(driver, err));
 	return mend_dependency_file(driver, err);
@@ -394,8 +432,9 @@ static enum of_status refuse_early(const struct link_request *request, struct of
 {
 	const struct link_command *command = request->command;
 	/* A linker that is not installed cannot be asked who it is. */
-	const char *flavor =
-		command->flavor ? command->flavor : path_file_name(command->words.items->text);
+	const char *flavor = command->flavor
+				     ? command->flavor
+				     : path_file_name(command->words.items[command->program].text);
 	TRY(check_linker(command->output, linker_of_flavor(flavor), err));
 	TRY(refuse_own_order(command->output, command, err));
 	if (request->blocks && paths_are_one_file(command->output, request->blocks->path))

@@ -11,6 +11,7 @@
 #include "sections/toolchain.h"
 
 #define BITCODE_MAGIC "BC\xc0\xde"
+#define HEADERS_PER_READ 32
 
 /* Most symbols are not listed, and a bit for each digest rules those out without a search. */
 #define FILTER_BITS (1u << 22)
@@ -119,8 +120,7 @@ static enum of_status read_definitions(struct object_facts *facts, const struct 
 struct reading {
 	struct object_facts *facts;
 	bool skips_split_objects;
-	bool has_found_shared; /* a listed name that cannot move alone, outside the start-up files
-				*/
+	bool has_found_shared; /* a listed name of the user's that cannot move alone */
 };
 
 /*
@@ -129,22 +129,21 @@ struct reading {
  */
 static bool is_split(const struct object_file *object)
 {
-
 	Elf64_Ehdr file;
-	Elf64_Shdr section;
-	if (object->size < sizeof file)
+	Elf64_Shdr sections[HEADERS_PER_READ];
+	memcpy(&file, object->head, sizeof file);
+	if (object->size < sizeof file || file.e_ident[EI_CLASS] != ELFCLASS64 ||
+	    file.e_shentsize != sizeof *sections)
 		return false;
-	memcpy(&file, object->bytes, sizeof file);
-	if (file.e_ident[EI_CLASS] != ELFCLASS64 || file.e_shentsize != sizeof section ||
-	    file.e_shoff > object->size)
-		return false;
-	size_t count = (object->size - file.e_shoff) / sizeof section;
-	for (size_t i = 1; i < count; i++) {
-		memcpy(&section, object->bytes + file.e_shoff + i * sizeof section, sizeof section);
-		if (section.sh_flags & SHF_EXECINSTR)
-			return section.sh_size == 0;
+	for (uint64_t at = file.e_shoff;; at += sizeof sections) {
+		size_t count =
+			object_read(object, at, sections, sizeof sections) / sizeof *sections;
+		for (size_t i = 0; i < count; i++)
+			if (sections[i].sh_flags & SHF_EXECINSTR)
+				return sections[i].sh_size == 0;
+		if (count < COUNT_OF(sections))
+			return false;
 	}
-	return false;
 }
 
 static enum of_status read_elf(struct object_facts *facts, Elf *elf, struct of_error *err)

@@ -2,7 +2,6 @@
 #include "run/link/objects.h"
 
 #include <ar.h>
-#include <elf.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -29,12 +28,21 @@ static void walk_deinit(struct walk *walk)
 	arena_deinit(&walk->arena);
 }
 
+size_t object_read(const struct object_file *object, uint64_t offset, void *buffer, size_t size)
+{
+	if (offset >= object->size)
+		return 0;
+	ssize_t length = pread(object->descriptor, buffer, MIN(size, object->size - offset),
+			       object->offset + offset);
+	return MAX(length, 0);
+}
+
 bool object_is_relocatable(const struct object_file *object)
 {
 	if (!object_starts_with(object, ELFMAG) || object->size < sizeof(Elf32_Ehdr))
 		return false;
-	const char *type = object->bytes + offsetof(Elf32_Ehdr, e_type);
-	bool is_big_endian = object->bytes[EI_DATA] == ELFDATA2MSB;
+	const char *type = object->head + offsetof(Elf32_Ehdr, e_type);
+	bool is_big_endian = object->head[EI_DATA] == ELFDATA2MSB;
 	return type[is_big_endian] == ET_REL && type[!is_big_endian] == 0;
 }
 
@@ -82,12 +90,19 @@ static enum of_status visit_members(struct walk *walk, const struct object_file 
 {
 	bool is_thin = object_starts_with(archive, THIN_ARCHIVE_MAGIC);
 	struct object_file long_names = {0};
-	for (size_t at = SARMAG; at + sizeof(struct ar_hdr) <= archive->size;) {
-		const struct ar_hdr *header = (const struct ar_hdr *)(archive->bytes + at);
+	struct {
+		struct ar_hdr header;
+		char head[sizeof archive->head];
+	} start = {0};
+	const struct ar_hdr *header = &start.header;
+	for (size_t at = SARMAG;
+	     object_read(archive, at, &start, sizeof start) >= sizeof *header;) {
 		at += sizeof *header;
 		struct object_file member = {
 			archive->path, archive->bytes + at,
-			.size = read_field(header->ar_size, sizeof header->ar_size)};
+			.size = read_field(header->ar_size, sizeof header->ar_size),
+			.descriptor = archive->descriptor, .offset = at};
+		memcpy(member.head, start.head, sizeof member.head);
 		if (member.size > archive->size - at)
 			break;
 		at += member.size + member.size % 2;
@@ -103,6 +118,22 @@ static enum of_status visit_members(struct walk *walk, const struct object_file 
 	return OF_OK;
 }
 
+static enum of_status visit_open_file(struct walk *walk, struct object_file *file,
+				      struct of_error *err)
+{
+	file->bytes =
+		mmap(NULL, file->size, PROT_READ | PROT_WRITE, MAP_PRIVATE, file->descriptor, 0);
+	if (file->bytes == MAP_FAILED)
+		return OF_OK;
+	object_read(file, 0, file->head, sizeof file->head);
+	bool is_archive =
+		object_starts_with(file, ARMAG) || object_starts_with(file, THIN_ARCHIVE_MAGIC);
+	enum of_status status =
+		is_archive ? visit_members(walk, file, err) : walk->visit(walk->context, file, err);
+	munmap(file->bytes, file->size);
+	return status;
+}
+
 static enum of_status visit_file(struct walk *walk, const char *path, struct of_error *err)
 {
 	struct stat status;
@@ -114,16 +145,9 @@ static enum of_status visit_file(struct walk *walk, const char *path, struct of_
 	int descriptor = id < known ? -1 : open(path, O_RDONLY | O_CLOEXEC);
 	if (descriptor < 0)
 		return OF_OK;
-	struct object_file file = {path, .size = status.st_size};
-	file.bytes = mmap(NULL, file.size, PROT_READ | PROT_WRITE, MAP_PRIVATE, descriptor, 0);
+	struct object_file file = {path, .size = status.st_size, .descriptor = descriptor};
+	enum of_status result = visit_open_file(walk, &file, err);
 	close(descriptor);
-	if (file.bytes == MAP_FAILED)
-		return OF_OK;
-	bool is_archive =
-		object_starts_with(&file, ARMAG) || object_starts_with(&file, THIN_ARCHIVE_MAGIC);
-	enum of_status result = is_archive ? visit_members(walk, &file, err)
-					   : walk->visit(walk->context, &file, err);
-	munmap(file.bytes, file.size);
 	return result;
 }
 
@@ -147,7 +171,6 @@ static enum of_status add_library(struct walk *walk, const struct link_toolchain
 enum of_status objects_walk(const struct link_toolchain *toolchain, object_visitor *visit,
 			    void *context, struct of_error *err)
 {
-
 	SCOPED(walk) struct walk walk = {.visit = visit, .context = context};
 	const struct link_command *lines[] = {toolchain->command, &toolchain->line};
 	for (size_t i = 0; i < COUNT_OF(lines); i++) {

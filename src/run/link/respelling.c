@@ -134,7 +134,7 @@ enum of_status respell_order(const struct respelling *respelling, struct link_en
 		if (!respelling->map)
 			leave_out_shared(respelling, &entries->symbols.names);
 	}
-	if (!directions_need_sections(respelling->scripts, linker))
+	if (!order_flags_need_sections(respelling->scripts, linker))
 		return OF_OK;
 	ARRAY_EACH (name, without_code)
 		TRY(entries_add_guesses(&entries->sections, *name, true, err));

@@ -3,8 +3,8 @@
 #define RUN_LINK_RESPELLING_H
 
 #include "order/resolve.h"
-#include "run/link/directions.h"
 #include "run/link/forecast.h"
+#include "run/link/order_flags.h"
 
 struct respelling {
 	const struct resolved_order *resolved; /* against that output */

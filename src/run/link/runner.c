@@ -73,9 +73,10 @@ static enum of_status choose_map(struct link_runner *runner, enum link_mode mode
 	const char *own = own_map(runner->toolchain);
 	bool prints_map = link_traits(runner->toolchain) & TRAIT_PRINTS_MAP;
 	struct stat file;
-	bool is_usable = own && !prints_map && !strchr(own, '%') && !path_is_stream(own) &&
-			 (stat(own, &file) != 0 || S_ISREG(file.st_mode));
+	bool is_usable = own && !runner->avoids_commands_map && !prints_map && !strchr(own, '%') &&
+			 !path_is_stream(own) && (stat(own, &file) != 0 || S_ISREG(file.st_mode));
 	runner->map_path = is_usable ? own : NULL;
+	runner->has_commands_map = is_usable;
 	runner->diverted_map = false;
 	if (is_usable || mode != LINK_WITH_MAP)
 		return OF_OK;
@@ -102,7 +103,7 @@ static enum of_status make_arguments(struct link_runner *runner, const struct li
 	if (mode != LINK_AS_ASKED)
 		TRY(keep_symbols(toolchain, &changes, err));
 	if (runner->blocks)
-		TRY(link_blocks_direct(toolchain, runner->blocks, &changes, err));
+		TRY(link_blocks_add_flags(toolchain, runner->blocks, &changes, err));
 	if (runner->cache.flag)
 		TRY(ARRAY_PUSH(changes.flags, runner->cache.flag, err));
 	TRY(choose_map(runner, mode, &changes, err));
@@ -145,6 +146,9 @@ enum of_status link_runner_run(struct link_runner *runner, const struct link_cha
 enum of_status link_runner_print(const struct link_runner *runner, FILE *stream,
 				 struct of_error *err)
 {
-	return runner->printed_path ? file_copy_to_stream(runner->printed_path, stream, err)
-				    : OF_OK;
+	if (runner->printed_path)
+		TRY(file_copy_to_stream(runner->printed_path, stream, err));
+	/* Or else the report would land in the middle of a line, in a log of both streams. */
+	fflush(stream);
+	return OF_OK;
 }

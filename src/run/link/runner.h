@@ -13,13 +13,15 @@ struct link_runner {
 	/* gcc's LTO compiles during the link, and forgets the objects' -ffunction-sections. */
 	bool splits_functions, splits_data;
 	const struct block_list *blocks; /* or NULL */
+	bool avoids_commands_map; /* set it between runs, if that map has proven to be another's */
 
 	unsigned runs;
 	const char *input_path, *printed_path;
 	struct lto_cache cache;
 	/* Of the last run: */
-	const char *map_path; /* or NULL */
-	bool diverted_map;    /* from where the command wanted it */
+	const char *map_path;  /* or NULL */
+	bool has_commands_map; /* that path is the one that the command names */
+	bool diverted_map;     /* from where the command wanted it */
 };
 
 enum link_mode {

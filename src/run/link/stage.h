@@ -20,8 +20,8 @@ struct side_file {
 
 struct stage {
 	const char *output;
-	const char
-		*directory; /* for temporary files; no character in it means anything to a tool */
+	/* For temporary files. No character in it means anything to a tool. */
+	const char *directory;
 	const char *backup_directory, *backup; /* of an older output; or NULL */
 	ARRAY(struct side_file) side_files;
 	text_array side_patterns; /* for those whose number is not known */

@@ -1,7 +1,7 @@
 /*
  * The last three sections are the symbols, their names and the sections' names. A shorter table of
- * names and the remaining section headers take their place. strip(1)
- * would have to be the target's, and lays the file out anew.
+ * names and the remaining section headers take their place. strip(1) would have to be the
+ * target's, and lays the file out anew.
  */
 #include "run/link/strip.h"
 
@@ -34,13 +34,17 @@ static uint64_t end_of_segments(Elf *elf, const GElf_Ehdr *file)
 	return end;
 }
 
-static bool find_tables(Elf *elf, struct tail *tail)
+/* False unless they and the section headers are all that follows the kept bytes. */
+static bool find_tables(Elf *elf, uint64_t file_size, struct tail *tail)
 {
 	size_t found = 0;
+	uint64_t end = tail->file.e_shoff + (uint64_t)tail->file.e_shnum * tail->file.e_shentsize;
 	for (size_t i = tail->first; i < tail->file.e_shnum; i++) {
 		GElf_Shdr header;
-		if (!gelf_getshdr(elf_getscn(elf, i), &header) || header.sh_flags & SHF_ALLOC)
+		if (!gelf_getshdr(elf_getscn(elf, i), &header) || header.sh_flags & SHF_ALLOC ||
+		    header.sh_offset < tail->kept_bytes)
 			return false;
+		end = MAX(end, header.sh_offset + header.sh_size);
 		if (i == tail->file.e_shstrndx)
 			tail->section_names = header;
 		if (header.sh_type == SHT_SYMTAB && header.sh_link != tail->file.e_shstrndx)
@@ -49,7 +53,8 @@ static bool find_tables(Elf *elf, struct tail *tail)
 			 text_equals(elf_strptr(elf, tail->file.e_shstrndx, header.sh_name),
 				     ".strtab");
 	}
-	return found == TABLE_COUNT && tail->symbols && tail->section_names.sh_size;
+	return found == TABLE_COUNT && tail->symbols && tail->section_names.sh_size &&
+	       end == file_size;
 }
 
 static bool find_tail(Elf *elf, struct tail *tail)
@@ -68,7 +73,7 @@ static bool find_tail(Elf *elf, struct tail *tail)
 			tail->kept_bytes = MAX(tail->kept_bytes, header.sh_offset + header.sh_size);
 	}
 	size_t size = 0;
-	return elf_rawfile(elf, &size) && tail->kept_bytes <= size && find_tables(elf, tail);
+	return elf_rawfile(elf, &size) && tail->kept_bytes <= size && find_tables(elf, size, tail);
 }
 
 bool strip_is_simple(Elf *elf)

@@ -7,8 +7,7 @@
 
 #include "base/error.h"
 
-/* Whether the symbols and their names are at the end, as linkers put them, and nothing needs them.
- */
+/* Whether the file ends with the symbols and their names, and nothing needs them. */
 bool strip_is_simple(Elf *elf);
 
 /* Cuts them off such a file, which is at @path. Nothing may be read through @elf afterwards. */

@@ -10,12 +10,19 @@
 #define GCC_OPTIONS "COLLECT_GCC_OPTIONS="
 #define SCRIPT_RULE "\n==================================================\n"
 
+/* Only the answer to -### comes on standard error. For the others that has noise, as from -v. */
+enum answer_stream {
+	STANDARD_OUTPUT,
+	BOTH_STREAMS
+};
+
 /* Appends what the program prints to @answer, or nothing if it fails. */
 static enum of_status ask(struct link_toolchain *toolchain, const char *const *arguments,
-			  text_buffer *answer, struct of_error *err)
+			  enum answer_stream stream, text_buffer *answer, struct of_error *err)
 {
 	struct process_spec spec = {.arguments = arguments,
 				    .input_path = "/dev/null",
+				    .error_path = stream == BOTH_STREAMS ? NULL : "/dev/null",
 				    .interrupts = toolchain->interrupts,
 				    .setting = "LC_ALL=C"};
 	TRY(stage_file(toolchain->stage, "answer", &spec.output_path, err));
@@ -26,13 +33,14 @@ static enum of_status ask(struct link_toolchain *toolchain, const char *const *a
 }
 
 static enum of_status ask_compiler(struct link_toolchain *toolchain, const char *question,
-				   text_buffer *answer, struct of_error *err)
+				   enum answer_stream stream, text_buffer *answer,
+				   struct of_error *err)
 {
 	struct link_changes changes = {.options = {&question, 1, 1}};
 	AUTO_FREE text_array arguments = {0};
 	TRY(link_command_render(toolchain->command, &changes, NULL, &toolchain->arena, &arguments,
 				err));
-	return ask(toolchain, arguments.items, answer, err);
+	return ask(toolchain, arguments.items, stream, answer, err);
 }
 
 static enum of_status ask_linker(struct link_toolchain *toolchain, const text_array *question,
@@ -44,7 +52,7 @@ static enum of_status ask_linker(struct link_toolchain *toolchain, const text_ar
 	ARRAY_EACH (word, *question)
 		TRY(ARRAY_PUSH(arguments, *word, err));
 	TRY(ARRAY_PUSH(arguments, NULL, err));
-	return ask(toolchain, arguments.items, answer, err);
+	return ask(toolchain, arguments.items, STANDARD_OUTPUT, answer, err);
 }
 
 static const char *value_of(const text_array *words, const char *option)
@@ -93,8 +101,7 @@ static bool runs_linker(const text_array *words)
 	return link_command_program(program, &(size_t){0}) == PROGRAM_LINKER;
 }
 
-/* A command is a line that starts with a space. @last gets the words of the link, or of the last.
- */
+/* A command is a line that starts with a space. @last gets the link, or else the last command. */
 static enum of_status read_commands(struct link_toolchain *toolchain, char *answer,
 				    text_array *last, struct of_error *err)
 {
@@ -107,8 +114,10 @@ static enum of_status read_commands(struct link_toolchain *toolchain, char *answ
 		}
 		if (text_after(line, GCC_OPTIONS))
 			TRY(note_gcc_options(toolchain, line + strlen(GCC_OPTIONS), err));
-		/* Specs can add a step after the link. */
-		if (line[0] != ' ' || !strchr(line + 1, ' ') || runs_linker(last))
+		if (line[0] != ' ' || !strchr(line + 1, ' '))
+			continue;
+		toolchain->has_step_after_link = runs_linker(last);
+		if (toolchain->has_step_after_link)
 			continue;
 		toolchain->compiles_with_clang |= *value_of(last, "-cc1") != 0;
 		TRY(note_side_files(toolchain, last, err));
@@ -126,14 +135,14 @@ static enum of_status ask_for_linker_path(struct link_toolchain *toolchain, cons
 	TRY(arena_format(&toolchain->arena, &question, err, "-print-prog-name=ld%s%s",
 			 flavor ? "." : "", flavor ? flavor : ""));
 	AUTO_FREE text_buffer answer = {0};
-	TRY(ask_compiler(toolchain, question, &answer, err));
+	TRY(ask_compiler(toolchain, question, STANDARD_OUTPUT, &answer, err));
 	return arena_string(&toolchain->arena, text_trim(answer.items), out, err);
 }
 
 static enum of_status read_linker_line(struct link_toolchain *toolchain, struct of_error *err)
 {
 	AUTO_FREE text_buffer answer = {0};
-	TRY(ask_compiler(toolchain, "-###", &answer, err));
+	TRY(ask_compiler(toolchain, "-###", BOTH_STREAMS, &answer, err));
 	AUTO_FREE text_array words = {0};
 	TRY(read_commands(toolchain, answer.items, &words, err));
 	if (!words.count)

@@ -20,6 +20,7 @@ struct link_toolchain {
 	const char *dump_prefix;  /* how the names of gcc's auxiliary files start */
 	bool links_nothing;	  /* no program comes of this command after all */
 	bool compiles_with_clang; /* some source of the command, before it links */
+	bool has_step_after_link; /* specs can add one */
 	/* Empty if it is not known. gcc leaves out what came to it in a response file. */
 	struct link_command line;
 	text_array linker_program; /* with any launcher */

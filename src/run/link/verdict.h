@@ -2,9 +2,9 @@
 #ifndef RUN_LINK_VERDICT_H
 #define RUN_LINK_VERDICT_H
 
-#include "run/link/directions.h"
 #include "run/link/forecast.h"
 #include "run/link/link.h"
+#include "run/link/order_flags.h"
 
 /* A link's result, and all that it borrows from. */
 struct link_outcome {

@@ -1,4 +1,4 @@
-#include "run/link/directions.h"
+#include "run/link/order_flags.h"
 
 #include <inttypes.h>
 
@@ -15,7 +15,7 @@ static bool needs_script(const struct script_survey *scripts, const struct linke
 	return scripts->host || !linker->list_options;
 }
 
-bool directions_need_sections(const struct script_survey *scripts, const struct linker *linker)
+bool order_flags_need_sections(const struct script_survey *scripts, const struct linker *linker)
 {
 	return !linker->moves_by_symbol || (scripts->host && scripts->outline.passes_pins);
 }
@@ -42,13 +42,13 @@ static bool may_take(const struct script_survey *scripts, const char *section)
 	return !outline->excluded_files.length && script_may_move(outline, ".text");
 }
 
-static enum of_status write_statements(const struct direction_request *request, FILE *file,
+static enum of_status write_statements(const struct order_flags_request *request, FILE *file,
 				       struct of_error *err)
 {
 	const struct script_survey *scripts = request->scripts;
 	const struct linker *linker = request->toolchain->linker;
 	/* lld is slow on long scripts, so it gets all functions into one statement if it can. */
-	if (!directions_need_sections(scripts, linker)) {
+	if (!order_flags_need_sections(scripts, linker)) {
 		struct script_text catch_all = scripts->outline.statement;
 		fprintf(file, "%.*s\n", (int)catch_all.length, catch_all.start);
 		return OF_OK;
@@ -68,13 +68,13 @@ static enum of_status write_statements(const struct direction_request *request, 
 	return OF_OK;
 }
 
-static enum of_status add_script(const struct direction_request *request,
-				 struct directions *directions, struct of_error *err)
+static enum of_status add_script(const struct order_flags_request *request,
+				 struct order_flags *order_flags, struct of_error *err)
 {
 	const struct script_survey *scripts = request->scripts;
-	TRY(stage_file(request->toolchain->stage, "order.ld", &directions->script_path, err));
+	TRY(stage_file(request->toolchain->stage, "order.ld", &order_flags->script_path, err));
 	AUTO(output) struct output *output = NULL;
-	TRY(output_open(directions->script_path, &output, err));
+	TRY(output_open(order_flags->script_path, &output, err));
 	/* The usual template takes all code, which would leave none for a user's script. */
 	const char *template = scripts->first_path ? TEMPLATE_BFD_SEPARATE : TEMPLATE_BFD;
 	if (scripts->host)
@@ -87,20 +87,20 @@ static enum of_status add_script(const struct direction_request *request,
 	TRY(output_commit(output, err));
 	if (scripts->host)
 		return script_survey_replace_host(scripts, request->toolchain,
-						  directions->script_path, &directions->changes,
+						  order_flags->script_path, &order_flags->changes,
 						  err);
-	directions->changes.first_script = directions->script_path;
+	order_flags->changes.first_script = order_flags->script_path;
 	return OF_OK;
 }
 
-static enum of_status add_list(const struct direction_request *request,
-			       struct directions *directions, struct of_error *err)
+static enum of_status add_list(const struct order_flags_request *request,
+			       struct order_flags *order_flags, struct of_error *err)
 {
 	const struct linker *linker = request->toolchain->linker;
 	struct stage *stage = request->toolchain->stage;
-	TRY(stage_file(stage, "order.list", &directions->list_path, err));
+	TRY(stage_file(stage, "order.list", &order_flags->list_path, err));
 	AUTO(output) struct output *output = NULL;
-	TRY(output_open(directions->list_path, &output, err));
+	TRY(output_open(order_flags->list_path, &output, err));
 	struct entry_printer printer = {output->file, linker->formats->form,
 					.binary_path = stage->output,
 					.warnings = request->warnings};
@@ -117,45 +117,46 @@ static enum of_status add_list(const struct direction_request *request,
 		data_sections_print(&data->sections, linker->formats->data_template, &printer);
 	TRY(output_commit(output, err));
 
-	text_array *flags = &directions->changes.flags;
+	text_array *flags = &order_flags->changes.flags;
 	for (const char *const *option = linker->list_options; *option; option++)
 		TRY(ARRAY_PUSH(*flags, *option, err));
-	return ARRAY_PUSH(*flags, directions->list_path, err);
+	return ARRAY_PUSH(*flags, order_flags->list_path, err);
 }
 
 /* It would take sections away from the statements of a user's script. */
-static enum of_status add_data_script(const struct direction_request *request,
-				      struct directions *directions, struct of_error *err)
+static enum of_status add_data_script(const struct order_flags_request *request,
+				      struct order_flags *order_flags, struct of_error *err)
 {
 	const struct order_format *format = request->toolchain->linker->formats;
 	if (!request->data->has_layout || format->form == ENTRY_SECTION)
 		return OF_OK;
 	if (request->scripts->first_path) {
-		warnings_add(request->warnings,
-			     "%s: beside this script, %s; link without it, or record without --data",
-			     request->scripts->first_path,
-			     format->form == ENTRY_SYMBOL ? "data without a symbol is not ordered"
-							  : "data is not ordered");
+		warnings_add(
+			request->warnings,
+			"%s: beside this script, %s; link without it, or record without --data",
+			request->scripts->first_path,
+			format->form == ENTRY_SYMBOL ? "data without a symbol is not ordered"
+						     : "data is not ordered");
 		return OF_OK;
 	}
-	TRY(stage_file(request->toolchain->stage, "data.ld", &directions->data_path, err));
+	TRY(stage_file(request->toolchain->stage, "data.ld", &order_flags->data_path, err));
 	AUTO(output) struct output *output = NULL;
-	TRY(output_open(directions->data_path, &output, err));
+	TRY(output_open(order_flags->data_path, &output, err));
 	struct entry_printer printer = {output->file, format->form, .opening = "*(",
 					.closing = ")"};
 	data_sections_print(&request->data->sections, format->data_template, &printer);
 	TRY(output_commit(output, err));
-	TRY(ARRAY_PUSH(directions->changes.flags, "-T", err));
-	return ARRAY_PUSH(directions->changes.flags, directions->data_path, err);
+	TRY(ARRAY_PUSH(order_flags->changes.flags, "-T", err));
+	return ARRAY_PUSH(order_flags->changes.flags, order_flags->data_path, err);
 }
 
-enum of_status directions_make(const struct direction_request *request,
-			       struct directions *directions, struct of_error *err)
+enum of_status order_flags_make(const struct order_flags_request *request,
+				struct order_flags *order_flags, struct of_error *err)
 {
 	const struct script_survey *scripts = request->scripts;
 	const struct linker *linker = request->toolchain->linker;
-	directions_deinit(directions);
-	*directions = (struct directions){0};
+	order_flags_deinit(order_flags);
+	*order_flags = (struct order_flags){0};
 	if (!linker->list_options && !scripts->host && scripts->has_regions)
 		return FAIL(err, OF_E_INPUT, "%s: the script has memory regions, %s",
 			    scripts->first_path,
@@ -165,22 +166,22 @@ enum of_status directions_make(const struct direction_request *request,
 				    : "but no `*(.text.*)` to show which of them takes ordered "
 				      "code; add that statement to its .text");
 	if (needs_script(scripts, linker))
-		TRY(add_script(request, directions, err));
-	if (linker->moves_by_symbol || !directions->script_path)
-		TRY(add_list(request, directions, err));
-	TRY(add_data_script(request, directions, err));
+		TRY(add_script(request, order_flags, err));
+	if (linker->moves_by_symbol || !order_flags->script_path)
+		TRY(add_list(request, order_flags, err));
+	TRY(add_data_script(request, order_flags, err));
 	if (request->marks_region && linker->list_options)
-		TRY(directions_add_markers(directions, UNKNOWN_REGION, request->toolchain->stage,
-					   err));
+		TRY(order_flags_add_markers(order_flags, UNKNOWN_REGION, request->toolchain->stage,
+					    err));
 	return OF_OK;
 }
 
-enum of_status directions_add_markers(struct directions *directions, struct marked_region region,
-				      struct stage *stage, struct of_error *err)
+enum of_status order_flags_add_markers(struct order_flags *order_flags, struct marked_region region,
+				       struct stage *stage, struct of_error *err)
 {
-	if (!directions->markers_path) {
-		TRY(stage_file(stage, "markers.ld", &directions->markers_path, err));
-		TRY(ARRAY_PUSH(directions->changes.flags, directions->markers_path, err));
+	if (!order_flags->markers_path) {
+		TRY(stage_file(stage, "markers.ld", &order_flags->markers_path, err));
+		TRY(ARRAY_PUSH(order_flags->changes.flags, order_flags->markers_path, err));
 	}
 	if (region.section[strspn(region.section, "._abcdefghijklmnopqrstuvwxyz"
 						  "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")])
@@ -189,7 +190,7 @@ enum of_status directions_add_markers(struct directions *directions, struct mark
 			    "without --markers",
 			    stage->output, region.section);
 	AUTO(output) struct output *output = NULL;
-	TRY(output_open(directions->markers_path, &output, err));
+	TRY(output_open(order_flags->markers_path, &output, err));
 	const char *template = TEMPLATE_MARKERS;
 	const uint64_t offsets[] = {region.start, region.end};
 	for (size_t i = 0; i < COUNT_OF(offsets); i++) {
@@ -202,9 +203,9 @@ enum of_status directions_add_markers(struct directions *directions, struct mark
 	return output_commit(output, err);
 }
 
-void directions_deinit(struct directions *directions)
+void order_flags_deinit(struct order_flags *order_flags)
 {
-	link_changes_deinit(&directions->changes);
+	link_changes_deinit(&order_flags->changes);
 }
 
 void link_entries_deinit(struct link_entries *entries)
