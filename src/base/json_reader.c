@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 enum {
-	DEPTH_LIMIT = 64,
 	LOOK_AHEAD = 64, /* more than any escape, word or sensible number */
 };
 
@@ -30,11 +29,13 @@ static inline enum of_status look_ahead(struct json_reader *reader, struct of_er
 	return reader->end - reader->at >= LOOK_AHEAD ? OF_OK : move_window(reader, err);
 }
 
-static enum of_status refuse(const struct json_reader *reader, const char *expected,
-			     struct of_error *err)
+static enum of_status refuse(struct json_reader *reader, const char *expected, struct of_error *err)
 {
-	return FAIL_AT_LINE(reader->input, err, "not JSON, or cut short (expected %s); %s",
-			    expected, reader->advice);
+	/* What is left, if anything, may be the start of a word, a number or an escape. */
+	const char *rest = reader->at + strcspn(reader->at, ",:\"[]{}");
+	reader->is_cut_short = reader->depth && reader->input->at_end && rest == reader->end;
+	return FAIL_AT_LINE(reader->input, err, "%s%s (expected %s); %s", reader->damage,
+			    reader->is_cut_short ? ": it is cut short" : "", expected, reader->advice);
 }
 
 static enum of_status begin(struct json_reader *reader, struct of_error *err)
@@ -71,7 +72,7 @@ static enum of_status expect(struct json_reader *reader, const char *mark, struc
 	return skip_space(reader, err);
 }
 
-/* The number in `\uXXXX`, or 0. */
+/* The number in `\uXXXX`, or 0, which leaves it unread. */
 static uint32_t take_code_unit(struct json_reader *reader)
 {
 	const char *digits = text_after(reader->at, "\\u");
@@ -82,7 +83,7 @@ static uint32_t take_code_unit(struct json_reader *reader)
 			return 0;
 		unit = unit << 4 | (isdigit(digit) ? digit - '0' : tolower(digit) - 'a' + 10);
 	}
-	reader->at = digits ? digits + 4 : reader->at;
+	reader->at += unit ? strlen("\\uXXXX") : 0;
 	return unit;
 }
 
@@ -105,6 +106,11 @@ static enum of_status read_escape(struct json_reader *reader, text_buffer *text,
 	if (letter) {
 		reader->at += 2;
 		return text_append(text, &meanings[letter - letters], 1, err);
+	}
+	const char *after_nul = reader->is_lax ? text_after(reader->at, "\\u0000") : NULL;
+	if (after_nul) {
+		reader->at = after_nul;
+		return append_utf8(text, 0, err);
 	}
 	uint32_t code = take_code_unit(reader);
 	if (code >> 10 == 0xd800 >> 10) {
@@ -171,12 +177,11 @@ static enum of_status read_word(struct json_reader *reader, const char *word, en
 
 static enum of_status open_container(struct json_reader *reader, struct of_error *err)
 {
-	if (reader->depth == DEPTH_LIMIT)
+	if (reader->depth == JSON_DEPTH_LIMIT)
 		return FAIL_AT_LINE(reader->input, err, "nested past the limit of %d levels; %s",
-				    DEPTH_LIMIT, reader->advice);
+				    JSON_DEPTH_LIMIT, reader->advice);
 	reader->token = *reader->at++ == '{' ? TOKEN_OBJECT : TOKEN_ARRAY;
-	reader->in_object = reader->in_object << 1 | (reader->token == TOKEN_OBJECT);
-	reader->depth++;
+	reader->is_object[++reader->depth] = reader->token == TOKEN_OBJECT;
 	reader->needs_comma = false;
 	return OF_OK;
 }
@@ -204,17 +209,18 @@ static enum of_status read_value(struct json_reader *reader, struct of_error *er
 
 static enum of_status read_token(struct json_reader *reader, struct of_error *err)
 {
-	bool in_object = reader->in_object & 1;
-	if (reader->depth && *reader->at == (in_object ? '}' : ']')) {
+	bool in_object = reader->is_object[reader->depth];
+	char closing = in_object ? '}' : ']';
+	bool has_comma = reader->needs_comma && *reader->at != closing;
+	if (has_comma)
+		TRY(expect(reader, ",", err));
+	if (reader->depth && *reader->at == closing && (!has_comma || reader->is_lax)) {
 		reader->at++;
 		reader->depth--;
-		reader->in_object >>= 1;
 		reader->needs_comma = true;
 		reader->token = TOKEN_END;
 		return OF_OK;
 	}
-	if (reader->needs_comma)
-		TRY(expect(reader, ",", err));
 	if (in_object) {
 		TRY(read_text(reader, &reader->key, err));
 		TRY(skip_space(reader, err));

@@ -1,13 +1,14 @@
 /*
  * Reads JSON a token at a time, in constant memory and with no allocation for each value. It is for
- * documents of so many small records that building even one record's tree would be most of the
- * work.
+ * documents that are too long for jansson, which builds a tree of the whole.
  */
 #ifndef BASE_JSON_READER_H
 #define BASE_JSON_READER_H
 
 #include "base/input.h"
 #include "base/text.h"
+
+#define JSON_DEPTH_LIMIT 2048
 
 enum json_token {
 	TOKEN_OBJECT, /* its members follow, and then TOKEN_END */
@@ -21,16 +22,19 @@ enum json_token {
 };
 
 struct json_reader {
-	struct input *input; /* these two are the members to set */
-	const char *advice;  /* ends the message for a document that is not JSON */
+	struct input *input; /* these four are the members to set */
+	const char *damage;  /* begins the message for a document that is not JSON */
+	const char *advice;  /* ends it */
+	bool is_lax;	     /* a comma may trail, and a text may hold \u0000 */
 
 	enum json_token token;
 	text_buffer key;  /* for a member of an object */
 	text_buffer text; /* for TOKEN_TEXT */
 	double number;	  /* for TOKEN_NUMBER */
+	bool is_cut_short; /* after a failure: the input ended too soon */
 
 	const char *window, *at, *end;
-	uint64_t in_object; /* a bit for each open container, the innermost lowest */
+	bool is_object[JSON_DEPTH_LIMIT + 1]; /* by depth, for each open container */
 	unsigned depth;
 	bool needs_comma;
 };

@@ -310,7 +310,7 @@ enum of_status baseline_read(const char *path, struct baseline **out, struct of_
 	TRY(arena_string(&baseline->arena, input->name, &baseline->path, err));
 	SCOPED(parser)
 	struct parser parser = {.baseline = baseline,
-				.json = {.input = input, .advice = HOW_TO_MAKE},
+				.json = {.input = input, .damage = "not JSON", .advice = HOW_TO_MAKE},
 				.module_ids.borrows_keys = true};
 	TRY(read_document(&parser, err));
 	if (baseline->unit == COUNTS_BINARY_FUNCTIONS)

@@ -167,9 +167,8 @@ static int by_index(const void *left, const void *right)
 static enum of_status read_call_graph(struct dump_reader *reader, struct of_error *err)
 {
 	reader->callees.count = reader->edges.count = 0;
-	SCOPED(json_stream) struct json_stream stream = {.input = reader->input};
 	bool lost_element;
-	TRY(json_stream_each(&stream, "call_graph", read_callee, reader, &lost_element, err));
+	TRY(json_stream_each(reader->input, "call_graph", read_callee, reader, &lost_element, err));
 	ARRAY_SORT(reader->callees, by_index);
 	ARRAY_EACH (callee, reader->callees)
 		TRY(send_first_call(reader, callee->offset, true, err));

@@ -229,9 +229,8 @@ static enum of_status read_trace_events(struct trace_reading *reading, struct of
 	TRY(reading_begin_run(reading, header, err));
 	TRY(symbolizer_use_object(reading->symbolizer, UNNAMED_OBJECT, NULL, &events.object, err));
 
-	SCOPED(json_stream) struct json_stream stream = {.input = events.input};
 	bool lost_event;
-	TRY(json_stream_each(&stream, "traceEvents", read_event, &events, &lost_event, err));
+	TRY(json_stream_each(events.input, "traceEvents", read_event, &events, &lost_event, err));
 	if (lost_event)
 		warnings_add(reading->warnings,
 			     "%s: the file is cut short, and its last event is left out",
