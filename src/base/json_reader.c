@@ -35,7 +35,8 @@ static enum of_status refuse(struct json_reader *reader, const char *expected, s
 	const char *rest = reader->at + strcspn(reader->at, ",:\"[]{}");
 	reader->is_cut_short = reader->depth && reader->input->at_end && rest == reader->end;
 	return FAIL_AT_LINE(reader->input, err, "%s%s (expected %s); %s", reader->damage,
-			    reader->is_cut_short ? ": it is cut short" : "", expected, reader->advice);
+			    reader->is_cut_short ? ": it is cut short" : "", expected,
+			    reader->advice);
 }
 
 static enum of_status begin(struct json_reader *reader, struct of_error *err)

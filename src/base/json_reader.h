@@ -28,9 +28,9 @@ struct json_reader {
 	bool is_lax;	     /* a comma may trail, and a text may hold \u0000 */
 
 	enum json_token token;
-	text_buffer key;  /* for a member of an object */
-	text_buffer text; /* for TOKEN_TEXT */
-	double number;	  /* for TOKEN_NUMBER */
+	text_buffer key;   /* for a member of an object */
+	text_buffer text;  /* for TOKEN_TEXT */
+	double number;	   /* for TOKEN_NUMBER */
 	bool is_cut_short; /* after a failure: the input ended too soon */
 
 	const char *window, *at, *end;

@@ -30,6 +30,12 @@ bool path_is_regular_file(const char *path)
 	return stat(path, &file) == 0 && S_ISREG(file.st_mode);
 }
 
+bool path_is_link(const char *path)
+{
+	struct stat status;
+	return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
 bool path_is_directory(const char *path)
 {
 	struct stat file;

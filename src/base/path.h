@@ -15,6 +15,8 @@ enum of_status path_join(struct arena *arena, const char *directory, const char 
 			 const char **out, struct of_error *err);
 
 bool path_is_regular_file(const char *path);
+/* Whether @path itself is a symbolic link. */
+bool path_is_link(const char *path);
 bool path_is_directory(const char *path);
 /* Whether @path exists, and is the file that stat() has described. */
 bool path_leads_to(const char *path, const struct stat *file);

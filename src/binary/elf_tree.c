@@ -16,7 +16,7 @@
 #include "binary/elf_file.h"
 
 #define THIN_ARCHIVE_MAGIC "!<thin>\n"
-/* Enough to hold the build id, so that different files are seldom compared whole. */
+/* Enough to hold the build id, so that different files are seldom read whole. */
 #define HEAD_SIZE 4096
 
 enum content {
@@ -37,8 +37,9 @@ struct walk {
 	text_array roots; /* the caller's paths, with their links followed */
 	struct id_table inodes;
 	ARRAY(struct node) nodes; /* by the id of the inode */
-	struct groups heads;	  /* nodes, by their size and first bytes */
-	struct id_table paths;	  /* those that are listed: the caller's may overlap */
+	struct groups heads;	/* the first node with each size and head, until another has them */
+	struct groups contents; /* the nodes that share their head, by all their bytes */
+	struct id_table paths;	/* those that are listed: the caller's may overlap */
 };
 
 static void walk_deinit(struct walk *walk)
@@ -47,6 +48,7 @@ static void walk_deinit(struct walk *walk)
 	id_table_deinit(&walk->inodes);
 	free(walk->nodes.items);
 	groups_deinit(&walk->heads);
+	groups_deinit(&walk->contents);
 	id_table_deinit(&walk->paths);
 }
 
@@ -95,6 +97,49 @@ static enum of_status compare_bytes(const char *path, const char *bytes, size_t 
 	return OF_OK;
 }
 
+static const char *path_of_node(const struct walk *walk, uint32_t id)
+{
+	const struct node *node = &walk->nodes.items[id];
+	return node->list->items[node->index].path;
+}
+
+static enum of_status file_by_content(struct walk *walk, uint32_t id, struct of_error *err)
+{
+	Elf *elf;
+	TRY(elf_file_open(path_of_node(walk, id), &elf, err));
+	size_t size = 0;
+	const char *bytes = elf_rawfile(elf, &size);
+	uint64_t key = digest_add_bytes(0, bytes, size);
+	elf_end(elf);
+	return groups_add(&walk->contents, &key, sizeof key, id, err);
+}
+
+/* Gives the earlier node that has these bytes. If there is none, @id is filed and given. */
+static enum of_status find_original(struct walk *walk, uint32_t id, const char *bytes, size_t size,
+				    uint32_t *out, struct of_error *err)
+{
+	*out = id;
+	uint64_t key = digest_add_bytes(size, bytes, size < HEAD_SIZE ? size : HEAD_SIZE);
+	uint32_t head = groups_find(&walk->heads, &key, sizeof key);
+	if (head == NO_INDEX)
+		return groups_add(&walk->heads, &key, sizeof key, id, err);
+	uint32_t first = groups_take(&walk->heads, head);
+	if (first != NO_INDEX)
+		TRY(file_by_content(walk, first, err));
+	key = digest_add_bytes(0, bytes, size);
+	const struct group_link *link =
+		groups_first(&walk->contents, groups_find(&walk->contents, &key, sizeof key));
+	for (; link; link = groups_next(&walk->contents, link)) {
+		bool same;
+		TRY(compare_bytes(path_of_node(walk, link->value), bytes, size, &same, err));
+		if (same) {
+			*out = link->value;
+			return OF_OK;
+		}
+	}
+	return groups_add(&walk->contents, &key, sizeof key, id, err);
+}
+
 /* Makes the node @id stand for an earlier file with the same bytes, or else for a new one. */
 static enum of_status add_linked(struct walk *walk, const char *path, uint32_t id,
 				 struct of_error *err)
@@ -103,26 +148,18 @@ static enum of_status add_linked(struct walk *walk, const char *path, uint32_t i
 	TRY(binary_open_layout(path, &binary, err));
 	size_t size = 0;
 	const char *bytes = elf_rawfile(binary->elf, &size);
-	uint64_t key = digest_add_bytes(size, bytes, size < HEAD_SIZE ? size : HEAD_SIZE);
-	const struct group_link *link =
-		groups_first(&walk->heads, groups_find(&walk->heads, &key, sizeof key));
-	for (; link; link = groups_next(&walk->heads, link)) {
-		struct node earlier = walk->nodes.items[link->value];
-		bool same;
-		TRY(compare_bytes(earlier.list->items[earlier.index].path, bytes, size, &same,
-				  err));
-		if (same) {
-			walk->nodes.items[id] = earlier;
-			return OF_OK;
-		}
+	uint32_t original;
+	TRY(find_original(walk, id, bytes, size, &original, err));
+	if (original != id) {
+		walk->nodes.items[id] = walk->nodes.items[original];
+		return OF_OK;
 	}
 	struct elf_tree *tree = walk->tree;
 	tree_file_array *list = is_debug_file(binary) ? &tree->debug_files : &tree->files;
 	struct tree_file file = {.is_outside = true};
 	TRY(arena_string(&tree->arena, binary->build_id, &file.build_id, err));
 	walk->nodes.items[id] = (struct node){list, list->count};
-	TRY(ARRAY_PUSH(*list, file, err));
-	return groups_add(&walk->heads, &key, sizeof key, id, err);
+	return ARRAY_PUSH(*list, file, err);
 }
 
 static enum of_status find_node(struct walk *walk, const struct stat *status, uint32_t *id,
@@ -132,12 +169,6 @@ static enum of_status find_node(struct walk *walk, const struct stat *status, ui
 	TRY(id_table_add(&walk->inodes, key, sizeof key, id, err));
 	*is_new = *id == walk->nodes.count;
 	return ARRAY_EXTEND(walk->nodes, (size_t)*id + 1, err);
-}
-
-static bool is_link(const char *path)
-{
-	struct stat status;
-	return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
 
 static bool leads_outside(const struct walk *walk, const char *path)
@@ -159,8 +190,8 @@ static enum of_status add_path(struct walk *walk, struct tree_file *file, const 
 	if (id < known)
 		return OF_OK;
 	TRY(arena_string(&walk->tree->arena, path, &path, err));
-	bool linked = is_link(path);
-	if (!file->path || (!linked && is_link(file->path)))
+	bool linked = path_is_link(path);
+	if (!file->path || (!linked && path_is_link(file->path)))
 		file->path = path;
 	file->is_outside &= linked && leads_outside(walk, path);
 	return ARRAY_PUSH(file->paths, path, err);

@@ -5,8 +5,9 @@
 #include "binary/binary.h"
 
 struct source_position {
-	const char *file; /* NULL if it is not known */
-	uint32_t line;	  /* 0 if it is not known */
+	const char *file;  /* NULL if it is not known */
+	uint32_t line;	   /* 0 if it is not known */
+	bool was_absolute; /* the path was, before the user had it changed */
 };
 
 /* The file with the debug information: the debug file, or the binary. NULL if neither has any. */

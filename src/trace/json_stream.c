@@ -11,7 +11,7 @@ struct walk {
 	struct json_reader json;
 	json_visitor *visit;
 	void *context;
-	json_t *element; /* the one that is being read, or NULL */
+	json_t *element;     /* the one that is being read, or NULL */
 	size_t element_size; /* it errs towards less than its text */
 };
 

@@ -253,4 +253,131 @@ test_module_that_no_longer_runs_is_a_regression_though_its_code_runs_elsewhere()
 	done
 }
 
+test_copy_with_another_run_path_is_the_one_that_ran() {
+	echo 'int unused(void) { return 1; } int main(void) { return 0; }' >app.c
+	for id in none sha1; do
+		gcc -g -Wl,--build-id=$id,-rpath,"$PWD" app.c -o app
+		orderfile record -o trace ./app
+		mkdir $id
+		cp app $id/moved
+		cp app $id/removed
+		echo "file(RPATH_CHANGE FILE $id/moved OLD_RPATH $PWD NEW_RPATH /opt)
+			file(RPATH_REMOVE FILE $id/removed)" >install.cmake
+		cmake -P install.cmake
+		objcopy --only-keep-debug $id/moved debug
+		strip $id/*
+		expect_status 0 orderfile coverage --shipped $id --format json trace
+		expect_modules "$id/moved 2/3"
+		rm app $id/removed
+		mv $id/moved $id/app
+		mv debug $id/app.debug
+		expect_status 0 orderfile coverage --shipped $id --format json trace
+		expect_modules "$id/app 2/3"
+	done
+}
+
+test_files_that_differ_only_in_a_name_or_their_last_bytes_are_not_copies() {
+	build_host
+	record_host trace
+	mkdir stage
+	for number in 1 2 3; do
+		gcc -shared -fPIC -Wl,--build-id=none,-soname,lib$number.so one.c -o stage/lib$number.so
+		echo "char text[9000] = {[8999] = $number}; void entry(void) {}" >data.c
+		gcc -shared -fPIC -Wl,--build-id=none data.c -o stage/data$number.so
+		cp stage/data$number.so stage/same$number.so
+	done
+	expect_status 0 orderfile coverage --shipped stage --format json trace
+	expect_json stdout '[.modules[].module[6:-3]] == ["data1", "data2", "data3", "lib1", "lib2", "lib3"]'
+}
+
+test_file_with_the_build_id_of_another_is_not_left_out() {
+	build_host
+	mkdir stage
+	gcc -Wl,--build-id=0x0123456789abcdef host.c -o stage/host
+	gcc -shared -fPIC -Wl,--build-id=0x0123456789abcdef one.c -o stage/one.so
+	orderfile record -o trace stage/host
+	expect_status 1 orderfile coverage --shipped stage --fail-under 1 trace
+	expect_text stderr 'stage/one.so: has the build id of stage/host'
+}
+
+test_filter_on_one_copy_leaves_the_other() {
+	build_host
+	record_host trace
+	mkdir -p stage/examples stage/lib
+	cp one.so two.so stage/examples
+	cp one.so stage/lib
+	strip two.so -o stage/lib/two.so
+	for filter in '--exclude=examples/*' '--include=lib/*'; do
+		expect_status 0 orderfile coverage --shipped stage "$filter" --format json trace
+		expect_modules 'stage/lib/one.so 0/2, stage/lib/two.so 0/2'
+	done
+}
+
+test_file_without_a_build_id_that_was_built_again_gets_no_credit_for_new_code() {
+	echo 'int main(void) { return 0; }' >app.c
+	gcc -Wl,--build-id=none app.c -o app
+	orderfile record -o trace ./app
+	echo 'int main(int count, char **words) { return words[count - 1][0]; }' >app.c
+	gcc -Wl,--build-id=none app.c -o app
+	expect_status 0 orderfile coverage --shipped app --format json trace
+	expect_rows '.covered' _start
+}
+
+test_programs_that_each_have_a_relative_main_c_share_nothing_in_it() {
+	for program in app tool; do
+		mkdir $program
+		printf '%s\n' '#include <stdio.h>' "void usage(void) { puts(\"$program\"); }" \
+			'int main(int count, char **words) { if (count > 1) usage(); }' >$program/main.c
+		(cd $program && gcc -g -ffile-prefix-map="$PWD=." main.c -o $program)
+	done
+	orderfile record -o trace --module "$PWD/*" -- sh -c 'app/app && tool/tool help'
+	for unit in binary source; do
+		expect_status 0 orderfile coverage --unit $unit --shipped app --format json trace
+		expect_rows '.covered | not' usage
+		expect_status 0 orderfile coverage --unit $unit --shipped . --format json trace
+		expect_json stdout '[.functions[] | select(.covered | not).module] == ["./app/app"]'
+	done
+}
+
+test_remap_to_relative_paths_takes_no_credit_away() {
+	build_host
+	gcc -g -O1 host.c -o test_host
+	orderfile record -o trace ./test_host
+	for unit in binary source; do
+		expect_status 0 orderfile coverage --unit $unit --shipped host --remap "$PWD=." \
+			--format json trace
+		expect_rows .only_in_tests main
+	done
+}
+
+test_flaky_line_for_a_module_does_not_excuse_a_namesake() {
+	build_host
+	mkdir x y
+	for directory in x y; do
+		gcc -g -shared -fPIC one.c -Wl,--build-id=uuid -o $directory/one.so
+	done
+	record_host old.trace ./one.so x/one.so y/one.so
+	record_host x.trace ./one.so x/one.so
+	record_host y.trace ./one.so y/one.so
+	set -- --unit source --shipped .
+	orderfile coverage "$@" --format json -o old.json old.trace
+	set -- "$@" --baseline old.json --fail-on-regression
+	expect_status 1 orderfile coverage "$@" x.trace
+	grep -v '^orderfile: ' stderr >flaky
+	expect_lines flaky 'one.so in y/one.so'
+	expect_status 0 orderfile coverage "$@" --flaky flaky x.trace
+	expect_status 1 orderfile coverage "$@" --flaky flaky y.trace
+}
+
+test_only_module_with_another_name_is_said_to_be_taken_for_the_old_one() {
+	build_host
+	orderfile record -o old.trace --module one.so -- ./host ./one.so
+	orderfile record -o new.trace --module two.so -- ./host ./two.so
+	orderfile coverage --format json -o old.json old.trace
+	set -- --baseline old.json --fail-on-regression new.trace
+	expect_status 0 orderfile coverage "$@"
+	expect_text stderr 'one.so, is taken for an earlier build of'
+	expect_status 1 orderfile coverage --shipped one.so --shipped two.so "$@"
+}
+
 run_tests "$@"

@@ -206,4 +206,14 @@ test_remap_changes_whole_leading_directories() {
 	cover 2 --remap src "$SUITE/inlined.trace"
 }
 
+test_baseline_with_unknown_functions_is_said_not_to_guard_them() {
+	printf '%s\n' '#include <stdio.h>' 'static void show(int n) { printf("%d", n); }' \
+		'int main(int count, char **words) { if (count > 1) show(count); }' >app.c
+	gcc -O2 -g app.c -o app
+	orderfile record -o trace ./app 1
+	orderfile coverage --unit source --format json -o old.json trace
+	expect_status 0 orderfile coverage --unit source --baseline old.json trace
+	expect_text stderr 'old.json: has 1 unknown function,'
+}
+
 run_tests "$@"

@@ -150,7 +150,8 @@ test_trace_events_are_sorted_and_nested() {
 
 test_trace_events_may_stop_early_only_as_a_bare_array() {
 	event='{"ph":"B","ts":1,"name":"main"}'
-	for ending in '' ',' ',]' ',{"ph":"B","na'; do
+	for ending in '' ',' ',]' ',{"a":"\u0000","b":1e999}]' ',{"a":tr' ',{"a":"\u00' \
+		',{"ph":"B","na'; do
 		printf '[%s%s' "$event" "$ending" >bare.json
 		list_functions bare.json
 		expect_lines stdout main

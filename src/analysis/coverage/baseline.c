@@ -26,7 +26,7 @@ struct record {
 	struct baseline_function read;
 	const char *module, *build_id;
 	uint64_t fragment_size, functions, covered, only_in_tests;
-	bool has_state;
+	bool has_state, is_unknown;
 };
 
 void baseline_free(struct baseline *baseline)
@@ -125,6 +125,8 @@ static enum of_status read_member(struct parser *parser, struct record *record,
 		record->fragment_size = take_count(json);
 	else if (json_key_is(json, "only_in_tests"))
 		record->only_in_tests = json->token == TOKEN_TRUE ? 1 : take_count(json);
+	else if (json_key_is(json, "unknown"))
+		record->is_unknown = json->token == TOKEN_TRUE;
 	else if (json_key_is(json, "build_id"))
 		TRY(take_text(parser, &record->build_id, &record->build_id, err));
 	else if (json_key_is(json, "functions"))
@@ -208,6 +210,8 @@ static enum of_status add_function(struct parser *parser, struct record *record,
 	if (record->covered)
 		read->row.state = record->only_in_tests ? RUN_IN_TESTS : RUN_ITSELF;
 	parser->has_unknown_states |= read->row.state == RUN_UNKNOWN;
+	if (record->is_unknown && !record->covered)
+		read->row.state = RUN_UNKNOWN;
 	TRY(keep_names(parser, &read->function, err));
 	TRY(note_module(parser, record, err));
 	read->row.module = parser->module_id;
@@ -309,9 +313,10 @@ enum of_status baseline_read(const char *path, struct baseline **out, struct of_
 	TRY(ALLOCATE(baseline, 1, err));
 	TRY(arena_string(&baseline->arena, input->name, &baseline->path, err));
 	SCOPED(parser)
-	struct parser parser = {.baseline = baseline,
-				.json = {.input = input, .damage = "not JSON", .advice = HOW_TO_MAKE},
-				.module_ids.borrows_keys = true};
+	struct parser parser = {
+		.baseline = baseline,
+		.json = {.input = input, .damage = "not JSON", .advice = HOW_TO_MAKE},
+		.module_ids.borrows_keys = true};
 	TRY(read_document(&parser, err));
 	if (baseline->unit == COUNTS_BINARY_FUNCTIONS)
 		sort_if_needed(baseline);

@@ -44,6 +44,13 @@ static void find_successors(struct history *history, struct comparison *comparis
 			history->times_seen[index]++;
 		if (now && old->ran_itself && history->times_run[index] == history->count)
 			history->times_run[index]++;
+		if (now && history->has_all_modules && old->module.build_id &&
+		    !likeness_of_modules(&old->module, &now->module))
+			warnings_add(
+				coverage->warnings,
+				"%s: its only module, %s, is taken for an earlier build of %s; if "
+				"it is another file, name both with --shipped",
+				baseline->path, old->module.path, now->title);
 		if (!now && history->has_all_modules)
 			warnings_add(coverage->warnings,
 				     "%s: its module %s is not %s, so those functions count as "
@@ -106,6 +113,19 @@ static enum of_status sum_up_baseline(struct history *history, const struct comp
 	return OF_OK;
 }
 
+static void warn_of_unknown(const struct coverage *coverage, const struct baseline *baseline)
+{
+	size_t unknown = 0;
+	ARRAY_EACH (function, baseline->functions)
+		unknown += function->row.state == RUN_UNKNOWN;
+	if (unknown)
+		warnings_add(
+			coverage->warnings,
+			"%s: has %zu unknown function%s, whose loss would not be seen; make it "
+			"from a recording with --inlined and without --skip",
+			baseline->path, unknown, plural(unknown));
+}
+
 static enum of_status compare(struct history *history, const struct baseline *baseline,
 			      struct of_error *err)
 {
@@ -132,6 +152,7 @@ static enum of_status compare(struct history *history, const struct baseline *ba
 			"%s: has no function in common with %s; give the coverage of an earlier "
 			"build of that",
 			baseline->path, coverage->modules.items[0].module.path);
+	warn_of_unknown(coverage, baseline);
 	add_to_history(history, comparison.past);
 	return baseline == history->changes->baseline ? sum_up_baseline(history, &comparison, err)
 						      : OF_OK;

@@ -122,9 +122,19 @@ static enum of_status lists_row(struct flaky_list *list, const struct coverage *
 	return OF_OK;
 }
 
-static const char *module_name(const struct coverage *coverage, uint32_t module)
+/* `worker in util.c` names a function, even if a program is called worker. */
+static enum of_status lists_module(struct flaky_list *list, const char *path, bool *out,
+				   struct of_error *err)
 {
-	return path_file_name(coverage->modules.items[module].module.path);
+	*out = false;
+	TRY(make_key(list, path_file_name(path), err));
+	uint32_t group = groups_find(&list->by_name, list->key.items, list->key.count);
+	for (const struct group_link *link = groups_first(&list->by_name, group); link && !*out;
+	     link = groups_next(&list->by_name, link)) {
+		const char *place = list->places.items[link->value];
+		*out = !place || path_ends_with(path, place);
+	}
+	return OF_OK;
 }
 
 enum of_status flaky_list_apply(const char *path, const struct coverage *coverage,
@@ -146,8 +156,10 @@ enum of_status flaky_list_apply(const char *path, const struct coverage *coverag
 	lost->count = kept;
 	kept = 0;
 	ARRAY_EACH (module, changes->idle_modules) {
-		TRY(make_key(&list, module_name(coverage, *module), err));
-		if (groups_find(&list.by_name, list.key.items, list.key.count) == NO_INDEX)
+		bool is_listed;
+		TRY(lists_module(&list, coverage->modules.items[*module].module.path, &is_listed,
+				 err));
+		if (!is_listed)
 			changes->idle_modules.items[kept++] = *module;
 	}
 	changes->idle_modules.count = kept;
@@ -162,6 +174,19 @@ static const char *place_of(const struct coverage *coverage, const struct covera
 				   : coverage->modules.items[row->module].module.path;
 }
 
+/* Makes @tail, an end of @path or NULL, so long that @other does not end in it. */
+static const char *lengthen_tail(const char *path, const char *tail, const char *other)
+{
+	if (text_equals(other, path))
+		return tail;
+	tail = tail ? tail : path_file_name(path);
+	while (tail > path && path_ends_with(other, tail)) {
+		const char *slash = memrchr(path, '/', tail - 1 - path);
+		tail = slash ? slash + 1 : path;
+	}
+	return tail;
+}
+
 /* The shortest end of the row's path that no namesake elsewhere has, or NULL if there is none. */
 static const char *distinct_place(const struct coverage *coverage, const struct groups *namesakes,
 				  const struct coverage_function *row)
@@ -171,13 +196,7 @@ static const char *distinct_place(const struct coverage *coverage, const struct 
 	for (const struct group_link *link = groups_first(namesakes, group); link;
 	     link = groups_next(namesakes, link)) {
 		const char *other = place_of(coverage, &coverage->functions.items[link->value]);
-		if (text_equals(other, path))
-			continue;
-		tail = tail ? tail : path_file_name(path);
-		while (tail > path && path_ends_with(other, tail)) {
-			const char *slash = memrchr(path, '/', tail - 1 - path);
-			tail = slash ? slash + 1 : path;
-		}
+		tail = lengthen_tail(path, tail, other);
 	}
 	return tail;
 }
@@ -213,6 +232,17 @@ static enum of_status make_line(const char *name, const char *place, struct aren
 			    place ? place : "");
 }
 
+static enum of_status make_module_line(const struct coverage *coverage, const char *path,
+				       struct arena *arena, const char **out, struct of_error *err)
+{
+	const char *name = path_file_name(path), *tail = NULL;
+	ARRAY_EACH (other, coverage->modules)
+		if (path_ends_with(other->module.path, name))
+			tail = lengthen_tail(path, tail, other->module.path);
+	return arena_format(arena, out, err, "%s%s%s", name, tail ? SEPARATOR : "",
+			    tail ? tail : "");
+}
+
 enum of_status flaky_lines_make(const struct coverage *coverage,
 				const struct coverage_changes *changes, struct arena *arena,
 				text_array *lines, struct of_error *err)
@@ -226,8 +256,12 @@ enum of_status flaky_lines_make(const struct coverage *coverage,
 			      arena, &line, err));
 		TRY(ARRAY_PUSH(*lines, line, err));
 	}
-	ARRAY_EACH (module, changes->idle_modules)
-		TRY(ARRAY_PUSH(*lines, module_name(coverage, *module), err));
+	ARRAY_EACH (module, changes->idle_modules) {
+		const char *line;
+		TRY(make_module_line(coverage, coverage->modules.items[*module].module.path, arena,
+				     &line, err));
+		TRY(ARRAY_PUSH(*lines, line, err));
+	}
 	ARRAY_SORT(*lines, compare_texts);
 	size_t kept = 0;
 	ARRAY_EACH (line, *lines)

@@ -95,10 +95,11 @@ enum of_status coverage_judge(struct coverage_verdict *verdict,
 	if (!verdict->has_gates)
 		return OF_OK;
 	ARRAY_EACH (file, coverage->unreadable)
-		TRY(ADD_FAILURE(verdict, err,
-				"%s: cannot be counted, so no gate passes; give its symbols, or "
-				"leave it out with --exclude",
-				file->path));
+		TRY(ADD_FAILURE(
+			verdict, err,
+			"%s: cannot be counted, so no gate passes; do as its warning says, or "
+			"leave it out with --exclude",
+			file->path));
 	TRY(judge_percent(verdict, &coverage->totals, limits->least_percent, err));
 	if (requirements)
 		TRY(judge_requirements(verdict, requirements, err));

@@ -10,6 +10,12 @@ const char *source_of_main(const struct binary *binary, const struct source_posi
 	return use ? sources[use->function].file : NULL;
 }
 
+bool may_be_in_any_program(struct source_position place, const char *main_file)
+{
+	return place.file && *place.file != '/' && !place.was_absolute &&
+	       text_equals(place.file, main_file);
+}
+
 /* Not the toolchain's start-up code, nor what link-time optimisation has made of several files. */
 static bool is_own_source(const char *file)
 {

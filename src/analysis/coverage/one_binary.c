@@ -16,6 +16,13 @@ struct review {
 	bool is_users_pick;
 };
 
+static bool have_one_main(const struct binary *binary, const struct source_position *sources,
+			  const char *theirs)
+{
+	struct source_position ours = sources[binary_find_name(binary, "main")->function];
+	return text_equals(ours.file, theirs) && !may_be_in_any_program(ours, theirs);
+}
+
 static enum of_status review_pick(struct review *review, uint32_t index, enum trust *trust,
 				  struct of_error *err)
 {
@@ -42,7 +49,7 @@ static enum of_status review_pick(struct review *review, uint32_t index, enum tr
 	if (ours && is_alike)
 		is_same = text_equals(path_file_name(ours), path_file_name(theirs));
 	else if (ours)
-		is_same = *ours == '/' && text_equals(ours, theirs);
+		is_same = have_one_main(binary, review->module.sources, theirs);
 	else if (!is_alike)
 		TRY(has_all_of_program(build->binary, binary, &is_same, err));
 	*trust = is_same ? TRUST_NAMES : TRUST_NONE;

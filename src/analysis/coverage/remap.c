@@ -62,6 +62,7 @@ enum of_status remapped_lines_read(const struct path_remaps *remaps, const struc
 	TRY(ARENA_ALLOCATE(arena, positions, binary->functions.count, err));
 	for (size_t i = 0; i < binary->functions.count; i++) {
 		positions[i] = (*out)[i];
+		positions[i].was_absolute = positions[i].file && *positions[i].file == '/';
 		if (i && (*out)[i].file == (*out)[i - 1].file)
 			positions[i].file = positions[i - 1].file;
 		else

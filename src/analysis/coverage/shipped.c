@@ -2,85 +2,76 @@
 
 #include "analysis/coverage/kinship.h"
 #include "analysis/coverage/modules.h"
+#include "analysis/coverage/shipped_files.h"
 #include "base/path.h"
-#include "binary/elf_tree.h"
+#include "binary/image.h"
 
 struct shipping {
 	struct coverage *coverage;
 	struct profile *profile;
 	const struct binary_options *opening;
-	struct elf_tree tree;
-	struct id_table build_ids; /* of the files so far */
-	enum trust *trusts;	   /* by module of the traces, for the file at hand */
+	struct shipped_files files;
+	uint64_t *images;   /* by recorded build that has no build id */
+	enum trust *trusts; /* by module of the traces, for the file at hand */
 };
 
-/* Installing may strip a file and change its run path, and leaves the rest. */
-static bool load_the_same(const struct binary *a, const struct binary *b)
+static enum of_status digest_builds(struct shipping *shipping, struct of_error *err)
 {
-	if (!a->elf || !b->elf || a->sections.count != b->sections.count)
-		return false;
-	for (size_t i = 0; i < a->sections.count; i++) {
-		const struct section *ours = &a->sections.items[i], *theirs = &b->sections.items[i];
-		if (ours->address != theirs->address || ours->size != theirs->size)
-			return false;
-		if (!ours->in_file || text_equals(ours->name, ".dynamic"))
+	struct recorded_builds *builds = &shipping->coverage->builds;
+	TRY(ARENA_ALLOCATE(&builds->arena, shipping->images, builds->list.count, err));
+	for (size_t i = 0; i < builds->list.count; i++) {
+		struct recorded_build *build = &builds->list.items[i];
+		if (build->module->build_id)
 			continue;
-		const uint8_t *left = binary_bytes(a, ours->address, ours->size);
-		const uint8_t *right = binary_bytes(b, ours->address, ours->size);
-		if (ours->size && (!left || !right || memcmp(left, right, ours->size) != 0))
-			return false;
+		TRY(recorded_build_open(builds, build, err));
+		shipping->images[i] = build->binary ? binary_image_digest(build->binary) : NO_IMAGE;
 	}
-	return true;
-}
-
-static enum of_status is_copy(struct shipping *shipping, struct recorded_build *build,
-			      const struct binary *layout, bool *out, struct of_error *err)
-{
-	*out = module_is_build(build->module, layout);
-	if (*out || build->module->build_id)
-		return OF_OK;
-	TRY(recorded_build_open(&shipping->coverage->builds, build, err));
-	*out = build->binary && load_the_same(build->binary, layout);
 	return OF_OK;
 }
 
-/* Trusts the modules that are @layout's file, and gives one's binary if any is still there. */
-static enum of_status find_runs(struct shipping *shipping, const struct binary *layout,
+/* Some formats of trace leave out the build id that @recorded has. */
+static bool is_file(const struct binary *recorded, uint64_t image, const struct shipped_file *file)
+{
+	if (file->build_id)
+		return recorded && text_equals(recorded->build_id, file->build_id);
+	return image != NO_IMAGE && image == file->image;
+}
+
+/* Trusts the modules that are @file, and gives one's binary if any is still there. */
+static enum of_status find_runs(struct shipping *shipping, const struct shipped_file *file,
 				const struct binary **original, struct of_error *err)
 {
 	const struct catalog *catalog = &shipping->profile->catalog;
+	struct recorded_builds *builds = &shipping->coverage->builds;
 	for (size_t i = 0; i < catalog->modules.count; i++)
 		shipping->trusts[i] =
 			catalog->modules.items[i].flags & MODULE_UNNAMED ? TRUST_NAMES : TRUST_NONE;
-	ARRAY_EACH (build, shipping->coverage->builds.list) {
-		bool is_same;
-		TRY(is_copy(shipping, build, layout, &is_same, err));
+	ARRAY_EACH (build, builds->list) {
+		const char *build_id = build->module->build_id;
+		uint64_t image = shipping->images[build - builds->list.items];
+		bool is_same = build_id ? text_equals(build_id, file->build_id)
+					: is_file(build->binary, image, file);
 		if (is_same && !*original) {
-			TRY(recorded_build_open(&shipping->coverage->builds, build, err));
+			TRY(recorded_build_open(builds, build, err));
 			*original = build->binary;
 		}
+		/* The file at the recorded path may have been built again since. */
 		ARRAY_EACH (module, build->modules)
-			if (is_same || (!build->module->build_id &&
-					paths_are_one_file(catalog->modules.items[*module].path,
-							   layout->path)))
+			if (is_same)
 				shipping->trusts[*module] = TRUST_NAMES;
+			else if (!build_id &&
+				 paths_are_one_file(catalog->modules.items[*module].path,
+						    file->path))
+				shipping->trusts[*module] = TRUST_SIZES;
 	}
 	return OF_OK;
-}
-
-static const char *find_in(const tree_file_array *files, const struct tree_file *file)
-{
-	ARRAY_EACH (other, *files)
-		if (other != file && file->build_id && text_equals(other->build_id, file->build_id))
-			return other->path;
-	return NULL;
 }
 
 /* Keeps *@best unless @path, with the debug file if there is one, has more to tell. */
 static enum of_status try_file(struct shipping *shipping, const char *path, const char *debug_file,
 			       const struct binary **best, struct of_error *cause)
 {
-	if (!path || (*best && source_lines_path(*best)))
+	if (*best && source_lines_path(*best))
 		return OF_OK;
 	struct binary_options options = *shipping->opening;
 	options.debug_file = debug_file;
@@ -94,13 +85,15 @@ static enum of_status try_file(struct shipping *shipping, const char *path, cons
 }
 
 /* A stripped file has its symbols in the build tree, a debug file, or a copy that also ships. */
-static enum of_status find_symbols(struct shipping *shipping, const struct tree_file *file,
+static enum of_status find_symbols(struct shipping *shipping, const struct shipped_file *file,
 				   const struct binary **binary, struct of_error *cause)
 {
-	const char *debug_file = find_in(&shipping->tree.debug_files, file);
+	const char *debug_file = shipped_debug_file(&shipping->files, file);
 	if (debug_file)
 		TRY(try_file(shipping, file->path, debug_file, binary, cause));
-	TRY(try_file(shipping, find_in(&shipping->tree.files, file), NULL, binary, cause));
+	ARRAY_EACH (copy, file->copies)
+		if (*copy != file->path)
+			TRY(try_file(shipping, *copy, NULL, binary, cause));
 	return try_file(shipping, file->path, shipping->opening->debug_file, binary, cause);
 }
 
@@ -140,12 +133,12 @@ static enum of_status is_relink(struct coverage *coverage, struct recorded_build
 }
 
 static bool is_closest_in_name(const struct shipping *shipping, const struct module *module,
-			       const struct tree_file *file)
+			       const struct shipped_file *file)
 {
 	unsigned likeness = module_likeness(module, &(struct module){.path = file->path});
 	if (likeness < ALIKE_IN_NAME)
 		return false;
-	ARRAY_EACH (rival, shipping->tree.files)
+	ARRAY_EACH (rival, shipping->files.list)
 		if (rival != file &&
 		    module_likeness(module, &(struct module){.path = rival->path,
 							     .build_id = rival->build_id}) >=
@@ -158,7 +151,7 @@ static bool is_closest_in_name(const struct shipping *shipping, const struct mod
  * libtool links a file again when it installs it. Such a file is compared function by function, as
  * a test program is. If the build tree is gone, only the names and sizes are left to go by.
  */
-static enum of_status find_relinks(struct shipping *shipping, const struct tree_file *file,
+static enum of_status find_relinks(struct shipping *shipping, const struct shipped_file *file,
 				   const struct binary *binary, struct of_error *err)
 {
 	ARRAY_EACH (build, shipping->coverage->builds.list) {
@@ -181,19 +174,12 @@ static enum of_status find_relinks(struct shipping *shipping, const struct tree_
 	return OF_OK;
 }
 
-static enum of_status add_file(struct shipping *shipping, const struct tree_file *file,
+static enum of_status add_file(struct shipping *shipping, const struct shipped_file *file,
 			       struct of_error *err)
 {
 	struct coverage *coverage = shipping->coverage;
-	uint32_t known = shipping->build_ids.count, id = known;
-	if (file->build_id)
-		TRY(id_table_add_text(&shipping->build_ids, file->build_id, &id, err));
-	if (id < known)
-		return OF_OK;
-	AUTO(binary) struct binary *layout = NULL;
-	TRY(binary_open_layout(file->path, &layout, err));
 	const struct binary *binary = NULL;
-	TRY(find_runs(shipping, layout, &binary, err));
+	TRY(find_runs(shipping, file, &binary, err));
 	struct of_error cause;
 	if (find_symbols(shipping, file, &binary, &cause) != OF_OK)
 		return FAIL_NO_MEMORY(err);
@@ -218,8 +204,7 @@ static bool has_unnamed_calls(const struct profile *profile)
 
 static void shipping_deinit(struct shipping *shipping)
 {
-	elf_tree_deinit(&shipping->tree);
-	id_table_deinit(&shipping->build_ids);
+	shipped_files_deinit(&shipping->files);
 }
 
 enum of_status coverage_add_shipped(struct coverage *coverage, const struct binary_options *opening,
@@ -230,24 +215,25 @@ enum of_status coverage_add_shipped(struct coverage *coverage, const struct bina
 	SCOPED(shipping)
 	struct shipping shipping = {.coverage = coverage, .profile = profile, .opening = opening};
 	TRY(ARENA_ALLOCATE(&coverage->arena, shipping.trusts, profile->catalog.modules.count, err));
-	TRY(elf_tree_read(paths->items, paths->count, coverage->warnings, &shipping.tree, err));
-	if (shipping.tree.files.count == 0)
+	TRY(shipped_files_read(&shipping.files, coverage, err));
+	size_t unlinked = shipping.files.tree.unlinked_count;
+	if (shipping.files.list.count == 0)
 		return FAIL(
 			err, OF_E_INPUT,
 			"%s: has no program or shared library; give --shipped the installed tree",
 			paths->items[0]);
-	if (shipping.tree.unlinked_count)
+	if (unlinked)
 		warnings_add(
 			coverage->warnings,
 			"%zu shipped object file%s or archive%s cannot run, and will not count",
-			shipping.tree.unlinked_count, plural(shipping.tree.unlinked_count),
-			plural(shipping.tree.unlinked_count));
-	if (shipping.tree.files.count > 1 && has_unnamed_calls(profile))
+			unlinked, plural(unlinked), plural(unlinked));
+	if (shipping.files.list.count > 1 && has_unnamed_calls(profile))
 		return FAIL(err, OF_E_USAGE,
 			    "%s: not all of the traces say which file a function is in; give "
 			    "--shipped one file, or record with `orderfile record`",
 			    profile->source);
-	ARRAY_EACH (file, shipping.tree.files)
+	TRY(digest_builds(&shipping, err));
+	ARRAY_EACH (file, shipping.files.list)
 		TRY(add_file(&shipping, file, err));
 	return OF_OK;
 }

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "analysis/coverage/copy_states.h"
+#include "analysis/coverage/kinship.h"
 #include "analysis/coverage/source_names.h"
 #include "base/groups.h"
 #include "binary/builder.h"
@@ -41,8 +42,9 @@ struct joiner {
 
 /* The debug information of one binary. */
 struct described {
-	const struct binary *binary;
+	const struct binary *binary; /* or the covered file that it was linked again into */
 	struct source_functions functions;
+	const char *main_file;	/* or NULL */
 	enum run_state *states; /* by copy */
 	uint32_t *entries;	/* by source function; NO_INDEX if it has none */
 };
@@ -101,14 +103,14 @@ static enum of_status begin_key(struct joiner *joiner, const struct binary *owne
 	return text_append(&joiner->key, place, sizeof place, err);
 }
 
-static enum of_status make_key(struct joiner *joiner, const struct binary *binary,
+static enum of_status make_key(struct joiner *joiner, const struct described *described,
 			       const struct source_function *function,
 			       struct source_position source, struct of_error *err)
 {
 	bool has_place = source.file && source.line;
-	/* Programs that are built in their own directories all have `main` in a relative main.c. */
-	bool is_shared = has_place && (*source.file == '/' || !text_equals(function->name, "main"));
-	TRY(begin_key(joiner, is_shared ? NULL : binary, source, err));
+	bool is_shared =
+		has_place && !may_be_in_any_program(function->position, described->main_file);
+	TRY(begin_key(joiner, is_shared ? NULL : described->binary, source, err));
 	if (!has_place || source_name_may_be_of_test_harness(function->linkage_name, source.line))
 		return text_append_string(
 			&joiner->key,
@@ -182,6 +184,9 @@ static enum of_status identify(struct joiner *joiner, struct described *describe
 			       struct of_error *err)
 {
 	TRY(ALLOCATE(described->entries, described->functions.sources.count, err));
+	ARRAY_EACH (function, described->functions.sources)
+		if (text_equals(function->name, "main"))
+			described->main_file = function->position.file;
 	for (size_t i = 0; i < described->functions.sources.count; i++) {
 		const struct source_function *function = &described->functions.sources.items[i];
 		struct source_position source = function->position;
@@ -190,7 +195,7 @@ static enum of_status identify(struct joiner *joiner, struct described *describe
 		if (function->is_artificial)
 			continue;
 		TRY(keep_path(joiner, &source.file, err));
-		TRY(make_key(joiner, described->binary, function, source, err));
+		TRY(make_key(joiner, described, function, source, err));
 		if (!adds) {
 			*entry = find_entry(joiner, function->column);
 			continue;
@@ -368,7 +373,8 @@ static enum of_status add_test_program(struct joiner *joiner, struct recorded_bu
 	TRY(recorded_build_open(builds, build, err));
 	if (!build->binary)
 		return OF_OK;
-	SCOPED(described) struct described described = {.binary = build->binary};
+	SCOPED(described)
+	struct described described = {.binary = build->relinked_as ?: build->binary};
 	TRY(source_functions_read(build->binary, joiner->coverage->warnings, &described.functions,
 				  err));
 	TRY(copy_states_in_test(builds->profile, build, &described.functions, &described.states,

@@ -31,7 +31,7 @@ size_t path_likeness(const char *old_path, const char *new_path)
 	return likeness + text_equals(old_path, new_path);
 }
 
-static size_t likeness_of(const struct module *old, const struct module *now)
+size_t likeness_of_modules(const struct module *old, const struct module *now)
 {
 	bool is_same_build = old->build_id && text_equals(old->build_id, now->build_id);
 	return is_same_build ? SIZE_MAX : path_likeness(old->path, now->path);
@@ -46,7 +46,7 @@ const struct coverage_module *find_successor(const struct coverage *coverage,
 	const struct coverage_module *best = NULL;
 	size_t best_likeness = 0;
 	ARRAY_EACH (module, coverage->modules) {
-		size_t likeness = likeness_of(old, &module->module);
+		size_t likeness = likeness_of_modules(old, &module->module);
 		if (likeness > best_likeness) {
 			best = module;
 			best_likeness = likeness;
@@ -54,7 +54,7 @@ const struct coverage_module *find_successor(const struct coverage *coverage,
 	}
 	if (best && !text_equals(old->path, best->module.path))
 		ARRAY_EACH (rival, baseline->modules)
-			if (likeness_of(&rival->module, &best->module) > best_likeness)
+			if (likeness_of_modules(&rival->module, &best->module) > best_likeness)
 				return NULL;
 	return best;
 }

@@ -7,9 +7,11 @@
 /* The least that path_likeness() gives for paths with one file name. */
 #define SAME_FILE_NAME 2
 
-/* 0 for unrelated paths, 1 for other versions of a file, and then more the longer they end alike.
- */
+/* 0 for unrelated paths, 1 for other versions of a file, and more the longer they end alike. */
 size_t path_likeness(const char *old_path, const char *new_path);
+
+/* That of their paths, or more than any if they are one build. */
+size_t likeness_of_modules(const struct module *old, const struct module *now);
 
 /* The covered module that @old is now, or NULL. */
 const struct coverage_module *find_successor(const struct coverage *coverage,

@@ -13,6 +13,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/coverage/kinship.h"
 #include "analysis/coverage/source_names.h"
 #include "base/digest.h"
 #include "base/groups.h"
@@ -309,16 +310,25 @@ static bool has_proof_by_place(const struct witness *witness, const struct candi
 	return has_proof(witness, proof_by_place(subject, BY_PLACE));
 }
 
+/* Whether the function's file and line would be the same source in the test program. */
+static bool has_telling_place(const struct witness *witness, const struct subject *subject)
+{
+	const struct recorded_build *build = witness->build;
+	if (!subject->source.file || !subject->source.line)
+		return false;
+	return build->relinked_as == subject->prints->binary || !build->sources ||
+	       !may_be_in_any_program(subject->source,
+				      source_of_main(build->binary, build->sources));
+}
+
 static enum of_status is_shared(const struct witness *witness, const struct candidate *candidate,
 				const struct subject *subject, bool *out, struct of_error *err)
 {
-	bool has_place = subject->source.file && subject->source.line;
-	/* Programs that are built in their own directories all have `main` in a relative main.c. */
-	bool needs_full_path = starts_a_program(function_of(subject)) &&
-			       witness->build->relinked_as != subject->prints->binary;
-	*out = has_place && (!needs_full_path || *subject->source.file == '/') &&
-	       has_proof_by_place(witness, candidate, subject);
-	if (*out || needs_full_path)
+	bool has_place = has_telling_place(witness, subject);
+	*out = has_place && has_proof_by_place(witness, candidate, subject);
+	/* Unrelated programs start with the same code. */
+	if (*out || (starts_a_program(function_of(subject)) &&
+		     witness->build->relinked_as != subject->prints->binary))
 		return OF_OK;
 	uint64_t digests[2];
 	size_t count;

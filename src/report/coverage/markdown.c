@@ -26,7 +26,7 @@ static void print_code(FILE *file, const char *text, bool is_in_table)
 	size_t fence = 1;
 	for (const char *at = text; (at = strchr(at, '`')); at += strspn(at, "`"))
 		fence = strspn(at, "`") >= fence ? strspn(at, "`") + 1 : fence;
-	fence = fence > LONGEST_TEXT ? LONGEST_TEXT + 1 : fence;
+	fence = is_in_table && fence > LONGEST_TEXT ? LONGEST_TEXT + 1 : fence;
 	for (size_t i = 0; i < fence; i++)
 		fputc('`', file);
 	fputs(fence > 1 || !*text ? " " : "", file);

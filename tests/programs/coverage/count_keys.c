@@ -8,7 +8,8 @@ int main(int count, char **arguments)
 	AUTO(input) struct input *input = NULL;
 	if (count != 2 || input_open(arguments[1], &input, NULL) != OF_OK)
 		return 1;
-	SCOPED(json_reader) struct json_reader reader = {.input = input, .damage = "", .advice = ""};
+	SCOPED(json_reader)
+	struct json_reader reader = {.input = input, .damage = "", .advice = ""};
 	SCOPED(groups) struct groups keys = {0};
 	while (json_read(&reader, NULL) == OF_OK && reader.depth)
 		if (reader.key.count &&
