@@ -371,13 +371,14 @@ test_flaky_line_for_a_module_does_not_excuse_a_namesake() {
 
 test_only_module_with_another_name_is_said_to_be_taken_for_the_old_one() {
 	build_host
-	orderfile record -o old.trace --module one.so -- ./host ./one.so
-	orderfile record -o new.trace --module two.so -- ./host ./two.so
+	gcc -O1 host.c -o other
+	orderfile record -o old.trace ./host
+	orderfile record -o new.trace ./other
 	orderfile coverage --format json -o old.json old.trace
 	set -- --baseline old.json --fail-on-regression new.trace
 	expect_status 0 orderfile coverage "$@"
-	expect_text stderr 'one.so, is taken for an earlier build of'
-	expect_status 1 orderfile coverage --shipped one.so --shipped two.so "$@"
+	expect_text stderr 'host, is taken for an earlier build of'
+	expect_status 1 orderfile coverage --shipped host --shipped other "$@"
 }
 
 run_tests "$@"
