@@ -66,6 +66,16 @@ test_coverage_and_report() {
 	expect_survival report --order "$SUITE/one.order" "$SUITE/one.trace"
 }
 
+test_report_of_a_whole_build() {
+	mkdir old new
+	cp "$SUITE/app" old/app
+	cp "$SUITE/ordered" new/app
+	orderfile generate --output-dir orders "$SUITE/one.trace"
+	orderfile measure --warm-only --runs 3 --format json -o measured.json old/app new/app
+	expect_survival report -b new --before old --order-dir orders --old-order orders \
+		--measurement measured.json "$SUITE/one.trace"
+}
+
 test_coverage_of_a_tree_by_source_function() {
 	gcc -g "$SUITE/app.c" -o shipped -Wl,--build-id=uuid
 	set -- --shipped shipped --unit source --remap "$SUITE=src"
