@@ -2,7 +2,11 @@
 # make LDFLAGS=-static             a program that needs no other file
 
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
-IS_CROSS := $(if $(findstring $(shell uname -m),$(TARGET)),,yes)
+# The kernel and the compiler may differ in their names for a processor, as with armv7l and arm, or
+# ppc64le and powerpc64le. So the name that make itself was built with counts as well.
+processor_of = $(firstword $(subst -, ,$(1)))
+OWN_PROCESSORS := $(shell uname -m) $(call processor_of,$(MAKE_HOST))
+IS_CROSS := $(if $(filter-out $(OWN_PROCESSORS),$(call processor_of,$(TARGET))),yes)
 IS_STATIC := $(filter -static --static -static-pie,$(LDFLAGS))
 
 # The compiler knows where its own tools are.
@@ -29,4 +33,6 @@ links_with = $(shell out=$$(mktemp) && echo 'int main(void) { return 0; }' | \
 UNPACKERS := $(foreach library,$(UNPACKERS),$(call links_with,$(library)))
 OF_CPPFLAGS += $(if $(filter zstd,$(UNPACKERS)),,-DORDERFILE_WITHOUT_ZSTD) \
 	$(if $(filter lzma,$(UNPACKERS)),,-DORDERFILE_WITHOUT_LZMA)
+$(foreach library,$(filter-out $(UNPACKERS),zstd lzma),\
+	$(warning building without lib$(library), which $(CC) cannot link))
 endif
