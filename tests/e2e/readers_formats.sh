@@ -294,6 +294,18 @@ test_perf_sample_without_a_frame_is_counted() {
 	expect_lines stacks '[unknown] 2' 'main;leaf 1'
 }
 
+test_perf_thread_may_be_named_like_a_comment() {
+	printf '%b\n' '# ========' '# time of first sample : 1.000001' '#' \
+		'app 7 1.000001: 1 cpu-clock:' '\t2000 main+0x4 (/none/app)' '' \
+		'#1 worker 8 1.000002: 1 cpu-clock:' '\t1000 work+0x4 (/none/app)' '' >samples
+	orderfile tree --format folded samples >stacks
+	expect_lines stacks 'main 1' 'work 1'
+	printf '%16s %5s cpu-clock:  %16s %s (/none/app)\n' app 7 2000 main+0x4 '# 1' 8 1000 work+0x4 \
+		>samples
+	orderfile functions samples >actual
+	expect_lines actual main work
+}
+
 test_other_perf_fields_do_not_pass_for_a_name() {
 	echo 'app 7 1.000001: 250000 cpu-clock: 55a662a76147 work+0x1e (/none/app) insn: 39 c7' >samples
 	list_functions samples

@@ -96,4 +96,12 @@ test_callgrind_dumps_of_one_process_are_one_run() {
 	expect_equal "$(events 1 | grep -c '^run order,complete')" 2
 }
 
+test_callgrind_dumps_of_some_threads_are_not_complete() {
+	valgrind -q --tool=callgrind --separate-threads=yes --callgrind-out-file=out "$SUITE/app"
+	expect_equal "$(events out-0* | grep -c '^run order,complete')" 1
+	for some in out-01 out-02; do
+		expect_equal "$(events $some | grep ^run)" 'run order,costs,edges none instructions 1'
+	done
+}
+
 run_tests "$@"

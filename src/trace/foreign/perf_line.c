@@ -198,11 +198,16 @@ char *perf_find_own_frame(const struct perf_heading *heading)
 	return found ? writable(rest, found) : NULL;
 }
 
+/* Without call chains, perf aligns the name of the command to the right. */
+static bool starts_with_command_column(const char *line)
+{
+	return strcspn(line, "\r\n") > COMMAND_WIDTH && *line == ' ' &&
+	       line[COMMAND_WIDTH - 1] != ' ' && line[COMMAND_WIDTH] == ' ';
+}
+
 bool perf_line_has_columns(const char *line)
 {
-	size_t length = strcspn(line, "\r\n");
-	if (length > COMMAND_WIDTH && *line == ' ' && line[length - 1] == ' ' &&
-	    line[COMMAND_WIDTH - 1] != ' ' && line[COMMAND_WIDTH] == ' ')
+	if (starts_with_command_column(line) && line[strcspn(line, "\r\n") - 1] == ' ')
 		return true;
 	EACH_WORD(word, line)
 	if (is_hex(word) && word.width > NUMBER_WIDTH && word.width <= NUMBER_WIDTH + 2 &&
@@ -249,10 +254,29 @@ bool perf_is_chain_frame(const char *line)
 	return *line == '\t' && scan_hex(&at, &address) && (!*at || strchr(" \t\r\n", *at));
 }
 
+static bool has_time(const char *line)
+{
+	EACH_WORD(word, line)
+	{
+		const char *rest = word.start;
+		uint64_t time;
+		if (scan_time(&rest, &time) && rest == word.end)
+			return true;
+	}
+	return false;
+}
+
+/* The name of a thread can start with `#` too. */
+static bool is_comment(const char *line)
+{
+	return *skip_blanks(line) == '#' && !has_time(line) &&
+	       !(starts_with_command_column(line) && find_event(line));
+}
+
 bool perf_says_nothing(const char *line)
 {
 	const char *text = skip_blanks(line);
-	return !*text || *text == '#' || (*line == '|' && is_digit(line[1])) ||
+	return !*text || is_comment(line) || (*line == '|' && is_digit(line[1])) ||
 	       text_after(text, "PERF_RECORD_FINISHED");
 }
 
