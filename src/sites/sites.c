@@ -17,10 +17,18 @@ enum of_status site_options_check(const struct site_options *options, struct of_
 		return FAIL(err, OF_E_USAGE,
 			    "--blocks needs symbols, which --no-symbols does without; leave out "
 			    "one of them");
-	ARRAY_EACH (word, options->skip)
+	ARRAY_EACH (word, options->skip) {
 		if (**word == ':')
 			return FAIL(err, OF_E_USAGE, "--skip %s: name a function, or a pattern",
 				    *word);
+		/* The function would get the very trap that it must not have. */
+		if (options->no_symbols && !strstr(*word, "0x"))
+			return FAIL(err, OF_E_USAGE,
+				    "--skip %s: with --no-symbols a function has no name; give the "
+				    "address that nm shows in the unstripped build, without its "
+				    "leading zeros, as in --skip 0x1a40",
+				    *word);
+	}
 	return OF_OK;
 }
 

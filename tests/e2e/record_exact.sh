@@ -63,6 +63,7 @@ test_order_is_that_of_first_calls_however_it_is_linked() {
 test_hand_written_code_and_data_in_text() {
 	expect_unchanged 0 "$SUITE/odd_code" calls_it_all
 	expect_text recorded.errors '1 could not be armed' 'without a size could not be armed'
+	expect_text trace ' starts_with_a_trap'
 	orderfile functions trace | sed -n '/^one_byte/,$p' >order
 	expect_lines order one_byte_neighbour one_byte loops_to_its_start outer_entry inner_entry \
 		passes_hidden_state takes_hidden_state

@@ -133,10 +133,14 @@ test_sibling_made_with_clone_parent() {
 test_ordinary_user() {
 	expect_status 42 record_as_ordinary_user "$SUITE/processes" forks
 	expect_traced_steps stdout
+	expect_text trace order,complete
 	mv stdout plain
 	expect_status 42 record_as_ordinary_user "$SUITE/processes" forks_undumpable
 	expect_same_file stdout plain
 	expect_text stderr 'memory is closed'
+	expect_no_text trace order,complete
+	expect_status 0 orderfile coverage trace
+	expect_text stderr 'lower bound'
 	expect_status 0 record_as_ordinary_user --module processes -- \
 		sh -c "mount --version; '$SUITE/processes' executed"
 	expect_text stderr '(mount) is set-uid'

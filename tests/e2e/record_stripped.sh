@@ -63,6 +63,27 @@ test_refusals() {
 	expect_text stderr 'no build id' --build-id
 }
 
+test_without_symbols_a_function_is_skipped_by_its_address() {
+	cat >app.c <<-'END'
+		int checked(void) { return 1; }
+		int main(void) { return *(volatile unsigned char *)checked; }
+	END
+	gcc -Wl,--build-id app.c -o app
+	first_byte=0
+	./app || first_byte=$?
+	expect_status 125 record --no-symbols --skip checked ./app
+	expect_text stderr 'give the address'
+	address=$(nm app | sed -n 's/^0*\([0-9a-f]*\) T checked$/0x\1/p')
+	expect_status "$first_byte" record --no-symbols --skip "$address" ./app
+	expect_text stderr '1 skipped'
+}
+
+test_skipping_everything_is_named_as_the_cause() {
+	echo 'int main(void) { return 1; }' | gcc -x c - -o app
+	expect_status 125 record --skip '*' ./app
+	expect_text stderr '--skip matches every function'
+}
+
 test_skipped_function_keeps_its_bytes_and_is_reported() {
 	cat >app.cc <<-'END'
 		#include <cstdio>

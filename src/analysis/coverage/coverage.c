@@ -178,11 +178,12 @@ static void check_completeness(struct coverage *coverage, const struct profile *
 		coverage->is_complete = false;
 		coverage->has_gaps = run->header.content & RUN_HAS_DETAILS;
 		warnings_add(coverage->warnings, "%s: %s", run->header.source,
-			     coverage->has_gaps ? "the recording used --skip or --no-symbols, or "
-						  "did not finish, so the coverage is a lower bound"
-						: "a sampled or partial profile cannot show that a "
-						  "function never ran, so the coverage is a lower "
-						  "bound; `orderfile record` sees every function");
+			     coverage->has_gaps
+				     ? "the recording used --skip or --no-symbols, or "
+				       "missed a part of the run, so the coverage is a lower bound"
+				     : "a sampled or partial profile cannot show that a "
+				       "function never ran, so the coverage is a lower "
+				       "bound; `orderfile record` sees every function");
 		return;
 	}
 }

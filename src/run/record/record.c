@@ -43,6 +43,11 @@ static enum of_status explain_no_calls(const struct recorder *recorder, struct o
 			    request->command[0]);
 	for (size_t i = 0; i < request->module_patterns.count; i++)
 		TRY(check_pattern(recorder, i, err));
+	ARRAY_EACH (target, recorder->targets.all)
+		if ((*target)->binary && (*target)->list->skipped && !(*target)->list->functions)
+			return FAIL(err, OF_E_USAGE,
+				    "--skip matches every function of %s; give a narrower pattern",
+				    (*target)->path);
 	int status = recorder->wait_status;
 	if (status != 0)
 		return FAIL(err, OF_E_INPUT,

@@ -48,6 +48,8 @@ void recorder_log(struct recorder *recorder, const struct event *event)
 void recorder_warn_once(struct recorder *recorder, enum obstacle obstacle, const struct task *task,
 			const char *problem)
 {
+	if (obstacle == OBSTACLE_CLOSED_MEMORY)
+		recorder->journal.writer.has_gap = true;
 	struct proc_status status;
 	if (recorder->obstacles & obstacle || !proc_read_status(task->id, &status))
 		return;

@@ -11,7 +11,7 @@
 enum obstacle {
 	OBSTACLE_PTRACE = 1 << 0,
 	OBSTACLE_SET_ID = 1 << 1,
-	OBSTACLE_CLOSED_MEMORY = 1 << 2,
+	OBSTACLE_CLOSED_MEMORY = 1 << 2, /* after it, the trace is not called complete */
 	OBSTACLE_COPIED_CODE = 1 << 3,
 	OBSTACLE_INEXACT_DATA = 1 << 4,
 };

@@ -118,9 +118,23 @@ static void warn_of_copied_code(struct recorder *recorder, const struct task *ta
 				   "code, turn that off, or use the instrumentation runtime");
 }
 
+/* A site that starts with a trap of the program's own gets none of ours, and needs none. */
+static void note_own_trap(struct recorder *recorder, const struct task *task, const siginfo_t *info)
+{
+	uint64_t address;
+	struct site_address site;
+	if (info->si_signo != SIGTRAP || info->si_code != processor.trap_code ||
+	    !recorder->recording || !processor_read_program_counter(task->id, &address) ||
+	    !space_find_unarmed_site(task->space, address - processor.trap_advance, &site))
+		return;
+	trap_at(&site)->state = TRAP_REACHED;
+	note_visit(recorder, task, &site);
+}
+
 static enum of_status deliver(struct recorder *recorder, struct task *task, const siginfo_t *info,
 			      struct of_error *err)
 {
+	note_own_trap(recorder, task, info);
 	warn_of_copied_code(recorder, task, info);
 	interruption_undo(task, info->si_signo);
 	if (relay_grants_terminal(&recorder->relay, task, info)) {

@@ -230,7 +230,12 @@ static void write_run(struct native_writer *writer, const struct run_header *run
 	require_version(writer, run->content & RUN_HAS_DETAILS ? NATIVE_DETAILS_VERSION : 1);
 	begin_record(writer, native_event_words[EVENT_RUN]);
 	put_text(writer, run->label);
+	writer->content = run->content;
+	if (writer->recording)
+		writer->content_start = ftello(writer->file);
 	put_flags(writer, run->content, native_content_words);
+	if (writer->recording)
+		writer->content_end = ftello(writer->file);
 	put_word(writer, unit_name(run->time_unit));
 	put_word(writer, unit_name(run->cost_unit));
 	put_number(writer, run->weight ? run->weight : 1);
@@ -265,6 +270,17 @@ void native_writer_init(struct native_writer *writer, FILE *file, const struct c
 		.sink.accept = accept, .file = file, .catalog = catalog, .recording = recording};
 }
 
+/* Spaces take the place of the flag, as the records after it cannot move. */
+static bool withdraw_completeness(struct native_writer *writer)
+{
+	FILE *file = writer->file;
+	if (fseeko(file, writer->content_start, SEEK_SET) != 0)
+		return false;
+	put_flags(writer, writer->content & ~RUN_IS_COMPLETE, native_content_words);
+	fprintf(file, "%*s", (int)(writer->content_end - ftello(file)), "");
+	return true;
+}
+
 bool native_writer_finish(struct native_writer *writer)
 {
 	FILE *file = writer->file;
@@ -274,7 +290,7 @@ bool native_writer_finish(struct native_writer *writer)
 		return false;
 	if (!writer->recording)
 		return true;
-	if (fseek(file, 0, SEEK_SET) != 0)
+	if ((writer->has_gap && !withdraw_completeness(writer)) || fseek(file, 0, SEEK_SET) != 0)
 		return false;
 	write_header(writer, NATIVE_COMPLETED);
 	return fflush(file) == 0;

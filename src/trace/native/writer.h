@@ -17,6 +17,7 @@ struct numbering {
 
 struct native_writer {
 	struct event_sink sink; /* send the events here */
+	bool has_gap; /* set it if the last run of a recording turns out not to be complete */
 
 	FILE *file;
 	const struct catalog *catalog;
@@ -25,6 +26,8 @@ struct native_writer {
 	uint64_t records, runs;
 	uint64_t process, thread;
 	struct numbering modules, symbols;
+	unsigned content;		  /* the flags of the last run, */
+	off_t content_start, content_end; /* and where a recording has them */
 };
 
 /*

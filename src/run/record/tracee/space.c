@@ -117,18 +117,30 @@ static bool holds(const struct mapped_code *range, uint64_t address)
 	return range->start <= address && address < range->end;
 }
 
-bool space_find_site(const struct space *space, uint64_t address, struct site_address *out)
+static bool find_site(const struct space *space, uint64_t address, bool was_set,
+		      struct site_address *out)
 {
 	ARRAY_EACH (range, space->mapped) {
 		if (!holds(range, address))
 			continue;
 		uint32_t index = site_list_find(range->target->list, address - range->bias);
-		if (index != NO_INDEX && range->target->traps[index].was_set) {
+		if (index != NO_INDEX && range->target->traps[index].was_set == was_set) {
 			*out = (struct site_address){*range, index, address};
 			return true;
 		}
 	}
 	return false;
+}
+
+bool space_find_site(const struct space *space, uint64_t address, struct site_address *out)
+{
+	return find_site(space, address, true, out);
+}
+
+bool space_find_unarmed_site(const struct space *space, uint64_t address, struct site_address *out)
+{
+	return find_site(space, address, false, out) && !out->range.is_doubtful &&
+	       trap_at(out)->state == TRAP_NONE;
 }
 
 static struct remote running_memory(const struct space *space)

@@ -40,6 +40,8 @@ void space_doubt(struct space *space, uint64_t start, uint64_t end);
 
 /* Whether the recorder may have put a trap at @address. */
 bool space_find_site(const struct space *space, uint64_t address, struct site_address *out);
+/* Whether a site at @address could take no trap, and has not been reached. */
+bool space_find_unarmed_site(const struct space *space, uint64_t address, struct site_address *out);
 /* Clears @site in the processes that @space descends from, unless it is in a library. */
 void space_clear_in_ancestors(const struct space *space, const struct site_address *site,
 			      bool arm_dependents);
