@@ -83,6 +83,21 @@ static enum of_status check_linker(const char *output, const struct linker *link
 		    linker_advice().text);
 }
 
+static enum of_status read_temporary_map(struct driver *driver, struct of_error *err)
+{
+	const char *path = driver->runner.map_path;
+	enum of_status status = path_is_regular_file(path)
+					? link_map_read(path, &driver->outcome->map, err)
+					: OF_E_INPUT;
+	if (status != OF_E_INPUT)
+		return status;
+	return FAIL(err, status,
+		    "%s: %s wrote no link map of a known linker; give a compiler's or "
+		    "linker's command, and %s",
+		    output_of(driver), driver->request->command->words.items->text,
+		    linker_advice().text);
+}
+
 /* The links of a parallel build may all be told to write one map, and then it can be another's. */
 static enum of_status read_commands_map(struct driver *driver, struct of_error *err)
 {
@@ -101,26 +116,15 @@ static enum of_status read_commands_map(struct driver *driver, struct of_error *
 		       runner->map_path);
 	runner->avoids_commands_map = true;
 	TRY(link_runner_run(runner, &driver->order_flags.changes, LINK_WITH_MAP, err));
-	return verdict_open_output(driver->request, outcome, err);
+	TRY(verdict_open_output(driver->request, outcome, err));
+	return read_temporary_map(driver, err);
 }
 
 /* Reads the map of the last link. */
 static enum of_status read_map(struct driver *driver, struct of_error *err)
 {
-	if (driver->runner.has_commands_map)
-		TRY(read_commands_map(driver, err));
-	const char *path = driver->runner.map_path;
-	enum of_status status = OF_OK;
-	if (!driver->outcome->map)
-		status = access(path, F_OK) == 0 ? link_map_read(path, &driver->outcome->map, err)
-						 : OF_E_INPUT;
-	if (status == OF_E_INPUT)
-		return FAIL(err, status,
-			    "%s: %s wrote no link map of a known linker; give a compiler's or "
-			    "linker's command, and %s",
-			    output_of(driver), driver->request->command->words.items->text,
-			    linker_advice().text);
-	TRY(status);
+	TRY(driver->runner.has_commands_map ? read_commands_map(driver, err)
+					    : read_temporary_map(driver, err));
 	driver->toolchain.linker = driver->outcome->map->linker;
 	driver->outcome->map_binary = driver->outcome->binary;
 	return check_linker(output_of(driver), driver->toolchain.linker, err);
