@@ -126,7 +126,8 @@ enum of_status json_stream_each(struct input *input, const char *key, json_visit
 	struct of_error cause;
 	enum of_status status = walk_array(&walk, &cause);
 	*lost_element = walk.element;
-	if (status == OF_OK || walk.json.is_cut_short)
+	bool ends_between_elements = walk.json.at == walk.json.end;
+	if (status == OF_OK || (walk.json.is_cut_short && (*lost_element || ends_between_elements)))
 		return OF_OK;
 	return FAIL(err, status, "%s", cause.message);
 }

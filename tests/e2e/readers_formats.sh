@@ -161,6 +161,8 @@ test_trace_events_may_stop_early_only_as_a_bare_array() {
 	expect_refusal 'cut short' object.json
 	printf '[%s,\n{"ph":"B",\n"ts":nope}]' "$event" >bad.json
 	expect_refusal 'bad.json:3: the JSON is damaged' bad.json
+	printf '[%s stray' "$event" >stray.json
+	expect_refusal 'stray.json:1: the JSON is damaged' stray.json
 	printf '[{"ph":"X","name":"main"}]' >timeless.json
 	expect_refusal '"ts"' timeless.json
 }
