@@ -84,7 +84,7 @@ test_readme_lists_every_page() {
 
 # Or else it would lack the manual, and silently do without libzstd and liblzma.
 test_build_is_native_whatever_the_kernel_calls_the_processor() {
-	printf '#!/bin/sh\necho armv7l\n' >uname
+	printf '#!/bin/sh\necho armv7l\n' >./uname
 	chmod +x uname
 	# shellcheck disable=SC2016 # for make
 	PATH=$PWD:$PATH MAKEFLAGS='' make -s -C "$ROOT" --eval 'show: ; @echo "[$(IS_CROSS)]"' show >actual
