@@ -82,7 +82,7 @@ static enum of_status run_untouched(const char *const *given, const struct link_
 	for (size_t i = arguments.count; given[i]; i++)
 		TRY(ARRAY_PUSH(arguments, given[i], err));
 	TRY(ARRAY_PUSH(arguments, NULL, err));
-	execvp(given[0], (char *const *)arguments.items);
+	execvp(arguments.items[0], (char *const *)arguments.items);
 	return FAIL_SYSTEM(err, "%s: cannot run", given[0]);
 }
 
