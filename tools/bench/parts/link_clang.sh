@@ -21,10 +21,11 @@ take_turns() {
 }
 
 table "Linking clang in the order of \`containers\`"
-take_turns 5 cc1.order -fuse-ld=lld
+# One pair of links this short can be off by a fifth.
+take_turns 11 cc1.order -fuse-ld=lld
 cost lld 1.3
 over_floor lld
-take_turns 5 cc1.order -fuse-ld=lld -s
+take_turns 11 cc1.order -fuse-ld=lld -s
 cost "lld with \`-s\`" 1.3
 take_turns 1 stale.order -fuse-ld=lld
 cost 'lld, a tenth to repair'
