@@ -2,7 +2,7 @@
 # make check      the unit tests and the end-to-end tests
 # Further targets (install, lint, bench, fuzz) are in tools/make/.
 
-VERSION := 1.0.0
+VERSION := 1.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 

@@ -16,7 +16,7 @@ extern "C" {
 
 #define OF_API __attribute__((visibility("default")))
 
-/** The version of the library in use, such as "1.0.0". */
+/** The version of the library in use, such as "1.1.0". */
 OF_API const char *of_version(void);
 
 /** The functions of one program or library, in the order in which to link them. */
