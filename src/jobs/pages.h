@@ -25,6 +25,8 @@ struct pages_job {
 
 enum of_status pages_job_run(struct pages_job *job, const struct job_context *context,
 			     const struct pages_options *options, struct of_error *err);
+/* Fails if it may be too good for a gate. With no order, it is that the binary stays as it is. */
+enum of_status pages_job_check_prediction(const struct pages_job *job, struct of_error *err);
 void pages_job_deinit(struct pages_job *job);
 
 /* For the order of @inputs or, if they have none, the one that `generate` would make. */

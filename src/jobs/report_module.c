@@ -89,7 +89,7 @@ static enum of_status show_binary(struct report_module *module, const struct job
 	struct block_pages_request blocks = {module->profile, view, .linked = &module->linked};
 	if (predicts)
 		TRY(predict_link(prediction, view, inputs, context->warnings, err));
-	if (predicts && !prediction->is_too_good) {
+	if (predicts && prediction->flattery == FLATTERS_NONE) {
 		show(shown, (struct html_layout){view, &prediction->layout, true,
 						 &module->predicted_pages});
 		blocks.ordered = &prediction->layout;

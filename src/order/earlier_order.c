@@ -81,36 +81,43 @@ static struct stretch best_stretch(const struct survey *survey,
 	return best;
 }
 
-static bool has_unlisted(const struct survey *survey, struct stretch stretch, size_t least_length)
+static size_t count_unlisted(const struct survey *survey, struct stretch stretch,
+			     size_t least_length)
 {
 	if (stretch.end - stretch.first < least_length)
-		return false;
+		return 0;
+	size_t count = 0;
 	for (size_t i = stretch.first; i < stretch.end; i++)
-		if (survey->functions.items[i].rank && !survey->functions.items[i].is_listed)
-			return true;
-	return false;
+		count += survey->functions.items[i].rank && !survey->functions.items[i].is_listed;
+	return count;
 }
 
 /* A quarter of what runs lies in the order in which it runs. */
-static bool has_sequence(const struct survey *survey)
+static size_t unlisted_in_sequence(const struct survey *survey)
 {
-	return has_unlisted(survey, best_stretch(survey, run_in_turn),
-			    MAX(survey->running / 4, MIN(survey->running, SHORTEST_SEQUENCE)));
+	return count_unlisted(survey, best_stretch(survey, run_in_turn),
+			      MAX(survey->running / 4, MIN(survey->running, SHORTEST_SEQUENCE)));
 }
 
 /* Most functions do not run, and yet three quarters of those that do lie together. */
-static bool has_cluster(const struct survey *survey)
+static size_t unlisted_in_cluster(const struct survey *survey)
 {
-	return 2 * survey->running <= survey->functions.count &&
-	       has_unlisted(survey, best_stretch(survey, both_run),
-			    MAX(survey->running / 4 * 3, SHORTEST_CLUSTER));
+	if (2 * survey->running > survey->functions.count)
+		return 0;
+	return count_unlisted(survey, best_stretch(survey, both_run),
+			      MAX(survey->running / 4 * 3, SHORTEST_CLUSTER));
 }
 
 enum of_status earlier_order_flatters(const struct sections *sections, const index_array *running,
-				      const index_array *order, bool *out, struct of_error *err)
+				      const index_array *order, enum flattery *out,
+				      struct of_error *err)
 {
 	SCOPED(survey) struct survey survey = {0};
 	TRY(survey_init(&survey, sections, running, order, err));
-	*out = has_sequence(&survey) || has_cluster(&survey);
+	size_t in_sequence = unlisted_in_sequence(&survey);
+	size_t in_cluster = unlisted_in_cluster(&survey);
+	*out = in_sequence >= SHORTEST_SEQUENCE || in_cluster >= SHORTEST_CLUSTER ? FLATTERS_MANY
+	       : in_sequence || in_cluster					  ? FLATTERS_A_FEW
+										  : FLATTERS_NONE;
 	return OF_OK;
 }

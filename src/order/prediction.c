@@ -1,7 +1,6 @@
 #include "order/prediction.h"
 
 #include "base/text.h"
-#include "order/earlier_order.h"
 
 /* Every program has a few functions of the toolchain, which are not worth a warning. */
 #define TOOLCHAIN_PERCENT 5
@@ -53,14 +52,7 @@ enum of_status prediction_init(struct prediction *prediction, const struct binar
 		causes.guessed_toolchain += section->is_toolchain && !section->is_known;
 	}
 	explain(&sections, &causes, order->count, warnings);
-	TRY(earlier_order_flatters(&sections, running, order, &prediction->is_too_good, err));
-	if (prediction->is_too_good)
-		warnings_add(
-			warnings,
-			"%s: seems to be ordered already, so a real link with this order would "
-			"touch more pages than a prediction says; predict for a build that was "
-			"linked with no order",
-			binary->path);
+	TRY(earlier_order_flatters(&sections, running, order, &prediction->flattery, err));
 	return layout_predict(&prediction->layout, &sections, order, err);
 }
 

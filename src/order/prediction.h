@@ -2,13 +2,14 @@
 #ifndef ORDER_PREDICTION_H
 #define ORDER_PREDICTION_H
 
+#include "order/earlier_order.h"
 #include "order/layout.h"
 
 struct prediction {
 	struct layout layout;
 	size_t unmoved; /* listed functions that the linker cannot move */
 	bool assumes_function_sections;
-	bool is_too_good; /* it keeps the gain of an earlier order; see earlier_order.h */
+	enum flattery flattery; /* with any, it keeps the gain of an earlier order */
 };
 
 /* Fills in a zeroed @prediction. @map, which may be NULL, is that of @binary. @running

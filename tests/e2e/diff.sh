@@ -161,6 +161,37 @@ test_old_order_is_not_judged_on_a_binary_that_another_has_ordered() {
 	expect_json stdout ".modules[0].pages.old == $real"
 }
 
+test_gate_does_not_pass_on_the_gain_of_another_order() {
+	seq -f f%g 396 -4 0 >new.order
+	head -n 20 new.order >start.order
+	sed 'n; d' new.order >half.order
+	sed '30d; 60d' new.order >most.order
+	link_spread new new.order
+	mkdir orders tree && cp new tree/app.so
+	printf '%s\n' 'orderfile-trace 1 completed' 'run test order,complete none none 1' \
+		"module 0 $PWD/tree/app.so - -" 'loaded 0' >run.trace
+	awk '{ print "symbol", NR - 1, "0 function - 0 whole -", $1; print "first 0", NR - 1 }
+		END { print "end", 3 + 2 * NR }' new.order >>run.trace
+	for order in start half most; do
+		expect_status 2 orderfile pages --max-over-floor 1.5 --order $order.order run.trace
+		expect_text stderr "ordered by another order than $order.order"
+		cp $order.order orders/app.so.order
+		expect_status 2 orderfile pages --max-over-floor 1.5 --order-dir orders run.trace
+		expect_text stderr 'ordered by another order'
+	done
+	expect_status 0 orderfile pages --max-over-floor 1.5 --order new.order run.trace
+	mv orders/app.so.order orders/other.order
+	expect_status 2 orderfile pages --max-over-floor 1.5 --order-dir orders run.trace
+	expect_text stderr 'has no order and yet seems to be ordered'
+
+	# f0 is not listed, and comes next in the link all the same.
+	sed '$d' new.order >own.order
+	link_spread own own.order
+	expect_status 0 orderfile pages --format json --max-over-floor 1.5 -b own --order own.order run.trace
+	expect_no_text stderr 'ordered already'
+	expect_json stdout ".traces[0].pages == $(pages_by_nm own 4096 new.order | cut -d ' ' -f 1)"
+}
+
 test_markdown_keeps_names_as_text_and_fits_a_comment() {
 	echo main >old.order
 	{

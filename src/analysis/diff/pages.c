@@ -39,11 +39,11 @@ static enum of_status try_order(const struct page_trial *trial, const struct ord
 	SCOPED(resolved_order) struct resolved_order resolved = {0};
 	TRY(order_resolve(order, trial->sections.binary,
 			  &(struct resolve_options){.matching = matching}, &resolved, err));
-	bool is_flattered;
+	enum flattery flattery;
 	TRY(earlier_order_flatters(&trial->sections, &trial->running.functions, &resolved.functions,
-				   &is_flattered, err));
+				   &flattery, err));
 	struct page_usage usage = {.pages = PAGES_NOT_KNOWN};
-	if (!is_flattered)
+	if (flattery == FLATTERS_NONE)
 		TRY(try_functions(trial, &resolved.functions, &usage, err));
 	*pages = usage.pages;
 	return OF_OK;

@@ -74,8 +74,9 @@ static enum of_status count_binary(struct profile *profile, struct of_error *err
 	TRY(destination_commit(&destination, err));
 	if (max_over_floor <= 0)
 		return OF_OK;
-	return pages_check_floor(order_path ? &job.predicted : &job.linked, max_over_floor,
-				 order_path ? order_path : job.view.binary->path, err);
+	TRY(pages_check_floor(order_path ? &job.predicted : &job.linked, max_over_floor,
+			      order_path ? order_path : job.view.binary->path, err));
+	return order_path ? pages_job_check_prediction(&job, err) : OF_OK;
 }
 
 static enum of_status run(struct invocation *call, struct of_error *err)

@@ -89,7 +89,11 @@ enum of_status product_pages_job_check(const struct product_pages_job *job, doub
 				       struct of_error *err)
 {
 	TRY(product_status(&job->result, err));
-	return pages_check_floor(&job->result.predicted, max_ratio, job->subject, err);
+	TRY(pages_check_floor(&job->result.predicted, max_ratio, job->subject, err));
+	ARRAY_EACH (counted, job->jobs)
+		if (job->result.has_prediction)
+			TRY(pages_job_check_prediction(&counted->job, err));
+	return OF_OK;
 }
 
 void product_pages_job_deinit(struct product_pages_job *job)

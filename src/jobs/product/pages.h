@@ -33,7 +33,8 @@ enum of_status product_pages_job_run(struct product_pages_job *job,
 				     const struct job_context *context,
 				     const struct product_pages_options *options,
 				     struct of_error *err);
-/* As pages_check_floor(), for the sums. It fails too if a module could not be counted. */
+/* As pages_check_floor(), for the sums. It fails too if a module could not be counted, or its
+ * prediction may be too good. */
 enum of_status product_pages_job_check(const struct product_pages_job *job, double max_ratio,
 				       struct of_error *err);
 void product_pages_job_deinit(struct product_pages_job *job);
