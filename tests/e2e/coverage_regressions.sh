@@ -151,4 +151,33 @@ test_baseline_may_be_written_in_any_style_of_json() {
 	done
 }
 
+# program NAME FUNCTION...: writes NAME/main.c, which calls them all.
+program() {
+	mkdir "$1"
+	file=$1/main.c
+	shift
+	printf 'void %s(void) {}\n' "$@" >"$file"
+	echo "int main(void) { $(printf '%s(); ' "$@") return 0; }" >>"$file"
+}
+
+test_baseline_of_an_unrelated_program_is_refused() {
+	program editor open_file draw save usage
+	program writer open_file draw usage spell
+	program mailer fetch send_all usage
+	for flag in -pie -static; do
+		for name in editor writer mailer; do
+			gcc -g $flag $name/main.c -o $name/$name
+			orderfile record -o $name.trace $name/$name
+		done
+		for unit in binary source; do
+			orderfile coverage --unit $unit --format json -o old.json editor.trace
+			gate 0 --unit $unit --baseline old.json writer.trace
+			gate 2 --unit $unit --baseline old.json mailer.trace
+			expect_text stderr 'old.json: seems to be of another program'
+			gate 2 --unit $unit --baseline old.json -b mailer/mailer mailer.trace
+			gate 2 --unit $unit --baseline old.json --shipped mailer mailer.trace
+		done
+	done
+}
+
 run_tests "$@"

@@ -152,6 +152,7 @@ static enum of_status compare(struct history *history, const struct baseline *ba
 			"%s: has no function in common with %s; give the coverage of an earlier "
 			"build of that",
 			baseline->path, coverage->modules.items[0].module.path);
+	TRY(check_same_program(&comparison, err));
 	warn_of_unknown(coverage, baseline);
 	add_to_history(history, comparison.past);
 	return baseline == history->changes->baseline ? sum_up_baseline(history, &comparison, err)

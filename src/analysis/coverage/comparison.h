@@ -29,6 +29,9 @@ struct comparison {
 enum of_status pair_binary_functions(struct comparison *comparison, struct of_error *err);
 enum of_status pair_source_functions(struct comparison *comparison, struct of_error *err);
 
+/* After the pairing. Fails if the baseline has other modules, and little of its code is there. */
+enum of_status check_same_program(const struct comparison *comparison, struct of_error *err);
+
 /* Takes a function off the list of those no longer covered if another copy of it does its work. */
 enum of_status excuse_copies(struct coverage_changes *changes, struct coverage *coverage,
 			     struct of_error *err);
