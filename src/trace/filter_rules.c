@@ -246,9 +246,11 @@ void filter_rules_warn_of_unused(const struct filter_rules *rules, bool about_th
 	ARRAY_EACH (rule, rules->list) {
 		if (rule->was_matched || is_about_threads(rule) != about_threads)
 			continue;
-		warnings_add(warnings,
-			     "%s %s: matches no %s; `orderfile functions --details` lists them",
-			     option_names[rule->action], rule->word,
-			     about_threads ? "thread" : "function");
+		warnings_add(warnings, "%s %s: matches no %s; %s", option_names[rule->action],
+			     rule->word, about_threads ? "thread" : "function",
+			     strchr(rule->word, '/')
+				     ? "`orderfile coverage --by file` lists the paths of the "
+				       "modules and their sources"
+				     : "`orderfile functions --details` lists them");
 	}
 }

@@ -117,7 +117,9 @@ test_filters_narrow_the_list_and_never_hide_a_call() {
 	expect_status 0 orderfile coverage --summary -i '*.h' "$SUITE/app.trace"
 	expect_text stdout 'Never ran: 2 functions'
 	expect_status 2 orderfile coverage -i absent "$SUITE/app.trace"
-	expect_text stderr 'matches no function'
+	expect_text stderr 'matches no function' 'functions --details'
+	expect_status 0 orderfile coverage -e '/absent/*' "$SUITE/app.trace"
+	expect_text stderr 'matches no function' 'coverage --by file'
 }
 
 listed_names() {
