@@ -206,6 +206,7 @@ void report_job_deinit(struct report_job *job)
 {
 	free(job->page.modules.items);
 	free(job->page.left_out.items);
+	free(job->page.other_diffs.items);
 	product_report_job_deinit(&job->product);
 	product_result_deinit(&job->checks);
 	report_module_deinit(&job->module);

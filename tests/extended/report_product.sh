@@ -106,6 +106,19 @@ test_pages_with_the_old_order_are_those_of_a_real_link() {
 	finish
 }
 
+test_every_order_of_either_directory_is_compared() {
+	mkdir old new
+	cp "$SUITE"/orders/* old && cp old/app.order new
+	printf '%s\n' spare_1 spare_2 .rodata.spare_table >old/libspare.so.order
+	show -b "$SUITE/ordered" --order-dir new --old-order old "$SUITE/start.trace"
+	expect_page 'all("#changes summary").length' 3
+	expect_section changes 'libnet.so: 100.0% of the names' 'libspare.so: 100.0% of the names' 'app: 0.0%'
+	browser_eval 'press("#changes summary", "libspare.so")'
+	browser_until 'all("#changes .figures").length'
+	expect_section changes '2 names removed' '1 name of data removed'
+	finish
+}
+
 # Nothing in the symbol table tells the two functions called `helper` apart.
 test_recorded_build_tells_which_namesake_ran() {
 	for side in left right; do

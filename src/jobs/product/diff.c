@@ -4,8 +4,6 @@
 
 #include "order/order_dir.h"
 
-#define NO_ORDER "/dev/null"
-
 static enum of_status add_modules(struct product_result *result, const char *directory,
 				  struct id_table *names, struct of_error *err)
 {

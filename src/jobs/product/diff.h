@@ -5,6 +5,8 @@
 #include "jobs/diff.h"
 #include "jobs/product/files.h"
 
+#define NO_ORDER "/dev/null"
+
 struct product_diff_job {
 	struct product_result result;
 

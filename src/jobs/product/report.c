@@ -6,8 +6,6 @@
 #include "order/order_dir.h"
 #include "profile/module_pick.h"
 
-#define NO_ORDER "/dev/null"
-
 struct reporting {
 	struct product_report_job *job;
 	const struct product_report_options *options;
@@ -187,6 +185,38 @@ static enum of_status check_orders(const struct reporting *reporting,
 	return status == OF_E_CHECK ? FAIL(err, OF_E_INPUT, "%s", err ? err->message : "") : status;
 }
 
+static bool are_one_order(const struct diff_side *a, const struct diff_side *b)
+{
+	return text_equals(a->path, b->path) && !text_equals(a->path, NO_ORDER);
+}
+
+static bool is_shown(const struct html_report *page, const struct diff_result *diff)
+{
+	ARRAY_EACH (module, page->modules)
+		if (module->diff && (are_one_order(&module->diff->old, &diff->old) ||
+				     are_one_order(&module->diff->new, &diff->new)))
+			return true;
+	return false;
+}
+
+/* Those of modules that did not run or have lost their order. They have no figures for pages. */
+static enum of_status compare_other_orders(const struct reporting *reporting,
+					   const struct job_context *context, struct of_error *err)
+{
+	const struct product_report_options *options = reporting->options;
+	struct product_diff_job *job = &reporting->job->diff;
+	struct diff_files directories = {.old_order = options->old_order_dir,
+					 .new_order = options->order_dir};
+	TRY(product_diff_job_run(job, context, &directories, options->page_size, 100, err));
+	ARRAY_EACH (module, job->result.modules) {
+		if (!module->diff)
+			warnings_add(context->warnings, "not compared: %s", module->problem);
+		else if (!is_shown(reporting->page, module->diff))
+			TRY(ARRAY_PUSH(reporting->page->other_diffs, module, err));
+	}
+	return OF_OK;
+}
+
 enum of_status product_report_job_run(struct product_report_job *job,
 				      const struct job_context *context,
 				      const struct product_report_options *options,
@@ -205,11 +235,15 @@ enum of_status product_report_job_run(struct product_report_job *job,
 	TRY(traced_modules_find(&job->traced, options->profile, NULL, err));
 	if (options->order_dir)
 		TRY(check_orders(&reporting, context, err));
-	return show_modules(&reporting, err);
+	TRY(show_modules(&reporting, err));
+	return options->old_order_dir && options->order_dir
+		       ? compare_other_orders(&reporting, context, err)
+		       : OF_OK;
 }
 
 void product_report_job_deinit(struct product_report_job *job)
 {
+	product_diff_job_deinit(&job->diff);
 	product_check_job_deinit(&job->check);
 	ARRAY_EACH (module, job->modules)
 		report_module_deinit(module);

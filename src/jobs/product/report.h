@@ -3,6 +3,7 @@
 #define JOBS_PRODUCT_REPORT_H
 
 #include "jobs/product/check.h"
+#include "jobs/product/diff.h"
 #include "jobs/product/traced.h"
 #include "jobs/report_module.h"
 
@@ -21,6 +22,7 @@ struct product_report_job {
 	struct traced_modules traced;
 	ARRAY(struct report_module) modules; /* by traced module; zeroed if it is skipped */
 	struct product_check_job check;
+	struct product_diff_job diff;
 };
 
 /* Adds the modules and the checks to @page. A module that cannot be shown is left out of it. */

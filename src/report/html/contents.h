@@ -28,12 +28,14 @@ struct html_module {
 };
 
 typedef ARRAY(struct html_module) html_module_array;
+typedef ARRAY(const struct product_module *) product_module_list;
 
 struct html_report {
 	const char *subject; /* the path of the binary or the tree; NULL for the recorded modules */
 	bool is_product;
 	html_module_array modules; /* at least one */
 	text_array left_out;	   /* the names of modules that ran and could not be counted */
+	product_module_list other_diffs; /* of the orders that none of `modules` compares */
 	uint64_t page_size;
 	const struct coverage *coverage;
 	const text_array *notes;

@@ -13,15 +13,16 @@
  * @property {string[]} removed
  * @property {{name: string, old_name: string}[]} renamed
  * @property {{name: string, position: number, old_position: number}[]} moved
- * @property {{name: string, size: number, old_size: number}[]} resized
- * @property {{new: number, old_patched: number | null}} pages
+ * @property {{name: string, size: number, old_size: number}[]} [resized]
+ * @property {{new: number, old_patched: number | null}} [pages] only for a module in the layout
+ * @property {{added: string[], removed: string[]}} [data]
  */
 
 /** @param {DiffData} diff */
 function diffFigures(diff)
 {
 	const {pages} = diff;
-	return figures([
+	const ofNames = [
 		{
 			label: "Names",
 			value: formatCount(diff.new.names),
@@ -37,6 +38,11 @@ function diffFigures(diff)
 			value: formatPercent(diff.distance),
 			note: "0% is the same order, 50% its reverse"
 		},
+	];
+	if (!pages)
+		return figures(ofNames);
+	return figures([
+		...ofNames,
 		{
 			label: "With the old order",
 			value: pages.old_patched === null ? "Not known"
@@ -86,9 +92,11 @@ function orderChanges(diff)
 		}),
 		group(diff.moved, "moved", numberColumn("From", row => row.old_position),
 			numberColumn("To", row => row.position)),
-		group(diff.resized, "changed in size",
+		group(diff.resized ?? [], "changed in size",
 			numberColumn("Bytes then", row => row.old_size),
-			numberColumn("Bytes now", row => row.size))
+			numberColumn("Bytes now", row => row.size)),
+		group((diff.data?.added ?? []).map(name => ({name})), "of data added"),
+		group((diff.data?.removed ?? []).map(name => ({name})), "of data removed")
 	];
 }
 
@@ -97,7 +105,8 @@ function changesOfOrders(diffs)
 {
 	if (diffs.length === 1) {
 		const [now, then] = [diffs[0].new, diffs[0].old].map(({path}) => fileName(path));
-		const title = now === then || !diffs[0].old.names ? now : `${now} against ${then}`;
+		const both = now === then || !diffs[0].old.names ? now : `${now} against ${then}`;
+		const title = diffs[0].new.names ? both : then;
 		return element("div", "stack", element("h3", "", title), ...orderChanges(diffs[0]));
 	}
 	return element("div", "stack", element("h3", "", "Order files"),
