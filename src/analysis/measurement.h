@@ -37,6 +37,7 @@ enum metric {
 struct start_sample {
 	double values[METRIC_COUNT];
 	size_t processes; /* the most that were seen at once */
+	int crash_signal; /* of one of them, or 0 */
 };
 
 typedef ARRAY(struct start_sample) start_sample_array;

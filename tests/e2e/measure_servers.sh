@@ -180,4 +180,24 @@ test_interrupt_ends_the_server_and_the_workload() {
 	done
 }
 
+test_gate_does_not_pass_builds_that_do_no_work() {
+	printf '%s\n' '#include <signal.h>
+		#include <stdio.h>
+		#include <sys/wait.h>
+		#include <unistd.h>
+		int main(int count, char **words) {
+			fprintf(fopen("pids", "a"), "%d\n", getpid()), fflush(NULL);
+			if (!fork()) _exit(raise(SIGNAL));
+			waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOWAIT);
+			return count > 1;
+		}' >worker.c
+	cc -DSIGNAL=0 worker.c -o sound && cc -DSIGNAL=SIGABRT worker.c -o crashing
+	measure 2 --fail-on-loss sound sound -- --mistyped
+	expect_text stderr 'exits with status 1, so --fail-on-loss cannot tell'
+	measure 2 --fail-on-loss sound crashing
+	expect_text stderr 'crashing: one of its processes crashed (Aborted), and none of sound did'
+	measure 0 sound crashing
+	expect_text stderr 'warning: crashing: one of its processes crashed'
+}
+
 run_tests "$@"

@@ -18,7 +18,6 @@ static void show_progress(size_t done, size_t total)
 }
 
 static const char *format = "text";
-static bool fails_on_loss;
 static struct measure_request request = {
 	.runs = RUNS_NOT_GIVEN, .warnings = &printed_warnings, .show_progress = show_progress};
 
@@ -43,7 +42,7 @@ static const struct option_spec options[] = {
 	 .flag = &request.warm_only},
 	{"fail-on-loss", 0, NULL,
 	 "exit with 1 if AFTER is worse in any figure, or if the runs cannot tell",
-	 .flag = &fails_on_loss},
+	 .flag = &request.is_gate},
 	{"format", 0, NULL, "the form of the result (default: text)", .text = &format,
 	 .choices = CHOICES("text", "json")},
 	{0},
@@ -69,14 +68,14 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	request.scenario.arguments = call->operands + BUILD_COUNT;
 	if (request.runs == RUNS_NOT_GIVEN) {
 		request.runs = DEFAULT_RUNS;
-		request.most_runs = fails_on_loss ? MOST_RUNS_FOR_GATE : 0;
+		request.most_runs = request.is_gate ? MOST_RUNS_FOR_GATE : 0;
 	}
 	if (request.timeout == 0 && scenario_is_server(&request.scenario))
 		request.timeout = DEFAULT_SERVER_TIMEOUT;
 	SCOPED(measurement) struct measurement measurement = {0};
 	TRY(measure_builds(&request, &measurement, err));
 	TRY(write_report(&measurement, err));
-	return fails_on_loss ? report_measurement_loss(&measurement, err) : OF_OK;
+	return request.is_gate ? report_measurement_loss(&measurement, err) : OF_OK;
 }
 
 const struct command measure_command = {

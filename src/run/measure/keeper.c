@@ -27,6 +27,12 @@ static void sleep_until_woken(const struct timespec *limit)
 	sigtimedwait(&wake_up, NULL, limit);
 }
 
+static bool is_crash(int signal)
+{
+	return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE ||
+	       signal == SIGABRT || signal == SIGTRAP || signal == SIGSYS;
+}
+
 /* Returns whether any child is left. */
 static bool reap(struct keeper *keeper)
 {
@@ -34,6 +40,8 @@ static bool reap(struct keeper *keeper)
 	int status;
 	pid_t child;
 	while ((child = waitpid(-1, &status, WNOHANG | __WALL)) > 0) {
+		if (WIFSIGNALED(status) && is_crash(WTERMSIG(status)))
+			state->crash_signal = WTERMSIG(status);
 		if (child == keeper->command) {
 			keeper->command = 0;
 			state->command_ended = clock_now();

@@ -35,6 +35,7 @@ struct keeper_state {
 	bool had_to_stop;    /* something still ran when it was told to stop */
 	bool had_to_kill;
 	int fatal_signal; /* that ended an orphan before that, or 0 */
+	int crash_signal; /* that any child crashed with, even while it was stopped; or 0 */
 	enum of_status status;
 	struct of_error error;
 };

@@ -1,6 +1,7 @@
 #include "run/measure/measure.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
@@ -17,6 +18,7 @@ struct trial {
 	struct starter starter;
 	struct subject subjects[BUILD_COUNT];
 	start_sample_array samples[START_KIND_COUNT][BUILD_COUNT];
+	int crash_signals[BUILD_COUNT]; /* or 0 */
 };
 
 static void trial_deinit(struct trial *trial)
@@ -34,7 +36,31 @@ static enum of_status start(struct trial *trial, enum start_kind kind, int build
 	TRY(start_prepare(&trial->starter, &trial->subjects[build], err));
 	if (kind == START_COLD)
 		TRY(cold_files_evict(trial->measurement, build, err));
-	return start_once(&trial->starter, &trial->subjects[build], sample, err);
+	TRY(start_once(&trial->starter, &trial->subjects[build], sample, err));
+	if (sample->crash_signal)
+		trial->crash_signals[build] = sample->crash_signal;
+	return OF_OK;
+}
+
+/* A build whose workers crash needs less memory, and would look like a gain. */
+static enum of_status check_crashes(const struct trial *trial, struct of_error *err)
+{
+	const struct measure_request *request = trial->request;
+	const int *signals = trial->crash_signals;
+	if (request->is_gate && signals[AFTER] && !signals[BEFORE])
+		return FAIL(
+			err, OF_E_INPUT,
+			"%s: one of its processes crashed (%s), and none of %s did, so they did "
+			"different work; try it by hand",
+			request->builds[AFTER], strsignal(signals[AFTER]), request->builds[BEFORE]);
+	for (int build = BEFORE; build < BUILD_COUNT; build++)
+		if (signals[build])
+			warnings_add(
+				request->warnings,
+				"%s: one of its processes crashed (%s); make sure that it does "
+				"its work",
+				request->builds[build], strsignal(signals[build]));
+	return OF_OK;
 }
 
 static enum of_status refuse_unused_library(const char *file, struct of_error *err)
@@ -185,5 +211,6 @@ enum of_status measure_builds(const struct measure_request *request,
 		TRY(run_rounds(&trial, err));
 	while (measurement->runs < request->most_runs &&
 	       measurement_find_loss(measurement) == LOSS_NOT_RULED_OUT);
+	TRY(check_crashes(&trial, err));
 	return request->warm_only ? OF_OK : measurement_advise(measurement, err);
 }

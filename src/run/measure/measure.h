@@ -15,6 +15,7 @@ struct measure_request {
 	uint64_t runs;
 	uint64_t most_runs; /* while a loss is in doubt, `runs` more are made, up to this many */
 	bool warm_only;
+	bool is_gate; /* runs that seem not to do their work are an error, and not a warning */
 	const struct warnings *warnings;
 	void (*show_progress)(size_t done, size_t total); /* may be NULL */
 };

@@ -160,6 +160,13 @@ static enum of_status check_ending(struct starter *starter, const struct start *
 	const char *path = start->subject->build;
 	if (result->signal)
 		return refuse_signal(start, result->signal, err);
+	if (starter->starts == 0 && result->status != 0 && request->is_gate)
+		return FAIL(
+			err, OF_E_INPUT,
+			"%s: the run exits with status %d, so --fail-on-loss cannot tell that it "
+			"does its work; mend the command, or start it from a script that exits "
+			"with 0 if all is well",
+			path, result->status);
 	if (starter->starts == 0 && result->status != 0)
 		warnings_add(request->warnings,
 			     "%s: the run exits with status %d; make sure that it does its work",
@@ -387,6 +394,7 @@ enum of_status start_once(struct starter *starter, const struct subject *subject
 	}
 	const struct rusage *usage = &start.family.state->usage;
 	*sample = start.sample;
+	sample->crash_signal = start.family.state->crash_signal;
 	sample->values[METRIC_MAJOR_FAULTS] = (double)usage->ru_majflt;
 	sample->values[METRIC_BYTES_READ] = (double)usage->ru_inblock * BYTES_PER_BLOCK;
 	sample->values[METRIC_RESIDENT_BYTES] = (double)usage->ru_maxrss * BYTES_PER_KIB;
