@@ -131,12 +131,16 @@ void report_data_patch_json(struct json_writer *json, const struct resolved_data
 	json_end_object(json);
 }
 
-void report_data_pages_text(FILE *file, const struct data_pages *pages)
+void report_data_pages_text(FILE *file, const char *module, const struct data_pages *pages)
 {
 	if (!pages->runs.count)
 		return;
-	fprintf(file, "\nRead-only data: %" PRIu64 " page%s", pages->section_pages,
-		plural(pages->section_pages));
+	fputs("\nRead-only data", file);
+	if (module) {
+		fputs(" of ", file);
+		print_safely(file, module);
+	}
+	fprintf(file, ": %" PRIu64 " page%s", pages->section_pages, plural(pages->section_pages));
 	if (pages->gathered_pages)
 		fprintf(file, "; a link would gather what is listed in at most %" PRIu64,
 			pages->gathered_pages);

@@ -11,7 +11,8 @@ void report_data_check_problems(struct report *report, const struct data_check *
 				size_t most_names);
 void report_data_patch_text(struct report *report, const struct resolved_order *resolved,
 			    size_t most_names);
-void report_data_pages_text(FILE *file, const struct data_pages *pages);
+/* @module is the name of one of several, or NULL. */
+void report_data_pages_text(FILE *file, const char *module, const struct data_pages *pages);
 
 /* These add the member `data` to an open object. */
 void report_data_check_json(struct json_writer *json, const struct data_check *check);

@@ -126,7 +126,7 @@ void report_pages_text(struct report *report, const struct pages_report *pages)
 			fputc('\n', report->file);
 		print_run(report->file, pages, i);
 	}
-	report_data_pages_text(report->file, &pages->linked->data);
+	report_data_pages_text(report->file, NULL, &pages->linked->data);
 	print_map(report->file, pages->linked, "As linked in", pages->linked->binary->path);
 	if (!pages->predicted)
 		return;

@@ -229,4 +229,24 @@ test_whole_build() {
 	expect_json stdout '.modules[0].data.gathered_pages > 0'
 }
 
+test_tables_of_a_whole_build_show_its_data() {
+	mkdir orders code tree next
+	expect_status 0 orderfile generate --output-dir orders "$SUITE/gcc.trace"
+	expect_text stderr 'gcc: ordered 4 objects of read-only data'
+	grep -v '^\.rodata' orders/gcc.order >code/gcc.order
+	expect_status 0 orderfile diff code orders
+	expect_text stdout 'Added data' hot_large
+	expect_status 0 orderfile diff --format markdown orders code
+	expect_text stdout 'Data lines: 0 added, 4 removed'
+	expect_status 0 orderfile pages --order-dir orders "$SUITE/gcc.trace"
+	expect_text stdout 'Read-only data of gcc: '
+	orderfile link --order-dir orders -- gcc "$SUITE/gcc.o" -o tree/gcc
+	expect_status 0 orderfile check --order-dir orders tree
+	expect_text stdout 'Data: 4 of 4 objects in place'
+	echo .rodata.absent >>orders/gcc.order
+	expect_status 0 orderfile patch --order-dir orders --output-dir next tree
+	cat stdout stderr >said
+	expect_text said 'gone (data): absent'
+}
+
 run_tests "$@"

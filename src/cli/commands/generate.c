@@ -103,9 +103,10 @@ static enum of_status parse_settings(const text_array *values, bool is_weight,
 }
 
 /* @name is that of one of several modules, or NULL. */
-static void summarize(const char *name, const struct ordering *ordering)
+static void summarize(const char *name, const struct generate_job *job)
 {
-	size_t count = ordering->functions.count;
+	const struct ordering *ordering = &job->ordering;
+	size_t count = ordering->functions.count, objects = job->data.listed.count;
 	say("%s%sordered %zu function%s with %s", name ? name : "", name ? ": " : "", count,
 	    plural(count), ordering->algorithm);
 	if (budget != NOT_GIVEN)
@@ -119,6 +120,9 @@ static void summarize(const char *name, const struct ordering *ordering)
 		    ordering->held_out.runs, plural(ordering->held_out.runs),
 		    ordering->held_out_as_linked.pages[i], ordering->trained.pages[i],
 		    ordering->trained.runs, ordering->held_out.area[i]);
+	if (objects)
+		say("%s%sordered %zu object%s of read-only data", name ? name : "",
+		    name ? ": " : "", objects, plural(objects));
 }
 
 static void summarize_split(const char *which, const struct split_score *score)
@@ -176,7 +180,7 @@ static enum of_status order_product(const struct generate_options *each, const c
 			continue;
 		files += module->traced->names.count;
 		ARRAY_EACH (name, module->traced->names)
-			summarize(*name, &module->job.ordering);
+			summarize(*name, &module->job);
 		summarize_blocks(&module->job.blocks);
 	}
 	say("wrote %zu order file%s in %s", files, plural(files), output_dir);
@@ -207,7 +211,7 @@ static enum of_status run(struct invocation *call, struct of_error *err)
 	TRY(generate_job_run(&job, command_context(), &request, err));
 	TRY(write_files(&job, err));
 	if (!wanted.wants_call_graph)
-		summarize(NULL, &job.ordering);
+		summarize(NULL, &job);
 	summarize_blocks(&job.blocks);
 	return OF_OK;
 }

@@ -1,5 +1,6 @@
 #include "report/check.h"
 
+#include "report/data.h"
 #include "report/product/product.h"
 #include "report/product/table.h"
 
@@ -24,10 +25,25 @@ static const char *verdict(const struct product_module *module)
 					   : "follows";
 }
 
+/* The table counts only functions. */
+static void print_data(FILE *file, const struct product_result *product)
+{
+	struct data_check total = {0};
+	ARRAY_EACH (module, product->modules) {
+		if (!module->check)
+			continue;
+		total.listed += module->check->data.listed;
+		for (enum data_state state = 0; state < DATA_STATE_COUNT; state++)
+			total.counts[state] += module->check->data.counts[state];
+	}
+	report_data_check_summary(file, &total);
+}
+
 void report_product_check_text(struct report *report, const struct product_result *product,
 			       size_t most_names)
 {
 	table_print(report->file, &columns, product, verdict);
+	print_data(report->file, product);
 	ARRAY_EACH (module, product->modules) {
 		const struct check_result *check = module->check;
 		/* The report of a misplaced function says all that its failure's message does. */

@@ -37,7 +37,8 @@ static double total_churn(const struct product_result *product)
 static bool differs(const struct diff_result *diff)
 {
 	return diff->added.count || diff->removed.count || diff->renamed.count ||
-	       diff->moved.count || diff->resized.count;
+	       diff->moved.count || diff->resized.count || diff->data.added.count ||
+	       diff->data.removed.count;
 }
 
 static void print_text(struct report *report, const struct product_result *product)
@@ -75,6 +76,17 @@ static void print_markdown_cells(FILE *file, const uint64_t *counts, double chur
 	fprintf(file, " | %.2f%% |\n", churn);
 }
 
+static void print_markdown_data(FILE *file, const struct product_result *product)
+{
+	size_t added = 0, removed = 0;
+	ARRAY_EACH (module, product->modules) {
+		added += module->diff ? module->diff->data.added.count : 0;
+		removed += module->diff ? module->diff->data.removed.count : 0;
+	}
+	if (added || removed)
+		fprintf(file, "\nData lines: %zu added, %zu removed.\n", added, removed);
+}
+
 static void print_markdown(FILE *file, const struct product_result *product)
 {
 	fputs("| Module | Common | Added | Removed | Renamed | Moved | Churn |\n"
@@ -97,6 +109,7 @@ static void print_markdown(FILE *file, const struct product_result *product)
 	columns_sum(&columns, product, counts);
 	fputs("| Total", file);
 	print_markdown_cells(file, counts, total_churn(product));
+	print_markdown_data(file, product);
 }
 
 void report_product_diff_text(struct report *report, const struct product_result *product,

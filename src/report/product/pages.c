@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "report/data.h"
 #include "report/product/product.h"
 #include "report/product/table.h"
 
@@ -109,6 +110,9 @@ void report_product_pages_text(struct report *report, const struct product_resul
 		      report->file);
 		print_table(report->file, product, true);
 	}
+	ARRAY_EACH (module, product->modules)
+		if (module->linked)
+			report_data_pages_text(report->file, module->name, &module->linked->data);
 	print_notes(report->file, product);
 }
 

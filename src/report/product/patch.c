@@ -24,7 +24,8 @@ static const struct count_columns columns = {
 
 static bool is_exact(const struct patch_summary *patch)
 {
-	return patch->by_outcome[MATCH_EXACT] == patch->resolved->entries.count;
+	return patch->by_outcome[MATCH_EXACT] == patch->resolved->entries.count &&
+	       !patch->resolved->data.missing;
 }
 
 static const char *verdict(const struct product_module *module)
