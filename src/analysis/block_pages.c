@@ -1,6 +1,7 @@
 #include "analysis/block_pages.h"
 
 #include "base/text.h"
+#include "order/blocks/relinking.h"
 
 static struct block_usage as_whole_functions(const struct page_usage *usage)
 {
@@ -42,7 +43,8 @@ static enum of_status apply_list(const struct block_pages_request *request,
 			    "%s: was made from other code, as %s lacks or has changed %zu of its "
 			    "functions; generate the list from a recording of this build",
 			    request->list->path, request->view->binary->path, foreign);
-	return block_layout_split(layout, request->ordered, request->order, &split, err);
+	return block_layout_split(layout, request->ordered, &request->order->functions,
+				  &request->order->planned_parts, &split, err);
 }
 
 static bool runs_apply(const struct block_pages_request *request, const struct block_runs *runs)

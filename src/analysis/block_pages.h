@@ -3,6 +3,7 @@
 #define ANALYSIS_BLOCK_PAGES_H
 
 #include "analysis/pages.h"
+#include "order/resolve.h"
 
 struct block_pages_request {
 	const struct profile *profile;
@@ -10,7 +11,7 @@ struct block_pages_request {
 	const struct layout *linked;
 	/* For a prediction: */
 	const struct layout *ordered;
-	const index_array *order;
+	const struct resolved_order *order;
 	const struct block_list *list; /* or NULL */
 };
 

@@ -201,6 +201,14 @@ void block_map_deinit(struct block_map *map)
 	free(map->versions);
 }
 
+bool block_map_exists(const struct binary *binary)
+{
+	GElf_Shdr header;
+	return (binary->elf && elf_section_next(binary->elf, NULL, SECTION_TYPE, &header)) ||
+	       (binary->debug_elf &&
+		elf_section_next(binary->debug_elf, NULL, SECTION_TYPE, &header));
+}
+
 enum of_status block_map_require(const struct block_map *map, struct of_error *err)
 {
 	const struct binary *binary = map->binary;

@@ -42,6 +42,9 @@ enum of_status block_map_read(struct block_map *map, const struct binary *binary
 			      struct of_error *err);
 void block_map_deinit(struct block_map *map);
 
+/* Without reading it. */
+bool block_map_exists(const struct binary *binary);
+
 /* Fails, saying how to get one, if the map is empty. */
 enum of_status block_map_require(const struct block_map *map, struct of_error *err);
 

@@ -34,8 +34,8 @@ struct function {
 	uint32_t parent; /* for a fragment, the index of its function; otherwise NO_INDEX */
 	enum code_kind kind;
 	enum cold_part cold_part;
-	bool is_block; /* a fragment that is not cold, such as `f.__part.1`: it goes where `f` goes
-			*/
+	/* A fragment that is not cold, `f.__part.1`. It follows `f` unless an order places it. */
+	bool is_block;
 };
 
 /* Code of which only one name is known. It borrows the variable @name, not just the text. */

@@ -160,7 +160,7 @@ enum of_status generate_job_run_on(struct generate_job *job, const struct job_co
 	job_announce(context, "ordering");
 	TRY(ordering_compute(&job->view, &wishes, &job->ordering, err));
 	return options->wants_blocks ? blocks_job_run(&job->blocks, &source->profile, &job->view,
-						      &job->ordering, err)
+						      &wishes, &job->ordering, err)
 				     : OF_OK;
 }
 
@@ -183,6 +183,7 @@ enum of_status generate_job_write(const struct generate_job *job, const char *li
 				      .linker = linker,
 				      .map_path = map_path,
 				      .data = &job->data,
+				      .parts = &job->ordering.parts,
 				      .warnings = job->warnings};
 	return job->is_call_graph ? call_graph_write(&graph, file, err)
 				  : order_write(&order, file, err);

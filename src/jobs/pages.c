@@ -106,7 +106,7 @@ enum of_status pages_job_run(struct pages_job *job, const struct job_context *co
 	TRY(predict_link(&job->prediction, view, &job->inputs, context->warnings, err));
 	TRY(pages_count(view, &job->prediction.layout, options->page_size, &job->predicted, err));
 	blocks.ordered = &job->prediction.layout;
-	blocks.order = &job->inputs.resolved.functions;
+	blocks.order = &job->inputs.resolved;
 	blocks.list = job->inputs.blocks;
 	return block_pages_count(&blocks, &job->linked, &job->predicted, err);
 }

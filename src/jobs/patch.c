@@ -1,6 +1,7 @@
 #include "jobs/patch.h"
 
 #include "analysis/check/data.h"
+#include "binary/block_map.h"
 #include "order/write.h"
 
 enum of_status patch_job_run(struct patch_job *job, const struct job_context *context,
@@ -55,6 +56,9 @@ enum of_status patch_job_write(const struct patch_job *job, const char *linker,
 					.repeats_names = true,
 					.data = &job->inputs.resolved.data,
 					.warnings = job->warnings};
+	/* A build with a block map and no parts may be one that is yet to be split. */
+	if (!request.binary->next_block && block_map_exists(request.binary))
+		request.parts = &job->inputs.resolved.planned_parts;
 	return order_write(&request, file, err);
 }
 

@@ -93,7 +93,7 @@ static enum of_status show_binary(struct report_module *module, const struct job
 		show(shown, (struct html_layout){view, &prediction->layout, true,
 						 &module->predicted_pages});
 		blocks.ordered = &prediction->layout;
-		blocks.order = &inputs->resolved.functions;
+		blocks.order = &inputs->resolved;
 		blocks.list = inputs->blocks;
 	}
 	TRY(count_data(module, view,

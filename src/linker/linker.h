@@ -28,6 +28,7 @@ struct map_columns {
 /* The options that make LLVM write a block map, and obey the block list whose path follows. */
 struct block_options {
 	const char *map, *list;
+	const char *names; /* gives the section of each part a name of its own */
 };
 
 struct linker {

@@ -24,7 +24,8 @@ const struct linker lld_linker = {
 		(const char *const[]){"--no-warn-symbol-ordering", "--symbol-ordering-file", NULL},
 	.cache_option = "--thinlto-cache-dir=",
 	.block_options = &(const struct block_options){"--lto-basic-block-address-map",
-						       "--lto-basic-block-sections="},
+						       "--lto-basic-block-sections=",
+						       "--lto-unique-basic-block-section-names"},
 	.moves_by_symbol = true,
 	.may_put_order_midway = true,
 };

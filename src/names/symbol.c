@@ -277,3 +277,12 @@ bool name_is_mapping_symbol(const char *name)
 {
 	return name[0] == '$' || text_after(name, ".L");
 }
+
+uint32_t name_part_number(const char *name)
+{
+	const char *digits = strrchr(name, '.');
+	uint64_t number;
+	if (!digits++ || !scan_decimal(&digits, &number) || *digits || number > INT32_MAX)
+		return 0;
+	return name_parse(name).role == ROLE_BLOCK ? number : 0;
+}

@@ -12,6 +12,7 @@
 #ifndef NAMES_SYMBOL_H
 #define NAMES_SYMBOL_H
 
+#include <inttypes.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -137,6 +138,12 @@ static inline size_t name_parent_length(const char *name)
 	struct parsed_name parsed = name_parse(name);
 	return parsed.role == ROLE_COLD_PART ? parsed.owner_length : 0;
 }
+
+/* The name of a function's part: the function's name, and the part's number. */
+#define PART_NAME_FORMAT "%s.__part.%" PRIu32
+
+/* For `f.__part.2`, 2; for any other name, 0. */
+uint32_t name_part_number(const char *name);
 
 /* For a pass over all of a binary's names, which lie all over its string table. */
 static inline void name_prefetch(const char *name)

@@ -42,11 +42,30 @@ static bool may_have_cold_part(const struct binary *binary, const char *name)
 	return false;
 }
 
+/*
+ * A part's section has the name of its function's, to which -funique-basic-block-section-names adds
+ * its own. A block list makes that function a hot one.
+ */
+static enum of_status guess_sections_of_part(struct entries *entries, const char *name,
+					     int owner_length, struct of_error *err)
+{
+	static const char *const prefixes[] = {".text.", ".text.hot."};
+	for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+		const char *section;
+		TRY(arena_format(&entries->arena, &section, err, "%s%.*s.%s", prefixes[i],
+				 owner_length, name, name));
+		TRY(entries_add(entries, section, err));
+	}
+	return OF_OK;
+}
+
 enum of_status entries_add_guesses(struct entries *entries, const char *name, bool may_be_cold,
 				   struct of_error *err)
 {
 	struct parsed_name parsed = name_parse(name);
 	size_t length = strlen(name), parent_length = parsed.owner_length;
+	if (parsed.role == ROLE_BLOCK)
+		return guess_sections_of_part(entries, name, (int)parent_length, err);
 	if (parsed.role == ROLE_COLD_PART) {
 		TRY(add_section(entries, ".text.unlikely.", name, parent_length, err));
 		TRY(add_section(entries, ".text.split.", name, parent_length, err));
@@ -121,14 +140,6 @@ static enum of_status add_sections_of(const struct sections *sections, uint32_t 
 		TRY(entries_add(entries, entry_point_section, err));
 	if (is_named)
 		return OF_OK;
-	/* A block's section has the name of its function's, unless the compiler was told otherwise.
-	 */
-	if (function->is_block && function->parent < binary->functions.count) {
-		const char *own;
-		TRY(arena_format(&entries->arena, &own, err, ".text.%s.%s",
-				 binary->functions.items[function->parent].name, function->name));
-		return entries_add(entries, own, err);
-	}
 	if (name_parse(function->name).thunk_target)
 		TRY(guess_sections_of_target(binary, function->name, is_listed, entries, err));
 	for (uint32_t i = 0; i < function->alias_count; i++)
@@ -185,23 +196,58 @@ static enum of_status add_blocks(const struct binary *binary, const index_array 
 	return OF_OK;
 }
 
+/* The compiler names a part after one of its function's names, and nothing says which. */
+static enum of_status add_planned_part(const struct binary *binary, const struct planned_part *part,
+				       bool by_symbol, struct entries *entries,
+				       struct of_error *err)
+{
+	const struct function *function = &binary->functions.items[part->function];
+	for (uint32_t i = 0; i < function->alias_count; i++) {
+		const char *name;
+		TRY(arena_format(&entries->arena, &name, err, PART_NAME_FORMAT,
+				 function->aliases[i], part->number));
+		TRY(by_symbol ? entries_add(entries, name, err)
+			      : entries_add_guesses(entries, name, false, err));
+	}
+	return OF_OK;
+}
+
+static enum of_status add_function(const struct sections *sections, uint32_t index,
+				   const bool *is_listed, bool by_symbol, struct entries *entries,
+				   struct of_error *err)
+{
+	const struct input_section *section = section_of(sections, index);
+	if (sections->map && section->origin && !sections_can_move(sections, index, by_symbol)) {
+		leave_out(entries, section);
+		return OF_OK;
+	}
+	if (by_symbol)
+		return add_symbols_of(sections, index, entries, err);
+	return add_sections_of(sections, index, is_listed, entries, err);
+}
+
 enum of_status entries_init(struct entries *entries, const struct sections *sections,
-			    const index_array *functions, bool by_symbol, struct of_error *err)
+			    const index_array *functions, const planned_part_array *parts,
+			    bool by_symbol, struct of_error *err)
 {
 	AUTO_FREE bool *is_listed = NULL;
 	TRY(ALLOCATE(is_listed, sections->binary->functions.count, err));
 	ARRAY_EACH (index, *functions)
 		is_listed[*index] = true;
-	AUTO_FREE index_array all = {0};
-	TRY(add_blocks(sections->binary, functions, is_listed, &all, err));
-	ARRAY_EACH (index, all) {
-		const struct input_section *section = section_of(sections, *index);
-		if (sections->map && section->origin &&
-		    !sections_can_move(sections, *index, by_symbol))
-			leave_out(entries, section);
-		else
-			TRY(by_symbol ? add_symbols_of(sections, *index, entries, err)
-				      : add_sections_of(sections, *index, is_listed, entries, err));
+	/* Planned parts take the place of those that the binary has. */
+	size_t part_count = parts ? parts->count : 0;
+	AUTO_FREE index_array with_blocks = {0};
+	if (!part_count) {
+		TRY(add_blocks(sections->binary, functions, is_listed, &with_blocks, err));
+		functions = &with_blocks;
+	}
+	for (size_t i = 0, part = 0; i <= functions->count; i++) {
+		for (; part < part_count && parts->items[part].position == i; part++)
+			TRY(add_planned_part(sections->binary, &parts->items[part], by_symbol,
+					     entries, err));
+		if (i < functions->count)
+			TRY(add_function(sections, functions->items[i], is_listed, by_symbol,
+					 entries, err));
 	}
 	return OF_OK;
 }

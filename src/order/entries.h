@@ -2,6 +2,7 @@
 #ifndef ORDER_ENTRIES_H
 #define ORDER_ENTRIES_H
 
+#include "order/planned_parts.h"
 #include "sections/sections.h"
 
 /* Distinct names, in order. */
@@ -18,9 +19,13 @@ struct entries {
 /* Stands among section names for the `.text` of crt1.o, which holds `_start`. */
 extern const char entry_point_section[];
 
-/* Appends to @entries. If @sections have a map, what cannot move alone is left out. */
+/*
+ * Appends to @entries. If @sections have a map, what cannot move alone is left out.
+ * @parts may be NULL.
+ */
 enum of_status entries_init(struct entries *entries, const struct sections *sections,
-			    const index_array *functions, bool by_symbol, struct of_error *err);
+			    const index_array *functions, const planned_part_array *parts,
+			    bool by_symbol, struct of_error *err);
 void entries_deinit(struct entries *entries);
 
 /* Appends @name, which it borrows, unless it is there. */

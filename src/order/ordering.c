@@ -5,13 +5,19 @@
 #include "base/text.h"
 #include "order/algorithms/phases.h"
 
-/* Same-named statics move together, so the lists here hold only the first of them. */
+#define PART_ALGORITHM "grouped"
+
+/*
+ * Same-named statics move together, so the lists here hold only the first of them. To an algorithm,
+ * a planned part is one more function, numbered after the binary's.
+ */
 struct job {
 	const struct module_profile *view;
 	const struct ordering_options *options;
 	const struct algorithm *algorithm; /* NULL for `auto` */
 	struct sections sections;
 	module_run_array trained, held_out; /* they borrow their calls */
+	module_run_array with_parts;	    /* the trained runs, with calls of their own */
 	bool *is_wanted;		    /* by function: it ran, or is to go first */
 	bool *is_taken;			    /* by function: it is not for the algorithm to place */
 	index_array first;
@@ -23,6 +29,9 @@ static void job_deinit(struct job *job)
 	sections_deinit(&job->sections);
 	free(job->trained.items);
 	free(job->held_out.items);
+	ARRAY_EACH (run, job->with_parts)
+		free(run->calls.items);
+	free(job->with_parts.items);
 	free(job->is_wanted);
 	free(job->is_taken);
 	free(job->first.items);
@@ -107,16 +116,52 @@ static enum of_status arrange_with(const struct job *job, const struct algorithm
 				   index_array *order, struct of_error *err)
 {
 	SCOPED(phases) struct phases phases = {0};
-	TRY(phases_init(&phases, &job->sections, &job->trained, job->is_taken,
+	TRY(phases_init(&phases, &job->sections, 0, &job->trained, job->is_taken,
 			algorithm->needs_edges ? job->options->edges : NULL, err));
 	return arrange(job, &phases, algorithm, order, err);
+}
+
+/* Appends to @calls those of a run, each followed by the parts of that function that it @used. */
+static enum of_status add_part_calls(const struct job *job, const struct module_run *run,
+				     const index_array *used, first_call_array *calls,
+				     struct of_error *err)
+{
+	const struct planned_part *parts = job->options->parts->parts.items;
+	ARRAY_EACH (call, run->calls) {
+		TRY(ARRAY_PUSH(*calls, *call, err));
+		size_t at = FIRST_WHERE(i, used->count, parts[used->items[i]].function >= call->id);
+		for (; at < used->count && parts[used->items[at]].function == call->id; at++) {
+			uint32_t id = job->view->binary->functions.count + used->items[at];
+			TRY(ARRAY_PUSH(*calls, ((struct first_call){id, call->phase}), err));
+		}
+	}
+	return OF_OK;
+}
+
+static enum of_status arrange_with_parts(struct job *job, struct ordering *ordering,
+					 struct of_error *err)
+{
+	const struct part_uses *uses = job->options->parts;
+	for (size_t i = 0; i < job->view->runs.count; i++) {
+		const struct module_run *run = &job->view->runs.items[i];
+		if (ordering->is_held_out[i])
+			continue;
+		TRY(ARRAY_PUSH(job->with_parts, ((struct module_run){.header = run->header}), err));
+		TRY(add_part_calls(job, run, &uses->by_run.items[i],
+				   &job->with_parts.items[job->with_parts.count - 1].calls, err));
+	}
+	SCOPED(phases) struct phases phases = {0};
+	TRY(phases_init(&phases, &job->sections, uses->parts.count, &job->with_parts, job->is_taken,
+			NULL, err));
+	job->algorithm = algorithm_find(PART_ALGORITHM);
+	return arrange(job, &phases, job->algorithm, &job->order, err);
 }
 
 /* Sets the job's algorithm to the one whose order scores best, and keeps that order. */
 static enum of_status arrange_with_best(struct job *job, struct of_error *err)
 {
 	SCOPED(phases) struct phases phases = {0};
-	TRY(phases_init(&phases, &job->sections, &job->trained, job->is_taken, NULL, err));
+	TRY(phases_init(&phases, &job->sections, 0, &job->trained, job->is_taken, NULL, err));
 	double least_cost = 0;
 	for (const struct algorithm *const *candidate = algorithms; *candidate; candidate++) {
 		if ((*candidate)->needs_edges)
@@ -183,19 +228,32 @@ static enum of_status find_order(struct job *job, struct ordering *ordering, str
 		TRY(arrange_with(job, &demand_ranking, &ranking, err));
 		TRY(cut_to_budget(job, &ranking, ordering, err));
 	}
+	if (job->options->parts)
+		return arrange_with_parts(job, ordering, err);
 	return job->algorithm ? arrange_with(job, job->algorithm, &job->order, err)
 			      : arrange_with_best(job, err);
 }
 
-static enum of_status list_functions(const struct job *job, struct ordering *ordering,
+/* Takes the parts out of the job's order. */
+static enum of_status list_functions(struct job *job, struct ordering *ordering,
 				     struct of_error *err)
 {
+	size_t first_part = job->view->binary->functions.count, kept = 0;
 	ARRAY_EACH (function, job->order) {
+		if (*function >= first_part) {
+			struct planned_part part =
+				job->options->parts->parts.items[*function - first_part];
+			part.position = ordering->functions.count;
+			TRY(ARRAY_PUSH(ordering->parts, part, err));
+			continue;
+		}
+		job->order.items[kept++] = *function;
 		ordering->bytes += size_with_namesakes(job, *function);
 		for (uint32_t i = *function; i != NO_INDEX; i = job->sections.next_namesake[i])
 			if (job->is_wanted[i])
 				TRY(ARRAY_PUSH(ordering->functions, i, err));
 	}
+	job->order.count = kept;
 	if (ordering->functions.count == 0)
 		return FAIL(err, OF_E_USAGE, "%s: no function is left to order; %s",
 			    job->view->binary->path,
@@ -235,6 +293,7 @@ enum of_status ordering_compute(const struct module_profile *view,
 void ordering_deinit(struct ordering *ordering)
 {
 	free(ordering->functions.items);
+	free(ordering->parts.items);
 	free(ordering->is_held_out);
 }
 
@@ -242,4 +301,9 @@ bool ordering_needs_edges(const char *algorithm)
 {
 	const struct algorithm *found = algorithm_find(algorithm);
 	return found && found->needs_edges;
+}
+
+bool ordering_places_parts(const char *algorithm)
+{
+	return !algorithm_find(algorithm) || text_equals(algorithm, PART_ALGORITHM);
 }

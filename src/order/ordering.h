@@ -3,6 +3,7 @@
 #define ORDER_ORDERING_H
 
 #include "order/function_edges.h"
+#include "order/planned_parts.h"
 #include "order/score.h"
 
 /* Zeroed options, or NULL, mean `auto` over every function that ran. */
@@ -13,10 +14,13 @@ struct ordering_options {
 	const index_array *excluded; /* functions to leave out, even if they are among `first` */
 	uint64_t budget;	     /* the most bytes to list, unless `first` alone has more */
 	size_t holdout;		     /* how many runs, evenly spread, only to score on */
+	const struct part_uses
+		*parts; /* to place among the functions; see ordering_places_parts() */
 };
 
 struct ordering {
-	index_array functions; /* of the view's binary, each once */
+	index_array functions;	  /* of the view's binary, each once */
+	planned_part_array parts; /* in order */
 	uint64_t bytes;
 	const char *algorithm; /* the one that was used */
 	size_t over_budget;    /* functions that ran, and that the budget had no room for */
@@ -32,5 +36,6 @@ enum of_status ordering_compute(const struct module_profile *view,
 void ordering_deinit(struct ordering *ordering);
 
 bool ordering_needs_edges(const char *algorithm);
+bool ordering_places_parts(const char *algorithm);
 
 #endif

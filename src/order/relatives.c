@@ -33,6 +33,7 @@ enum of_status relatives_init(struct relatives *relatives, const struct binary *
 	relatives->binary = binary;
 	relatives->options = options;
 	TRY(ALLOCATE(relatives->is_listed, binary->functions.count, err));
+	TRY(ALLOCATE(relatives->stands_alone, binary->functions.count, err));
 	TRY(ALLOCATE(relatives->name_is_followed, binary->use_count, err));
 	if (options->clones != CLONES_LISTED)
 		TRY(index_clones(relatives, err));
@@ -47,6 +48,7 @@ enum of_status relatives_init(struct relatives *relatives, const struct binary *
 void relatives_deinit(struct relatives *relatives)
 {
 	free(relatives->is_listed);
+	free(relatives->stands_alone);
 	free(relatives->name_is_followed);
 	free(relatives->family_is_followed);
 	groups_deinit(&relatives->clones);
@@ -75,6 +77,8 @@ static enum of_status list_clone(struct relatives *relatives, uint32_t function,
 				 struct of_error *err)
 {
 	struct match in_old_binary = {0};
+	if (relatives->stands_alone[function])
+		return OF_OK;
 	if (relatives->backwards && !relatives->is_listed[function])
 		TRY(matcher_find(relatives->backwards,
 				 &relatives->binary->functions.items[function], &in_old_binary,
@@ -128,9 +132,20 @@ static enum of_status follow(struct relatives *relatives, const struct function 
 	return OF_OK;
 }
 
+static enum of_status add_part(struct relatives *relatives, uint32_t part, index_array *functions,
+			       struct of_error *err)
+{
+	if (relatives->is_listed[part])
+		return OF_OK;
+	relatives->is_listed[part] = true;
+	return ARRAY_PUSH(*functions, part, err);
+}
+
 enum of_status relatives_add(struct relatives *relatives, uint32_t function, index_array *functions,
 			     struct of_error *err)
 {
+	if (relatives->stands_alone[function])
+		return add_part(relatives, function, functions, err);
 	index_array *batch = &relatives->batch;
 	batch->count = 0;
 	TRY(list(relatives, function, err));
@@ -140,6 +155,7 @@ enum of_status relatives_add(struct relatives *relatives, uint32_t function, ind
 	ARRAY_EACH (relative, *batch)
 		for (uint32_t i = *relative; i != NO_INDEX;
 		     i = binary_next_block(relatives->binary, i))
-			TRY(ARRAY_PUSH(*functions, i, err));
+			if (!relatives->stands_alone[i])
+				TRY(ARRAY_PUSH(*functions, i, err));
 	return OF_OK;
 }

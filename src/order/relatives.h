@@ -9,7 +9,9 @@
 struct relatives {
 	const struct binary *binary;
 	const struct resolve_options *options;
-	bool *is_listed;	/* by function */
+	bool *is_listed;    /* by function */
+	bool *stands_alone; /* by function: a part that the order places, and its function does not
+			     */
 	bool *name_is_followed; /* by the first use of a name */
 	struct groups clones;	/* functions with a suffix, by their name without it */
 	bool *family_is_followed;

@@ -94,6 +94,59 @@ static enum of_status is_part_of_known_function(struct resolution *resolution, c
 	return OF_OK;
 }
 
+/* For `f.__part.N` in a file that lists `f` too, sets *@owner to `f`. Such a part has its own
+ * place. */
+static enum of_status find_listed_owner(struct resolution *resolution, const char *name,
+					const char **owner, struct of_error *err)
+{
+	*owner = NULL;
+	if (!name_part_number(name))
+		return OF_OK;
+	TRY(arena_copy(&resolution->resolved->arena, name, name_parse(name).owner_length, owner,
+		       err));
+	if (listed_names_find(resolution->names, *owner) == NO_INDEX)
+		*owner = NULL;
+	return OF_OK;
+}
+
+/* This comes first, so that a function does not bring along a part that is listed later. */
+static enum of_status detach_parts(struct resolution *resolution, struct of_error *err)
+{
+	const struct binary *binary = resolution->resolved->binary;
+	if (!binary->next_block)
+		return OF_OK;
+	ARRAY_EACH (listed, resolution->names->list) {
+		const char *owner;
+		TRY(find_listed_owner(resolution, listed->name, &owner, err));
+		for (const struct name_use *use = owner ? binary_find_name(binary, listed->name)
+							: NULL;
+		     use; use = binary_next_use(binary, use))
+			resolution->relatives.stands_alone[use->function] =
+				binary->functions.items[use->function].is_block;
+	}
+	return OF_OK;
+}
+
+/* Notes a part that the binary lacks. No near match will do, as that would be another part. */
+static enum of_status take_absent_part(struct resolution *resolution, const char *name,
+				       bool *is_taken, struct of_error *err)
+{
+	struct resolved_order *resolved = resolution->resolved;
+	const char *owner;
+	TRY(find_listed_owner(resolution, name, &owner, err));
+	*is_taken = owner && !binary_find_name(resolved->binary, name);
+	const struct name_use *use = *is_taken ? binary_find_name(resolved->binary, owner) : NULL;
+	if (!use)
+		return OF_OK;
+	struct planned_part part = {use->function, name_part_number(name),
+				    resolved->functions.count};
+	/* A part is listed under each name of its function. */
+	const planned_part_array *parts = &resolved->planned_parts;
+	if (parts->count && memcmp(&parts->items[parts->count - 1], &part, sizeof part) == 0)
+		return OF_OK;
+	return ARRAY_PUSH(resolved->planned_parts, part, err);
+}
+
 static enum of_status find(struct resolution *resolution, const struct listed_name *listed,
 			   struct match *match, struct of_error *err)
 {
@@ -129,9 +182,12 @@ static enum of_status resolve_name(struct resolution *resolution, const struct l
 				   struct of_error *err)
 {
 	struct resolved_order *resolved = resolution->resolved;
+	bool aside;
+	TRY(take_absent_part(resolution, listed->name, &aside, err));
+	if (aside)
+		return OF_OK;
 	struct match match;
 	TRY(find(resolution, listed, &match, err));
-	bool aside = false;
 	if (match.outcome != MATCH_EXACT)
 		TRY(set_aside(resolution, listed, &aside, err));
 	if (!aside && !match.count && name_parse(listed->name).owner_length)
@@ -185,6 +241,7 @@ enum of_status order_resolve(const struct order *order, const struct binary *bin
 					.other_names.borrows_keys = true};
 	TRY(matcher_create(binary, &options->matching, &resolution.matcher, err));
 	TRY(relatives_init(&resolution.relatives, binary, options, err));
+	TRY(detach_parts(&resolution, err));
 	ARRAY_EACH (listed, names.list)
 		TRY(matcher_add_old_name(resolution.matcher, listed->name, err));
 	ARRAY_EACH (listed, names.list)
@@ -199,6 +256,7 @@ void resolved_order_deinit(struct resolved_order *resolved)
 	resolved_data_deinit(&resolved->data);
 	free(resolved->functions.items);
 	free(resolved->entries.items);
+	free(resolved->planned_parts.items);
 	free(resolved->shared_sections.items);
 	arena_deinit(&resolved->arena);
 }

@@ -4,6 +4,7 @@
 
 #include "names/lookup/match.h"
 #include "order/data.h"
+#include "order/planned_parts.h"
 
 /*
  * One distinct name. Repeats, and the same name under other section prefixes, are left out. So is
@@ -29,6 +30,8 @@ struct resolved_order {
 	ARRAY(struct resolved_entry) entries;
 	size_t missing;		    /* entries that mean no function */
 	text_array shared_sections; /* listed, but only a link map says what is in them */
+	/* The listed parts of its functions that the binary lacks, in the order asked for. */
+	planned_part_array planned_parts;
 	struct resolved_data data;
 	struct arena arena;
 };

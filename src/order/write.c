@@ -70,13 +70,37 @@ static struct entry_printer printer_for(const struct write_request *request, enu
 		file, form, "*(", ")", request->binary->path, request->warnings};
 }
 
+/* Prints the parts from *@next on that come ahead of the function at @position. */
+static enum of_status print_parts(const struct write_request *request,
+				  const struct entry_printer *printer, size_t position,
+				  size_t *next, struct of_error *err)
+{
+	const planned_part_array *parts = request->parts;
+	SCOPED(arena) struct arena arena = {0};
+	for (; parts && *next < parts->count && parts->items[*next].position == position; ++*next) {
+		const struct planned_part *part = &parts->items[*next];
+		const struct function *function = &request->binary->functions.items[part->function];
+		for (uint32_t i = 0; i < function->alias_count; i++) {
+			const char *name;
+			TRY(arena_format(&arena, &name, err, PART_NAME_FORMAT, function->aliases[i],
+					 part->number));
+			print_plain_line(printer, ".text.", name);
+		}
+		fputc('\n', printer->file);
+	}
+	return OF_OK;
+}
+
 /* A name stands for all functions that have it, and an outlined one may be in every object. */
 static enum of_status write_portable(const struct write_request *request, FILE *file,
 				     struct of_error *err)
 {
 	struct entry_printer printer = printer_for(request, ENTRY_SECTION, file);
 	SCOPED(id_table) struct id_table written = {.borrows_keys = true};
+	size_t next_part = 0;
 	ARRAY_EACH (index, *request->functions) {
+		TRY(print_parts(request, &printer, index - request->functions->items, &next_part,
+				err));
 		const struct function *function = &request->binary->functions.items[*index];
 		bool has_line = false;
 		for (uint32_t i = 0; i < function->alias_count; i++) {
@@ -91,6 +115,7 @@ static enum of_status write_portable(const struct write_request *request, FILE *
 		if (has_line)
 			fputc('\n', file);
 	}
+	TRY(print_parts(request, &printer, request->functions->count, &next_part, err));
 	return data_write(request, NULL, NULL, &printer, err);
 }
 
@@ -128,8 +153,8 @@ static enum of_status write_entries(const struct write_request *request,
 	SCOPED(sections) struct sections sections = {0};
 	TRY(sections_init(&sections, request->binary, &(struct section_evidence){.map = map}, err));
 	SCOPED(entries) struct entries entries = {0};
-	TRY(entries_init(&entries, &sections, request->functions, format->form == ENTRY_SYMBOL,
-			 err));
+	TRY(entries_init(&entries, &sections, request->functions, request->parts,
+			 format->form == ENTRY_SYMBOL, err));
 	warn_of_left_out(request, &entries);
 	struct entry_printer printer = printer_for(request, format->form, file);
 	const char *template = format->template;

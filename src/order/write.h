@@ -6,6 +6,7 @@
 
 #include "linker/map.h"
 #include "order/data.h"
+#include "order/planned_parts.h"
 
 struct write_request {
 	const struct binary *binary;
@@ -16,6 +17,7 @@ struct write_request {
 	bool repeats_names;
 	const struct warnings *warnings;
 	const struct resolved_data *data; /* or NULL */
+	const planned_part_array *parts;  /* or NULL */
 };
 
 enum of_status order_write(const struct write_request *request, FILE *file, struct of_error *err);

@@ -59,4 +59,16 @@ test_aarch64_is_split_and_unwinds() {
 	expect_text stderr 'made from other code'
 }
 
+test_parts_for_several_runs_unwind_on_aarch64() {
+	copy_sources
+	export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+	CLANG_CXX="$CLANG_CXX --target=aarch64-linux-gnu -no-pie" EMULATOR=qemu-aarch64
+	cxx -fbasic-block-address-map scenarios.cc -o before
+	train_scenarios ./before
+	split_app scenarios.cc
+	nm app >symbols
+	expect_text symbols _Z4stepILi7EEvi.__part.2
+	expect_same_scenarios ./before ./app
+}
+
 run_tests "$@"

@@ -104,3 +104,20 @@ expect_nothing_cold_runs() {
 		END { if (parts < 4) print "too few cold parts" }' addresses - >ran-cold
 	expect_empty ran-cold
 }
+
+# train_scenarios BINARY OPTION...: makes `order` and `blocks` from three runs of scenarios.cc.
+train_scenarios() {
+	for each in a b c; do
+		orderfile record --blocks -o $each.trace ${EMULATOR:+"$EMULATOR"} "$1" $each >printed
+	done
+	shift
+	orderfile generate a.trace b.trace c.trace -o order --blocks-output blocks "$@"
+}
+
+# expect_same_scenarios BINARY BINARY: with exceptions that leave parts, and one in cold code.
+expect_same_scenarios() {
+	${EMULATOR:+"$EMULATOR"} "$1" a b c d e >first.printed
+	timeout 60 ${EMULATOR:+"$EMULATOR"} "$2" a b c d e >second.printed
+	expect_text first.printed 'caught text'
+	expect_same_file second.printed first.printed
+}

@@ -57,8 +57,8 @@ $(1): private .EXTRA_PREREQS += $(if $(3),$(if $(wildcard $(3)/.),$(shell find -
 endef
 
 orderfile_list = $(if $(filter-out 0,$(ORDERFILE_ENABLE)),$(2))
-orderfile_block_flags = -fbasic-block-address-map $(addprefix \
-	-fbasic-block-sections=list=,$(abspath $(orderfile_list)))
+orderfile_block_flags = -fbasic-block-address-map -funique-basic-block-section-names \
+	$(addprefix -fbasic-block-sections=list=,$(abspath $(orderfile_list)))
 
 define orderfile_blocks
 $(1): $(call orderfile_override,$(1),CFLAGS) CFLAGS += $(orderfile_block_flags)

@@ -113,6 +113,17 @@ enum of_status check_status_of_data(const struct check_result *result, struct of
 				    err);
 }
 
+#define NAME_THE_PARTS                                                                             \
+	"this linker can place the parts of a function only if their sections have names of "      \
+	"their own, so compile with -funique-basic-block-section-names, and link through "         \
+	"`orderfile link`"
+
+static bool may_lack_part_names(const struct check_result *result)
+{
+	return result->split.list && block_list_has_parts(result->split.list) &&
+	       !result->sections.linker->moves_by_symbol;
+}
+
 enum of_status check_status_of(const struct check_result *result, struct of_error *err)
 {
 	const struct decay *decay = &result->decay;
@@ -144,7 +155,8 @@ enum of_status check_status_of(const struct check_result *result, struct of_erro
 		return FAIL(err, OF_E_CHECK,
 			    "%s: does not follow %s: %zu of %zu functions are misplaced (%s); %s",
 			    decay->binary_path, decay->order_path, result->misplaced,
-			    result->listed, miss->cause, miss->way_out);
+			    result->listed, miss->cause,
+			    may_lack_part_names(result) ? NAME_THE_PARTS : miss->way_out);
 	case CHECK_DATA_FAILS:
 		return check_status_of_data(result, err);
 	case CHECK_UNPROVEN:

@@ -31,11 +31,21 @@ const struct split_description split_descriptions[] = {
 			     "link`"},
 };
 
-/* A part that a linker has folded into some function has no place of its own. */
-static bool is_apart(const struct block_map *map, uint32_t function, uint64_t start, uint64_t end)
+/* The list knows nothing of the blocks that clang adds to reach far ones. */
+static bool is_in_cold_part(const struct split *split, uint32_t function,
+			    const struct basic_block *block)
 {
+	return block->size && block->part != function && split_is_cold(split, block) &&
+	       !split->map->binary->functions.items[block->part].is_block;
+}
+
+/* A part that a linker has folded into some function has no place of its own. */
+static bool is_apart(const struct split *split, uint32_t function, uint64_t start, uint64_t end)
+{
+	const struct block_map *map = split->map;
 	EACH_BLOCK (block, map, function)
-		if (block->size && block->address >= start && block->address < end &&
+		if (block->address >= start && block->address < end &&
+		    is_in_cold_part(split, function, block) &&
 		    map->binary->functions.items[block->part].kind == CODE_FRAGMENT)
 			return false;
 	return true;
@@ -49,11 +59,12 @@ static bool is_sound(const struct block_map *map, uint32_t function)
 	return true;
 }
 
-static void add_bytes(struct split_check *check, const struct block_map *map, uint32_t function)
+static void add_bytes(struct split_check *check, const struct split *split, uint32_t function)
 {
 	uint64_t cold_before = check->cold_bytes;
-	EACH_BLOCK (block, map, function)
-		*(block->part == function ? &check->hot_bytes : &check->cold_bytes) += block->size;
+	EACH_BLOCK (block, split->map, function)
+		*(is_in_cold_part(split, function, block) ? &check->cold_bytes
+							  : &check->hot_bytes) += block->size;
 	check->split += check->cold_bytes > cold_before;
 }
 
@@ -69,13 +80,13 @@ enum of_status split_check_run(struct split_check *check, const struct block_lis
 	check->listed = split.functions.count;
 	ARRAY_EACH (each, split.functions) {
 		struct split_problem problem = {each->entry, each->state};
-		if (each->state == SPLIT_DONE && !is_apart(&map, each->function, start, end))
+		if (each->state == SPLIT_DONE && !is_apart(&split, each->function, start, end))
 			problem.state = SPLIT_NOT_APART;
 		if (each->state == SPLIT_DONE && !is_sound(&map, each->function))
 			problem.state = SPLIT_UNSOUND;
 		check->state_counts[problem.state]++;
 		if (problem.state == SPLIT_DONE)
-			add_bytes(check, &map, each->function);
+			add_bytes(check, &split, each->function);
 		else
 			TRY(ARRAY_PUSH(check->problems, problem, err));
 	}

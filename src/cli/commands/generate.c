@@ -148,6 +148,10 @@ static void summarize_blocks(const struct blocks_job *blocks)
 	    " bytes and moving %" PRIu64 " away",
 	    blocks->split, blocks->listed, plural(blocks->listed), blocks->hot_bytes,
 	    blocks->cold_bytes);
+	if (blocks->parts)
+		say("code that only some runs use goes into %zu further part%s, which the order "
+		    "places",
+		    blocks->parts, plural(blocks->parts));
 	summarize_split("trained", &blocks->trained);
 	summarize_split("held-out", &blocks->held_out);
 }

@@ -49,8 +49,12 @@ static enum of_status add_order(struct product_generate_job *job, struct generat
 			     module->traced->module->path);
 		return OF_OK;
 	}
-	struct write_request request = {module->job.view.binary, &module->job.ordering.functions,
-					linker, .warnings = warnings, .data = &module->job.data};
+	struct write_request request = {module->job.view.binary,
+					&module->job.ordering.functions,
+					linker,
+					.warnings = warnings,
+					.data = &module->job.data,
+					.parts = &module->job.ordering.parts};
 	AUTO_FREE char *text = NULL;
 	TRY(order_text(&request, &text, err));
 	ARRAY_EACH (name, module->traced->names)

@@ -11,6 +11,7 @@ struct place {
 
 struct division {
 	const struct sections *sections;
+	size_t count;		 /* of functions and planned parts */
 	uint32_t *phase_of;	 /* by first namesake */
 	uint32_t *last_run;	 /* by first namesake: the latest run that has it, counted from 1 */
 	module_run_array slices; /* the part of one run that is in one phase */
@@ -25,14 +26,23 @@ static void division_deinit(struct division *division)
 	arena_deinit(&division->arena);
 }
 
+static bool is_part(const struct division *division, uint32_t id)
+{
+	return id >= division->sections->binary->functions.count;
+}
+
+static uint32_t first_namesake(const struct division *division, uint32_t id)
+{
+	return is_part(division, id) ? id : division->sections->first_namesake[id];
+}
+
 static void find_earliest_phases(struct division *division, const module_run_array *runs)
 {
-	const struct sections *sections = division->sections;
-	for (size_t i = 0; i < sections->binary->functions.count; i++)
+	for (size_t i = 0; i < division->count; i++)
 		division->phase_of[i] = UINT32_MAX;
 	ARRAY_EACH (run, *runs) {
 		ARRAY_EACH (call, run->calls) {
-			uint32_t *phase = &division->phase_of[sections->first_namesake[call->id]];
+			uint32_t *phase = &division->phase_of[first_namesake(division, call->id)];
 			*phase = call->phase < *phase ? call->phase : *phase;
 		}
 	}
@@ -45,9 +55,10 @@ static enum of_status slice_run(struct division *division, const struct module_r
 	TRY(ALLOCATE(by_phase, run->calls.count, err));
 	size_t count = 0;
 	ARRAY_EACH (call, run->calls) {
-		uint32_t function = division->sections->first_namesake[call->id];
+		uint32_t function = first_namesake(division, call->id);
 		/* A later call finds the function in memory, and so has no say in its place. */
-		if (taken[function] || call->phase != division->phase_of[function] ||
+		if ((!is_part(division, function) && taken[function]) ||
+		    call->phase != division->phase_of[function] ||
 		    division->last_run[function] == run_number)
 			continue;
 		by_phase[count++] = (struct keyed_index){call->phase, function};
@@ -76,7 +87,7 @@ static enum of_status train_phases(struct phases *phases, const struct division 
 	AUTO_FREE uint32_t *scratch = NULL;
 	TRY(ALLOCATE(by_phase, count, err));
 	TRY(ALLOCATE(slices, count, err));
-	TRY(ALLOCATE(scratch, division->sections->binary->functions.count, err));
+	TRY(ALLOCATE(scratch, division->count, err));
 	for (uint32_t i = 0; i < count; i++)
 		by_phase[i] = (struct keyed_index){division->slices.items[i].calls.items->phase, i};
 	TRY(key_sort(by_phase, count, err));
@@ -140,13 +151,14 @@ static enum of_status share_edges(struct phases *phases, const struct sections *
 	return OF_OK;
 }
 
-enum of_status phases_init(struct phases *phases, const struct sections *sections,
+enum of_status phases_init(struct phases *phases, const struct sections *sections, size_t parts,
 			   const module_run_array *runs, const bool *taken,
 			   const function_edge_array *edges, struct of_error *err)
 {
-	SCOPED(division) struct division division = {.sections = sections};
-	TRY(ALLOCATE(division.phase_of, sections->binary->functions.count, err));
-	TRY(ALLOCATE(division.last_run, sections->binary->functions.count, err));
+	SCOPED(division)
+	struct division division = {sections, .count = sections->binary->functions.count + parts};
+	TRY(ALLOCATE(division.phase_of, division.count, err));
+	TRY(ALLOCATE(division.last_run, division.count, err));
 	find_earliest_phases(&division, runs);
 	for (size_t i = 0; i < runs->count; i++)
 		TRY(slice_run(&division, &runs->items[i], i + 1, taken, err));

@@ -17,9 +17,10 @@ struct phases {
 
 /*
  * Fills in a zeroed @phases. A function belongs to the earliest phase that any run calls it in.
- * Those that are @taken, by function, are left out. @edges may be NULL.
+ * Those that are @taken, by function, are left out. @edges may be NULL. The runs may also call
+ * @parts planned parts, which are numbered after the binary's functions.
  */
-enum of_status phases_init(struct phases *phases, const struct sections *sections,
+enum of_status phases_init(struct phases *phases, const struct sections *sections, size_t parts,
 			   const module_run_array *runs, const bool *taken,
 			   const function_edge_array *edges, struct of_error *err);
 void phases_deinit(struct phases *phases);

@@ -4,8 +4,13 @@
 
 #include "base/key_sort.h"
 
+/* The algorithm that places planned parts takes sizes only to weigh one run against another. */
+#define TYPICAL_PART_BYTES 128
+
 static uint64_t footprint(const struct sections *sections, uint32_t function)
 {
+	if (function >= sections->binary->functions.count)
+		return TYPICAL_PART_BYTES;
 	uint64_t size = 0;
 	for (uint32_t i = function; i != NO_INDEX; i = sections->next_namesake[i])
 		size += align_up(layout_size(&sections->binary->functions.items[i]),

@@ -1,6 +1,7 @@
 #include "order/blocks/holdout.h"
 
 #include "order/blocks/parts.h"
+#include "order/blocks/relinking.h"
 #include "order/page_model.h"
 
 static void add_to_mean(double *mean, size_t count, uint64_t value)
@@ -19,7 +20,7 @@ static enum of_status score_run(const struct block_layout *unsplit,
 	TRY(block_layout_count(parted, run, &page_size, 1, &after, err));
 	uint64_t cold = 0;
 	ARRAY_EACH (block, run->blocks)
-		cold += split->leaves[*block];
+		cold += split->clusters[*block] == COLD_CLUSTER;
 	size_t runs = ++score->runs;
 	add_to_mean(&score->pages, runs, after.pages);
 	add_to_mean(&score->unsplit_pages, runs, before.pages);
@@ -31,7 +32,8 @@ static enum of_status score_run(const struct block_layout *unsplit,
 	return OF_OK;
 }
 
-enum of_status split_score(const struct block_plan_request *request, const struct split *split,
+enum of_status split_score(const struct block_plan_request *request,
+			   const planned_part_array *parts, const struct split *split,
 			   struct split_score *trained, struct split_score *held_out,
 			   struct of_error *err)
 {
@@ -42,7 +44,7 @@ enum of_status split_score(const struct block_plan_request *request, const struc
 	SCOPED(block_layout) struct block_layout unsplit = {0}, parted = {0};
 	TRY(block_layout_init(&unsplit, split->map, &ordered, err));
 	TRY(block_layout_init(&parted, split->map, &ordered, err));
-	TRY(block_layout_split(&parted, &ordered, request->functions, split, err));
+	TRY(block_layout_split(&parted, &ordered, request->functions, parts, split, err));
 	for (size_t i = 0; i < request->runs->runs.count; i++) {
 		const struct block_run *run = &request->runs->runs.items[i];
 		if (run->blocks.count)

@@ -4,6 +4,7 @@
 
 #include "order/blocks/plan.h"
 #include "order/blocks/split.h"
+#include "order/planned_parts.h"
 
 /* Means over the runs that have blocks, at pages of 4 KiB. */
 struct split_score {
@@ -16,7 +17,8 @@ struct split_score {
 };
 
 /* Fills in the zeroed scores. @request is what @split was made from, and has a holdout. */
-enum of_status split_score(const struct block_plan_request *request, const struct split *split,
+enum of_status split_score(const struct block_plan_request *request,
+			   const planned_part_array *parts, const struct split *split,
 			   struct split_score *trained, struct split_score *held_out,
 			   struct of_error *err);
 

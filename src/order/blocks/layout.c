@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "order/blocks/parts.h"
 #include "order/page_model.h"
 
 enum of_status block_layout_init(struct block_layout *layout, const struct block_map *map,
@@ -28,93 +27,6 @@ void block_layout_deinit(struct block_layout *layout)
 {
 	free(layout->blocks);
 	free(layout->functions);
-}
-
-struct relinking {
-	struct block_layout *layout;
-	const struct split *split;
-	struct sections sections;
-	struct part_sizes *parts; /* by function; zero unless it is being split */
-	bool *is_ordered;	  /* by first namesake */
-	uint64_t cursor;
-	uint32_t next_cold; /* the functions before it have their cold parts placed */
-};
-
-static void relinking_deinit(struct relinking *relinking)
-{
-	sections_deinit(&relinking->sections);
-	free(relinking->parts);
-	free(relinking->is_ordered);
-}
-
-/* Moves the blocks of one part of @function. Their addresses wrap around, so @shift may too. */
-static void shift_part(struct relinking *relinking, uint32_t function, bool is_cold, uint64_t shift)
-{
-	const struct block_map *map = relinking->layout->map;
-	bool is_split = relinking->parts[function].hot;
-	EACH_BLOCK (block, map, function) {
-		uint32_t index = block_index(map, block);
-		if (is_split ? relinking->split->leaves[index] == is_cold : block->part == function)
-			relinking->layout->blocks[index].address += shift;
-	}
-}
-
-/* No order names a cold part, so it stays where its function was among the unordered code. */
-static void place_cold_parts(struct relinking *relinking, uint32_t end)
-{
-	for (; relinking->next_cold < end; relinking->next_cold++) {
-		const struct part_sizes *parts = &relinking->parts[relinking->next_cold];
-		if (!parts->cold)
-			continue;
-		relinking->cursor = align_up(relinking->cursor, parts->cold_alignment);
-		shift_part(relinking, relinking->next_cold, true, relinking->cursor);
-		relinking->cursor += parts->cold;
-	}
-}
-
-/* @gap is the room that lay before it. */
-static void place_function(struct relinking *relinking, uint32_t function, uint64_t gap)
-{
-	const struct input_section *section = section_of(&relinking->sections, function);
-	if (section->first != function) {
-		relinking->cursor += gap;
-	} else {
-		if (!relinking->is_ordered[relinking->sections.first_namesake[function]])
-			place_cold_parts(relinking, function);
-		relinking->cursor = align_up(relinking->cursor + gap - gap % section->alignment,
-					     section->alignment);
-	}
-	struct extent *extent = &relinking->layout->functions[function];
-	uint64_t hot = relinking->parts[function].hot;
-	shift_part(relinking, function, false, relinking->cursor - (hot ? 0 : extent->address));
-	*extent = (struct extent){relinking->cursor, hot ? hot : extent->size};
-	relinking->cursor += extent->size;
-}
-
-enum of_status block_layout_split(struct block_layout *layout, const struct layout *functions,
-				  const index_array *order, const struct split *split,
-				  struct of_error *err)
-{
-	const struct binary *binary = layout->map->binary;
-	SCOPED(relinking) struct relinking relinking = {.layout = layout, .split = split};
-	TRY(sections_init(&relinking.sections, binary, NULL, err));
-	TRY(ALLOCATE(relinking.parts, binary->functions.count, err));
-	TRY(ALLOCATE(relinking.is_ordered, binary->functions.count, err));
-	ARRAY_EACH (function, *order)
-		relinking.is_ordered[relinking.sections.first_namesake[*function]] = true;
-	ARRAY_EACH (each, split->functions)
-		if (each->state == SPLIT_IGNORED)
-			relinking.parts[each->function] =
-				parts_lay_out(split, each->function, layout->blocks);
-	uint64_t end = relinking.cursor = functions->addresses[functions->sequence[0]];
-	for (size_t i = 0; i < binary->functions.count; i++) {
-		uint32_t function = functions->sequence[i];
-		uint64_t start = functions->addresses[function];
-		place_function(&relinking, function, start > end ? start - end : 0);
-		end = start + functions->sizes[function];
-	}
-	place_cold_parts(&relinking, binary->functions.count);
-	return OF_OK;
 }
 
 typedef ARRAY(struct extent) extent_array;

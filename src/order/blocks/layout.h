@@ -19,10 +19,6 @@ struct block_layout {
 /* Fills in a zeroed @layout, in which each block goes where @functions puts its function. */
 enum of_status block_layout_init(struct block_layout *layout, const struct block_map *map,
 				 const struct layout *functions, struct of_error *err);
-/* Makes it what a link would give with @split too. @functions is the prediction for @order. */
-enum of_status block_layout_split(struct block_layout *layout, const struct layout *functions,
-				  const index_array *order, const struct split *split,
-				  struct of_error *err);
 void block_layout_deinit(struct block_layout *layout);
 
 /* A function whose blocks were not recorded counts whole. */

@@ -18,8 +18,19 @@ struct parser {
 	char *rest; /* of the line */
 	bool has_version, has_mark, has_ended;
 	const char *unit;	   /* for the next entry */
-	struct block_entry *entry; /* until its blocks have come */
+	struct block_entry *entry; /* the latest */
+	struct id_table ids;	   /* of that entry */
 };
+
+static void parser_deinit(struct parser *parser)
+{
+	id_table_deinit(&parser->ids);
+}
+
+static bool awaits_blocks(const struct parser *parser)
+{
+	return parser->entry && !parser->entry->ids.count;
+}
 
 static const char *take_word(struct parser *parser)
 {
@@ -43,8 +54,8 @@ static enum of_status parse_comment(struct parser *parser, struct of_error *err)
 	}
 	parser->has_ended |= text_equals(word, "end") && !value;
 	uint64_t shape;
-	if (!text_equals(word, "code") || !value || !parser->entry || !scan_hex(&value, &shape) ||
-	    *value)
+	if (!text_equals(word, "code") || !value || !awaits_blocks(parser) ||
+	    !scan_hex(&value, &shape) || *value)
 		return OF_OK;
 	return ARRAY_PUSH(parser->entry->shapes, shape, err);
 }
@@ -55,6 +66,8 @@ static enum of_status parse_names(struct parser *parser, struct of_error *err)
 	struct block_entry entry = {TAKE(parser->unit), .line = parser->input->line_number};
 	TRY(ARRAY_PUSH(list->entries, entry, err));
 	parser->entry = &list->entries.items[list->entries.count - 1];
+	id_table_deinit(&parser->ids);
+	parser->ids = (struct id_table){0};
 	for (const char *name; (name = take_word(parser));) {
 		TRY(arena_string(&list->arena, name, &name, err));
 		TRY(ARRAY_PUSH(parser->entry->names, name, err));
@@ -64,22 +77,25 @@ static enum of_status parse_names(struct parser *parser, struct of_error *err)
 
 static enum of_status parse_ids(struct parser *parser, struct of_error *err)
 {
-	struct block_entry *entry = TAKE(parser->entry);
+	struct block_entry *entry = parser->entry;
 	if (!entry->shapes.count)
 		return refuse_line(parser, "no `# code` line says what code these blocks are of",
 				   err);
-	SCOPED(id_table) struct id_table seen = {0};
+	size_t start = entry->ids.count;
+	if (start)
+		TRY(ARRAY_PUSH(entry->cluster_starts, start, err));
 	for (const char *word; (word = take_word(parser));) {
 		uint64_t id;
 		uint32_t position;
 		if (!scan_decimal(&word, &id) || *word || id > INT32_MAX)
 			return refuse_line(parser, "a block's id is not a number", err);
-		TRY(id_table_add(&seen, &id, sizeof id, &position, err));
+		TRY(id_table_add(&parser->ids, &id, sizeof id, &position, err));
 		if (position < entry->ids.count)
 			return refuse_line(parser, "a block is listed twice", err);
 		TRY(ARRAY_PUSH(entry->ids, id, err));
 	}
-	return entry->ids.count ? OF_OK : refuse_line(parser, "the blocks are missing", err);
+	return entry->ids.count > start ? OF_OK
+					: refuse_line(parser, "the blocks are missing", err);
 }
 
 static enum of_status parse_line(struct parser *parser, char *line, struct of_error *err)
@@ -93,10 +109,10 @@ static enum of_status parse_line(struct parser *parser, char *line, struct of_er
 	}
 	if (!parser->has_version || !parser->has_mark)
 		return refuse_line(parser, "this is not a block list of orderfile's", err);
-	if (parser->entry)
-		return text_equals(word, "c")
-			       ? parse_ids(parser, err)
-			       : refuse_line(parser, "a `c` line with blocks is due here", err);
+	if (text_equals(word, "c") && parser->entry && !parser->unit && !parser->has_ended)
+		return parse_ids(parser, err);
+	if (awaits_blocks(parser))
+		return refuse_line(parser, "a `c` line with blocks is due here", err);
 	if (text_equals(word, "f") && !parser->has_ended)
 		return parse_names(parser, err);
 	if (text_equals(word, "m") && !parser->has_ended)
@@ -107,7 +123,7 @@ static enum of_status parse_line(struct parser *parser, char *line, struct of_er
 enum of_status block_list_parse(struct block_list *list, struct input *input, struct of_error *err)
 {
 	TRY(arena_string(&list->arena, input->name, &list->path, err));
-	struct parser parser = {.list = list, .input = input};
+	SCOPED(parser) struct parser parser = {.list = list, .input = input};
 	for (;;) {
 		char *line;
 		TRY(input_line(input, &line, err));
@@ -115,7 +131,7 @@ enum of_status block_list_parse(struct block_list *list, struct input *input, st
 			break;
 		TRY(parse_line(&parser, line, err));
 	}
-	if (parser.has_ended && !parser.entry && list->entries.count)
+	if (parser.has_ended && !awaits_blocks(&parser) && list->entries.count)
 		return OF_OK;
 	return FAIL(err, OF_E_INPUT, "%s: the block list is %s; " MAKE_AGAIN, list->path,
 		    list->entries.count ? "cut short" : "empty");
@@ -138,10 +154,19 @@ void block_list_deinit(struct block_list *list)
 	ARRAY_EACH (entry, list->entries) {
 		free(entry->names.items);
 		free(entry->ids.items);
+		free(entry->cluster_starts.items);
 		free(entry->shapes.items);
 	}
 	free(list->entries.items);
 	arena_deinit(&list->arena);
+}
+
+bool block_list_has_parts(const struct block_list *list)
+{
+	ARRAY_EACH (entry, list->entries)
+		if (entry->cluster_starts.count)
+			return true;
+	return false;
 }
 
 static void print_entry(FILE *file, const struct block_entry *entry)
@@ -154,8 +179,14 @@ static void print_entry(FILE *file, const struct block_entry *entry)
 	ARRAY_EACH (shape, entry->shapes)
 		fprintf(file, "\n# code %016" PRIx64, *shape);
 	fputs("\nc", file);
-	ARRAY_EACH (id, entry->ids)
-		fprintf(file, " %" PRIu32, *id);
+	const index_array *starts = &entry->cluster_starts;
+	for (size_t i = 0, further = 0; i < entry->ids.count; i++) {
+		if (further < starts->count && starts->items[further] == i) {
+			fputs("\nc", file);
+			further++;
+		}
+		fprintf(file, " %" PRIu32, entry->ids.items[i]);
+	}
 	fputc('\n', file);
 }
 

@@ -1,6 +1,7 @@
 /*
- * A block list names the basic blocks that stay in their functions. clang reads it, and moves the
- * others to a cold part. Comments, which clang skips, say which code it was made from.
+ * A block list names the basic blocks that ran, in clusters. clang reads it, leaves a function its
+ * first cluster, makes a part `f.__part.N` of each further one, and moves the other blocks to a
+ * cold part. Comments, which clang skips, say which code it was made from.
  */
 #ifndef ORDER_BLOCKS_LIST_H
 #define ORDER_BLOCKS_LIST_H
@@ -17,8 +18,9 @@
 struct block_entry {
 	const char *unit; /* a source file, or NULL for any */
 	text_array names;
-	index_array ids;	/* in the order that the blocks are to have; the first is 0 */
-	ARRAY(uint64_t) shapes; /* block_code_shape() of each function that it was made for */
+	index_array ids;	    /* in the order that the blocks are to have; the first is 0 */
+	index_array cluster_starts; /* in `ids`, of each cluster after the first */
+	ARRAY(uint64_t) shapes;	    /* block_code_shape() of each function that it was made for */
 	uint64_t line;
 };
 
@@ -32,6 +34,9 @@ struct block_list {
 enum of_status block_list_read(struct block_list *list, const char *path, struct of_error *err);
 enum of_status block_list_parse(struct block_list *list, struct input *input, struct of_error *err);
 void block_list_deinit(struct block_list *list);
+
+/* Whether any function has more than one cluster. */
+bool block_list_has_parts(const struct block_list *list);
 
 /* The text of the file, to be released with free(). */
 enum of_status block_list_text(const struct block_list *list, char **text, struct of_error *err);

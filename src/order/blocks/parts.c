@@ -1,6 +1,7 @@
 #include "order/blocks/parts.h"
 
 #include <elf.h>
+#include <sys/param.h>
 
 #include "order/blocks/code.h"
 
@@ -32,9 +33,9 @@ static uint32_t block_at(const struct parting *parting, uint64_t address)
 
 static uint32_t next_in_part(const struct parting *parting, uint32_t index)
 {
-	const bool *leaves = parting->split->leaves;
+	const uint32_t *clusters = parting->split->clusters;
 	for (uint32_t i = index + 1; i < parting->end; i++)
-		if (parting->blocks[i].size && leaves[i] == leaves[index])
+		if (parting->blocks[i].size && clusters[i] == clusters[index])
 			return i;
 	return NO_INDEX;
 }
@@ -42,7 +43,7 @@ static uint32_t next_in_part(const struct parting *parting, uint32_t index)
 static uint32_t jump_size(const struct parting *parting, uint32_t from, uint32_t to,
 			  bool is_conditional)
 {
-	bool crosses = parting->split->leaves[from] != parting->split->leaves[to];
+	bool crosses = parting->split->clusters[from] != parting->split->clusters[to];
 	/* AArch64's conditional jumps have a short reach, and go by way of a plain one. */
 	if (!parting->is_x86)
 		return crosses && is_conditional ? 8 : 4;
@@ -78,41 +79,35 @@ static uint32_t new_size(const struct parting *parting, uint32_t index)
 	return size;
 }
 
-static struct part_sizes lay_out_once(struct parting *parting)
+static void lay_out_once(struct parting *parting, struct part_size *sizes, uint32_t clusters)
 {
 	for (uint32_t i = parting->first; i < parting->end; i++)
 		parting->extents[i].size = parting->blocks[i].size ? new_size(parting, i) : 0;
-	struct part_sizes sizes = {.cold_alignment = parting->is_x86 ? 1 : 4};
+	for (uint32_t i = 0; i <= clusters; i++)
+		sizes[i] = (struct part_size){.alignment = parting->is_x86 ? 1 : 4};
 	for (uint32_t i = parting->first; i < parting->end; i++) {
 		const struct basic_block *block = &parting->blocks[i];
-		bool leaves = parting->split->leaves[i];
-		uint32_t *end = leaves ? &sizes.cold : &sizes.hot;
+		struct part_size *part = &sizes[MIN(parting->split->clusters[i], clusters)];
 		if (i > parting->first && block->address > block[-1].address + block[-1].size) {
-			*end = align_up(*end, LOOP_ALIGNMENT);
-			sizes.cold_alignment = leaves ? LOOP_ALIGNMENT : sizes.cold_alignment;
+			part->bytes = align_up(part->bytes, LOOP_ALIGNMENT);
+			part->alignment = LOOP_ALIGNMENT;
 		}
-		parting->extents[i].address = *end;
-		*end += parting->extents[i].size;
+		parting->extents[i].address = part->bytes;
+		part->bytes += parting->extents[i].size;
 	}
 	parting->has_offsets = true;
-	return sizes;
 }
 
-struct part_sizes parts_lay_out(const struct split *split, uint32_t function,
-				struct extent *extents)
+void parts_lay_out(const struct split *split, uint32_t function, struct extent *extents,
+		   struct part_size *sizes, uint32_t clusters)
 {
 	const struct block_map *map = split->map;
-	struct part_sizes sizes = {0};
 	struct index_span span = map->spans[function];
-	for (uint32_t i = span.first; i < span.first + span.count; i++)
-		if (map->blocks.items[i].part != function)
-			return sizes;
 	struct parting parting = {
 		split,	    map->blocks.items,	     extents,
 		span.first, span.first + span.count, .is_x86 = map->binary->machine == EM_X86_64};
 	for (unsigned round = 0; round < ROUNDS; round++)
-		sizes = lay_out_once(&parting);
-	return sizes;
+		lay_out_once(&parting, sizes, clusters);
 }
 
 uint64_t parts_count_seams(const struct split *split, const struct block_run *run)
@@ -125,7 +120,7 @@ uint64_t parts_count_seams(const struct split *split, const struct block_run *ru
 		while (next < after && !blocks[next].size)
 			next++;
 		count += next == after && blocks[before].flags & BLOCK_CAN_FALL_THROUGH &&
-			 split->leaves[before] != split->leaves[after];
+			 split->clusters[before] != split->clusters[after];
 	}
 	return count;
 }

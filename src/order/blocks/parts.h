@@ -4,17 +4,16 @@
 
 #include "order/blocks/layout.h"
 
-struct part_sizes {
-	uint32_t hot, cold;
-	uint32_t cold_alignment;
+struct part_size {
+	uint32_t bytes, alignment;
 };
 
 /*
- * Gives each block of @function, in @extents, its size and its offset in its part. If the function
- * is split already, it changes nothing and gives zeros.
+ * Gives each block of @function, which is in one piece so far, its size and its offset in its part,
+ * in @extents. @sizes gets one for each of its @clusters, and then one for the cold part.
  */
-struct part_sizes parts_lay_out(const struct split *split, uint32_t function,
-				struct extent *extents);
+void parts_lay_out(const struct split *split, uint32_t function, struct extent *extents,
+		   struct part_size *sizes, uint32_t clusters);
 
 /* How many pairs of blocks, of which one runs into the other, both ran and would be parted. */
 uint64_t parts_count_seams(const struct split *split, const struct block_run *run);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/key_sort.h"
+#include "names/symbol.h"
 #include "order/blocks/code.h"
 
 struct candidate {
@@ -11,8 +13,8 @@ struct candidate {
 
 struct search {
 	struct split *split;
-	struct candidate *candidates; /* by function */
-	index_array ids;	      /* of the entry in hand, rising */
+	struct candidate *candidates;  /* by function */
+	ARRAY(struct keyed_index) ids; /* of the entry in hand, rising, each with its cluster */
 };
 
 static void search_deinit(struct search *search)
@@ -21,11 +23,26 @@ static void search_deinit(struct search *search)
 	free(search->ids.items);
 }
 
-static bool is_listed(const struct search *search, const struct basic_block *block)
+static uint32_t cluster_of(const struct search *search, const struct basic_block *block)
 {
-	const index_array *ids = &search->ids;
-	size_t at = FIRST_WHERE(i, ids->count, ids->items[i] >= block->id);
-	return at < ids->count && ids->items[at] == block->id;
+	size_t at = key_search(search->ids.items, search->ids.count, block->id);
+	return at < search->ids.count && search->ids.items[at].key == block->id
+		       ? search->ids.items[at].index
+		       : COLD_CLUSTER;
+}
+
+/* A part that a linker has folded has the names of other code too. */
+static bool lies_in(const struct block_map *map, uint32_t function, const struct basic_block *block,
+		    uint32_t cluster)
+{
+	if (cluster == 0 || block->part == function)
+		return cluster == 0 && block->part == function;
+	const struct function *part = &map->binary->functions.items[block->part];
+	for (uint32_t i = 0; i < part->alias_count; i++)
+		if (cluster == COLD_CLUSTER ? name_parse(part->aliases[i]).role == ROLE_COLD_PART
+					    : name_part_number(part->aliases[i]) == cluster)
+			return true;
+	return false;
 }
 
 /* clang adds blocks of its own to reach far ones, but those have no body. */
@@ -33,7 +50,7 @@ static bool was_obeyed(const struct search *search, uint32_t function)
 {
 	const struct block_map *map = search->split->map;
 	EACH_BLOCK (block, map, function)
-		if (is_listed(search, block) != (block->part == function) &&
+		if (block->size && !lies_in(map, function, block, cluster_of(search, block)) &&
 		    block_code_read(map, block).has_body)
 			return false;
 	return true;
@@ -77,9 +94,13 @@ static enum of_status add_entry(struct search *search, const struct block_entry 
 {
 	struct split *split = search->split;
 	search->ids.count = 0;
-	ARRAY_EACH (id, entry->ids)
-		TRY(ARRAY_PUSH(search->ids, *id, err));
-	indexes_sort_distinct(&search->ids);
+	const index_array *starts = &entry->cluster_starts;
+	for (uint32_t i = 0, cluster = 0; i < entry->ids.count; i++) {
+		cluster += cluster < starts->count && starts->items[cluster] == i;
+		TRY(ARRAY_PUSH(search->ids, ((struct keyed_index){entry->ids.items[i], cluster}),
+			       err));
+	}
+	TRY(key_sort(search->ids.items, search->ids.count, err));
 	ARRAY_EACH (shape, entry->shapes) {
 		struct split_function found = find_best(search, entry, *shape);
 		TRY(ARRAY_PUSH(split->functions, found, err));
@@ -88,7 +109,7 @@ static enum of_status add_entry(struct search *search, const struct block_entry 
 			continue;
 		search->candidates[found.function].is_taken = true;
 		EACH_BLOCK (block, split->map, found.function)
-			split->leaves[block_index(split->map, block)] = !is_listed(search, block);
+			split->clusters[block_index(split->map, block)] = cluster_of(search, block);
 	}
 	return OF_OK;
 }
@@ -97,7 +118,7 @@ enum of_status split_init(struct split *split, const struct block_list *list,
 			  const struct block_map *map, struct of_error *err)
 {
 	split->map = map;
-	TRY(ALLOCATE(split->leaves, map->blocks.count, err));
+	TRY(ALLOCATE(split->clusters, map->blocks.count, err));
 	SCOPED(search) struct search search = {.split = split};
 	TRY(ALLOCATE(search.candidates, map->binary->functions.count, err));
 	ARRAY_EACH (entry, list->entries)
@@ -108,5 +129,5 @@ enum of_status split_init(struct split *split, const struct block_list *list,
 void split_deinit(struct split *split)
 {
 	free(split->functions.items);
-	free(split->leaves);
+	free(split->clusters);
 }

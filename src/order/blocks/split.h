@@ -8,6 +8,9 @@
 #include "binary/block_map.h"
 #include "order/blocks/list.h"
 
+/* Stands for the cold part among the numbers of clusters. */
+#define COLD_CLUSTER NO_INDEX
+
 enum split_state {
 	SPLIT_GONE,	/* the binary has no such function */
 	SPLIT_CHANGED,	/* it has other code under that name */
@@ -30,13 +33,18 @@ struct split {
 	const struct block_map *map;
 	ARRAY(struct split_function) functions; /* each that the list was made for */
 	size_t state_counts[SPLIT_STATE_COUNT];
-	bool *leaves; /* by block: the list sends it to a cold part */
+	uint32_t *clusters; /* by block: where the list sends it; 0 is the function itself */
 };
 
 /* Fills in a zeroed @split, which borrows from @list and @map. */
 enum of_status split_init(struct split *split, const struct block_list *list,
 			  const struct block_map *map, struct of_error *err);
 void split_deinit(struct split *split);
+
+static inline bool split_is_cold(const struct split *split, const struct basic_block *block)
+{
+	return split->clusters[block_index(split->map, block)] == COLD_CLUSTER;
+}
 
 /* How many of the functions are gone or changed. */
 static inline size_t split_count_foreign(const struct split *split)

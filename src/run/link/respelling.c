@@ -130,7 +130,7 @@ enum of_status respell_order(const struct respelling *respelling, struct link_en
 	if (linker->moves_by_symbol) {
 		ARRAY_EACH (name, without_code)
 			TRY(entries_add(&entries->symbols, *name, err));
-		TRY(entries_init(&entries->symbols, &sections, &functions, true, err));
+		TRY(entries_init(&entries->symbols, &sections, &functions, NULL, true, err));
 		if (!respelling->map)
 			leave_out_shared(respelling, &entries->symbols.names);
 	}
@@ -138,7 +138,7 @@ enum of_status respell_order(const struct respelling *respelling, struct link_en
 		return OF_OK;
 	ARRAY_EACH (name, without_code)
 		TRY(entries_add_guesses(&entries->sections, *name, true, err));
-	TRY(entries_init(&entries->sections, &sections, &functions, false, err));
+	TRY(entries_init(&entries->sections, &sections, &functions, NULL, false, err));
 	return respelling->map ? OF_OK
 			       : add_initialisers(forecast, &sections, &entries->sections, err);
 }

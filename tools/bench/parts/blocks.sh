@@ -9,6 +9,7 @@
 . "$ROOT/tests/support/blocks.sh"
 
 HERE=$ROOT/tools/bench/blocks
+SCRIPTS=$HERE
 PREPARED=${BENCH_BLOCKS:-$BUILD/bench/blocks}
 JSONNET=$PREPARED/jsonnet-source
 BOLT=/usr/lib/llvm-19/bin/llvm-bolt
@@ -20,7 +21,7 @@ sqlite_run() {
 	shift
 	case $scenario in *-long) rows=60000 ;; esac
 	"$@" -batch -cmd "create table size as select $rows as rows" :memory: \
-		".read $HERE/${scenario%-long}.sql"
+		".read $SCRIPTS/${scenario%-long}.sql"
 }
 
 sqlite_order() {
@@ -33,14 +34,18 @@ sqlite_split() {
 	sqlite_order --blocks blocks
 }
 
-# The statements of its test scripts, as they stand. Many fail or are cut off, and must be alike.
+# The statements of one of SQLite's test scripts, as they stand. Many fail or are cut off.
+statements_of() {
+	awk '/^ *}/ && inside { inside = 0; print ";" } inside; /(execsql|catchsql).*{ *$/ { inside = 1 }' \
+		"$1" | grep -viE 'random|now|attach|current_|vacuum into'
+}
+
 sqlite_suite() {
 	for script in "$PREPARED"/sqlite-source/test/select?.test \
 		"$PREPARED"/sqlite-source/test/join*.test "$PREPARED"/sqlite-source/test/json*.test \
 		"$PREPARED"/sqlite-source/test/window?.test "$PREPARED"/sqlite-source/test/alter*.test \
 		"$PREPARED"/sqlite-source/test/trigger?.test "$PREPARED"/sqlite-source/test/where?.test; do
-		awk '/^ *}/ && inside { inside = 0; print ";" } inside; /(execsql|catchsql).*{ *$/ { inside = 1 }' \
-			"$script" | grep -viE 'random|now|attach|current_|vacuum into' |
+		statements_of "$script" |
 			"$1" -batch -cmd '.progress 1000 --limit 100 --reset --quiet' :memory: 2>&1 |
 			head -n 5000
 	done
@@ -145,16 +150,72 @@ show_recording_cost() {
 		"$(awk "BEGIN { printf \"%.0f\", ($CPU - $plain_cpu) * 1e6 / $blocks }")"
 }
 
-for program in ${BENCH_PROGRAMS:-sqlite jsonnet}; do
+# scenarios_run SCENARIO COMMAND...: as sqlite_run, where some statements may fail.
+scenarios_run() {
+	sqlite_run "$@" 2>/dev/null || :
+}
+
+# Any algorithm but `grouped` leaves the blocks that ran in their functions.
+build_for_scenarios() {
+	cp "$PREPARED/sqlite" unordered
+	cp "$HERE"/*.sql .
+	for each in $TEST_SCRIPTS $UNSEEN_SCRIPT; do
+		statements_of "$PREPARED/sqlite-source/test/$each.test" >"$each.sql"
+	done
+	for each in $SCENARIOS; do
+		scenarios_run "$each" orderfile record --blocks -o "$each.trace" -- ./unordered
+	done
+	for algorithm in balanced auto; do
+		orderfile generate --algorithm $algorithm ./*.trace -o order --blocks-output blocks
+		sqlite_split
+		mv linked $algorithm
+	done
+}
+
+show_scenarios() {
+	before=0 after=0 limits=0
+	for each in $SCENARIOS $UNSEEN_SCRIPT; do
+		count "$each" balanced
+		figure "$each: pages, one hot part for each function" "$PAGES"
+		[ "$each" = "$UNSEEN_SCRIPT" ] || before=$((before + PAGES))
+		count "$each" auto
+		figure "$each: pages, parts placed by their runs" "$PAGES"
+		figure "$each: the limit" "$LIMIT"
+		[ "$each" != "$UNSEEN_SCRIPT" ] || continue
+		after=$((after + PAGES)) limits=$((limits + LIMIT))
+		figure "$each: pages that \`pages --blocks\` predicted" "$(orderfile pages --format json \
+			--order order --blocks blocks "$each.trace" | jq '.traces[0].blocks.pages')"
+	done
+	figure "Trained runs: pages / the limit, one hot part" "$(ratio $before $limits)"
+	figure "Trained runs: pages / the limit, parts placed" "$(ratio $after $limits)" '<=' 1.25
+	program=sqlite
+	figure "A long run: instructions / those with one hot part" \
+		"$(ratio "$(instructions trained-long auto)" "$(instructions trained-long balanced)")" '<=' 1.01
+}
+
+compare_suite() {
+	"${program}_suite" ./unordered >expected
+	"${program}_suite" "./$1" >actual
+	figure "Of $(wc -l <expected) lines that its tests print, those that differ" \
+		"$(diff -a expected actual | grep -ac '^[<>]' || :)" '<=' 0
+}
+
+for program in ${BENCH_PROGRAMS-sqlite jsonnet}; do
 	mkdir "$program" && cd "$program"
 	build_variants >/dev/null
 	table "Split blocks: $program"
 	show_pages trained
 	show_pages held-out
-	"${program}_suite" ./unordered >expected
-	"${program}_suite" ./split-up >actual
-	figure "Of $(wc -l <expected) lines that its tests print, those that differ" \
-		"$(diff -a expected actual | grep -ac '^[<>]' || :)" '<=' 0
+	compare_suite split-up
 	show_recording_cost
 	cd ..
 done
+
+TEST_SCRIPTS='json101 select1 trigger1 window1' UNSEEN_SCRIPT=join
+SCENARIOS="trained held-out $TEST_SCRIPTS"
+mkdir scenarios && cd scenarios
+program=scenarios SCRIPTS=.
+build_for_scenarios >/dev/null
+table "Split blocks: six scenarios of SQLite, and $UNSEEN_SCRIPT, which was not recorded"
+show_scenarios
+compare_suite auto

@@ -63,7 +63,7 @@ function(orderfile_split target)
   set(copy "${CMAKE_BINARY_DIR}/CMakeFiles/orderfile-${digest}.blocks")
   configure_file("${list}" "${copy}" COPYONLY)
   target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANGUAGE:C,CXX>:-fbasic-block-sections=list=${copy}>")
+    "$<$<COMPILE_LANGUAGE:C,CXX>:-fbasic-block-sections=list=${copy};-funique-basic-block-section-names>")
 endfunction()
 
 # Sets `launcher` from the caller's arg_ variables.
