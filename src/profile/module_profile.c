@@ -62,14 +62,13 @@ static enum of_status place_symbol(struct module_profile *view, const struct mod
 	view->unmatched += match.count == 0;
 	view->has_guesses |= match.rule != RULE_NONE;
 	view->has_namesakes |= match.count > 1 && function->address != NO_ADDRESS;
-	if (match.identity && match.identity < shared->count &&
-	    shared->items[match.identity].count) {
+	TRY(ARRAY_EXTEND(*shared, (size_t)match.identity + 1, err));
+	if (match.identity && shared->items[match.identity].count) {
 		*span = shared->items[match.identity];
 		return OF_OK;
 	}
 	for (size_t i = 0; i < match.count; i++)
 		TRY(add_target(view, match.functions[i], span, err));
-	TRY(ARRAY_EXTEND(*shared, (size_t)match.identity + 1, err));
 	shared->items[match.identity] = *span;
 	return OF_OK;
 }

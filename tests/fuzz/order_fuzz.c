@@ -50,7 +50,8 @@ static enum of_status compare(const struct order *old_order, const struct order 
 
 	SCOPED(diff_result) struct diff_result diff = {0};
 	TRY(diff_compare(old_order, new_order,
-			 &(struct diff_options){old_binary, variant & 2 ? new_binary : NULL, 0},
+			 &(struct diff_options){.old_binary = old_binary,
+						.new_binary = variant & 2 ? new_binary : NULL},
 			 &diff, NULL));
 	if (diff.common + diff.renamed.count + diff.removed.count != diff.old.names.list.count ||
 	    diff.distance > 0.5)

@@ -62,7 +62,7 @@ static enum of_status join(struct answers *answers, const struct binary *binary,
 	}
 	out->functions = answers->joined.items[id].items;
 	out->count = answers->joined.items[id].count;
-	out->identity = (uint64_t)id + 1;
+	out->identity = id + 1;
 	return OF_OK;
 }
 

@@ -27,7 +27,7 @@ struct match {
 	size_t count;		   /* 0 if there is no answer */
 	enum match_rule rule;
 	/* Answers with several functions and the same identity have the same ones. Otherwise 0. */
-	uint64_t identity;
+	uint32_t identity;
 };
 
 struct match_options {

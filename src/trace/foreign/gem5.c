@@ -190,7 +190,7 @@ static enum of_status check_tree(const struct gem5 *gem5, uint32_t root, struct 
 	const char *path = gem5->input->name;
 	size_t reached = 0, undefined = 0, depth = 0;
 	uint64_t frames = 0;
-	for (uint32_t i = root; i != NO_INDEX; i = next_node(nodes, i, &depth)) {
+	for (uint32_t i = root; i < gem5->tree.nodes.count; i = next_node(nodes, i, &depth)) {
 		reached++;
 		undefined += !nodes[i].row.name;
 		frames += needs_stack(nodes, i) ? depth : 0;

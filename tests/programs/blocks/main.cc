@@ -76,7 +76,7 @@ KEPT void choose(int n)
 int main(int count, char **arguments)
 {
 	for (int i = 1; i < count; i++) {
-		int n = arguments[i][0];
+		int n = static_cast<unsigned char>(arguments[i][0]);
 		choose(n);
 		try {
 			printf("%d %d %d\n", helper(n), in_other_file(n), attempt(n));

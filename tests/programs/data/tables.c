@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 /* On pages of their own, since all that is on a touched page gets listed. */
-#define COLD(name) _Alignas(4096) const char name[128 << 10] = {1, 0, 2}
+#define COLD(name) _Alignas(4096) const char(name)[128 << 10] = {1, 0, 2}
 #define READ(table) (((const volatile char *)(table))[1])
 
 COLD(cold_a);
@@ -36,7 +36,8 @@ __attribute__((noinline)) int with_local(void)
 
 #define CASE(number)                                                                               \
 	case number:                                                                               \
-		return printf("case %d of %d\n", number * number, choice + number) / (number + 1)
+		return printf("case %d of %d\n", (number) * (number), choice + (number)) /         \
+		       ((number) + 1)
 
 __attribute__((noinline)) int with_switch(int choice)
 {

@@ -11,8 +11,7 @@
 #include "run/record/system/processor.h"
 
 enum {
-	/* For the trace, and for what is open briefly: a module, its debug file, a list in /proc.
-	 */
+	/* For the trace, and briefly for a module, its debug file and a list in /proc. */
 	SPARE_DESCRIPTORS = 12,
 	WORD = sizeof(long),
 	POKED_BLOCK = 4096,
@@ -88,7 +87,10 @@ bool remote_read_text(struct remote memory, uint64_t address, char *text, size_t
 	return length > 0 && memchr(text, '\0', length);
 }
 
-/* Writes the words that differ, in a range that lies within one aligned block. */
+/*
+ * Writes the words that differ, in a range that lies within one aligned block. One instruction is
+ * written in any case: an emulated processor can keep a trap that is gone until the next write.
+ */
 static bool poke_block(struct remote memory, uint64_t address, const uint8_t *bytes, size_t length)
 {
 	long old[POKED_BLOCK / WORD] = {0}, new[POKED_BLOCK / WORD];
@@ -99,7 +101,7 @@ static bool poke_block(struct remote memory, uint64_t address, const uint8_t *by
 	memcpy(new, old, words * WORD);
 	memcpy((uint8_t *)new + (address - start), bytes, length);
 	for (size_t i = 0; i < words; i++)
-		if (new[i] != old[i] &&
+		if ((new[i] != old[i] || length <= LONGEST_INSTRUCTION) &&
 		    ptrace(PTRACE_POKEDATA, memory.thread, start + i * WORD, new[i]) != 0)
 			return false;
 	return true;
