@@ -23,6 +23,9 @@ static inline bool text_equals(const char *a, const char *b)
 /* What follows @prefix in @text, or NULL if @text does not start with it. */
 static inline const char *text_after(const char *text, const char *prefix)
 {
+	/* Most texts differ at once, and passes over all of a binary's names feel the call. */
+	if (*prefix && *text != *prefix)
+		return NULL;
 	size_t length = strlen(prefix);
 	return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }

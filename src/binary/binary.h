@@ -42,6 +42,7 @@ struct binary {
 	const char *debug_directories[2]; /* the user's store and root, or NULL */
 	bool names_are_demangled;	  /* a listing from `nm -C`: no linker knows these names */
 	bool is_nameless; /* its functions are from the unwind tables, and named after addresses */
+	bool has_late_code; /* a name is that of outlined code, or of a resolver of clones */
 
 	struct arena arena;
 	uint32_t *enclosing;  /* by function: the one whose range it starts in, or NO_INDEX */

@@ -188,6 +188,9 @@ enum of_status binary_build(struct binary *binary, code_symbol_array *symbols, s
 		if (symbol + PREFETCH_DISTANCE < symbols->items + symbols->count)
 			name_prefetch(symbol[PREFETCH_DISTANCE].name);
 		symbol->may_claim_role = name_may_claim_role(symbol->name);
+		binary->has_late_code |=
+			name_is_outlined(symbol->name) ||
+			(symbol->may_claim_role && text_ends_with(symbol->name, RESOLVER_SUFFIX));
 	}
 	AUTO_FREE role_claim_array claims = {0};
 	TRY(group_by_address(binary, symbols, &claims, err));

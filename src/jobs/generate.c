@@ -136,6 +136,7 @@ enum of_status generate_job_run_on(struct generate_job *job, const struct job_co
 	/* Only the file shows where held-out functions lie, and the namesakes that did not run. */
 	choice.needs_file = options->holdout || options->wants_blocks;
 	choice.prefers_file = options->budget;
+	choice.allows_a_few_namesakes = !options->wants_blocks;
 	choice.matching.old_binary = job->old_binary;
 	TRY(module_profile_init(&job->view, &source->profile, &choice, err));
 	TRY(unseen_code_add(&job->view, source->profile.warnings, err));

@@ -87,7 +87,7 @@ enum of_status pages_job_run(struct pages_job *job, const struct job_context *co
 {
 	struct module_profile *view = &job->view;
 	struct module_choice choice = {options->binary, .needs_file = true,
-				       .modules = options->modules};
+				       .allows_a_few_namesakes = true, .modules = options->modules};
 	TRY(module_profile_init(view, options->profile, &choice, err));
 	TRY(unseen_code_add(view, options->profile->warnings, err));
 	SCOPED(layout) struct layout layout = {0};

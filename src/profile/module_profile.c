@@ -61,7 +61,7 @@ static enum of_status place_symbol(struct module_profile *view, const struct mod
 	TRY(matcher_find(matcher, function, &match, err));
 	view->unmatched += match.count == 0;
 	view->has_guesses |= match.rule != RULE_NONE;
-	view->has_namesakes |= match.count > 1 && function->address != NO_ADDRESS;
+	view->unsure_namesakes += match.count > 1 && function->address != NO_ADDRESS;
 	TRY(ARRAY_EXTEND(*shared, (size_t)match.identity + 1, err));
 	if (match.identity && shared->items[match.identity].count) {
 		*span = shared->items[match.identity];
@@ -253,7 +253,8 @@ enum of_status module_profile_init(struct module_profile *view, struct profile *
 	if (!is_picked)
 		TRY(modules_pick_like(profile, view->binary, matcher, view->module_is_chosen, err));
 	TRY(place_symbols(view, profile, matcher, err));
-	if ((view->has_guesses || view->has_namesakes) && !choice->matching.old_binary)
+	size_t allowed = choice->allows_a_few_namesakes ? view->targets.count / 100 : 0;
+	if ((view->has_guesses || view->unsure_namesakes > allowed) && !choice->matching.old_binary)
 		TRY(place_with_recorded_binary(view, profile, err));
 	if (view->targets.count == 0 && !choice->modules)
 		return FAIL(err, OF_E_INPUT,

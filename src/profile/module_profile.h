@@ -21,7 +21,7 @@ struct module_profile {
 	struct module_details details; /* profile/watching.h draws conclusions from them */
 
 	bool has_guesses;		 /* some name was repaired, or ambiguous */
-	bool has_namesakes;		 /* a name gave several functions, of which one ran */
+	size_t unsure_namesakes;	 /* names that gave several functions, of which one ran */
 	bool *module_is_chosen;		 /* by module of the catalog */
 	struct index_span *symbol_spans; /* by symbol: its functions, in `targets` */
 	index_array targets;
@@ -33,6 +33,8 @@ struct module_choice {
 	/* With neither: open the module's own file, rather than make do with the traces. */
 	bool needs_file;
 	bool prefers_file; /* use it if it is still the build that was recorded */
+	/* A few namesakes may count as run, if that saves reading the recorded build. */
+	bool allows_a_few_namesakes;
 	struct match_options matching;
 	/* By module: the caller's own pick. Nothing need have run. */
 	const bool *modules;

@@ -1,6 +1,7 @@
 #include "profile/trace_binary.h"
 
 #include "binary/builder.h"
+#include "names/symbol.h"
 
 static bool is_machine_code(const struct function *function)
 {
@@ -59,6 +60,8 @@ enum of_status binary_from_traces(const struct profile *profile, const bool *cho
 		end += function.size + 1;
 		TRY(ARRAY_PUSH(binary->functions, function, err));
 	}
+	ARRAY_EACH (function, binary->functions)
+		binary->has_late_code |= name_is_outlined(function->name);
 	TRY(binary_index(binary, err));
 	*out = TAKE(binary);
 	return OF_OK;

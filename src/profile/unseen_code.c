@@ -22,8 +22,7 @@ struct late_code {
 	bool can_scan;
 	dispatch_slot_array slots;
 
-	/* By function: the late ones that it refers to, in `callees`. NO_INDEX until it is scanned.
-	 */
+	/* By function: its late callees, in `callees`. NO_INDEX until it is scanned. */
 	struct index_span *spans;
 	index_array callees;
 	bool *was_added; /* by function, to any run */
@@ -76,6 +75,8 @@ static enum of_status mark_versions(struct late_code *late, uint32_t resolver, c
 static enum of_status find_late_code(struct late_code *late, struct of_error *err)
 {
 	const struct binary *binary = late->binary;
+	if (!binary->has_late_code)
+		return OF_OK;
 	late->family_count = OUTLINED_FAMILY;
 	late->can_scan = code_can_be_scanned(binary);
 	for (uint32_t i = 0; i < binary->functions.count; i++) {
