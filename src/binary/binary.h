@@ -45,8 +45,9 @@ struct binary {
 	bool has_late_code; /* a name is that of outlined code, or of a resolver of clones */
 
 	struct arena arena;
-	uint32_t *enclosing;  /* by function: the one whose range it starts in, or NO_INDEX */
-	uint32_t *next_block; /* by function; NULL if there are no blocks */
+	uint32_t *enclosing;   /* by function: the one whose range it starts in, or NO_INDEX */
+	uint32_t *next_block;  /* by function; NULL if there are no blocks */
+	bool *may_have_suffix; /* by function, for any of its names; NULL if it is not known */
 	struct name_use *uses;
 	size_t use_count;
 };

@@ -194,6 +194,9 @@ enum of_status binary_build(struct binary *binary, code_symbol_array *symbols, s
 	}
 	AUTO_FREE role_claim_array claims = {0};
 	TRY(group_by_address(binary, symbols, &claims, err));
+	TRY(ARENA_ALLOCATE(&binary->arena, binary->may_have_suffix, binary->functions.count, err));
+	ARRAY_EACH (claim, claims)
+		binary->may_have_suffix[claim->function] = true;
 	TRY(binary_index_names(binary, err));
 	TRY(binary_settle_roles(binary, &claims, err));
 	return index_nesting(binary, err);

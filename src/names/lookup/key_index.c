@@ -63,24 +63,24 @@ static enum of_status add_suffixed(struct key_index *index, uint32_t use, struct
 							: add_key(index, RULE_SUFFIX, use, err);
 }
 
-static enum of_status add_use(struct key_index *index, enum match_rule rule, uint32_t use,
-			      struct of_error *err)
-{
-	const char *name = index->binary->uses[use].name;
-	if (rule != RULE_SUFFIX)
-		return name_is_mangled(name) ? add_name(index, rule, use, err) : OF_OK;
-	/* Most of the cost is in fetching the names, so one pass serves suffixes and scopes. */
-	if (text_after(name, "_Z"))
-		TRY(ARRAY_PUSH(index->scopes, ((struct keyed_index){digest_of_scope(name), use}),
-			       err));
-	return add_suffixed(index, use, err);
-}
-
 /* No function becomes a stub, so a stub is found only by its own name. */
 static bool is_stub(const struct binary *binary, uint32_t use)
 {
-	return name_may_claim_role(binary->uses[use].name) &&
-	       binary->functions.items[binary->uses[use].function].kind == CODE_STUB;
+	return binary->functions.items[binary->uses[use].function].kind == CODE_STUB &&
+	       name_may_claim_role(binary->uses[use].name);
+}
+
+static bool is_mangled(const struct binary *binary, uint32_t use)
+{
+	if (use + PREFETCH_DISTANCE < binary->use_count)
+		name_prefetch(binary->uses[use + PREFETCH_DISTANCE].name);
+	return name_is_mangled(binary->uses[use].name);
+}
+
+/* Most of the cost is in fetching the names, and few have a suffix. */
+static bool may_have_suffix(const struct binary *binary, uint32_t use)
+{
+	return !binary->may_have_suffix || binary->may_have_suffix[binary->uses[use].function];
 }
 
 static enum of_status build(struct key_index *index, enum match_rule rule, struct of_error *err)
@@ -89,24 +89,36 @@ static enum of_status build(struct key_index *index, enum match_rule rule, struc
 		return OF_OK;
 	const struct binary *binary = index->binary;
 	for (uint32_t use = 0; use < binary->use_count; use++) {
-		if (use + PREFETCH_DISTANCE < binary->use_count)
-			name_prefetch(binary->uses[use + PREFETCH_DISTANCE].name);
-		if (!is_stub(binary, use))
-			TRY(add_use(index, rule, use, err));
+		bool is_wanted = rule == RULE_SUFFIX ? may_have_suffix(binary, use)
+						     : is_mangled(binary, use);
+		if (is_wanted && !is_stub(binary, use))
+			TRY(rule == RULE_SUFFIX ? add_suffixed(index, use, err)
+						: add_name(index, rule, use, err));
 	}
 	index->is_built[rule] = true;
 	return OF_OK;
 }
 
+static enum of_status sort_by_scope(struct key_index *index, struct of_error *err)
+{
+	const struct binary *binary = index->binary;
+	for (uint32_t use = 0; use < binary->use_count; use++) {
+		const char *name = binary->uses[use].name;
+		if (is_mangled(binary, use) && name[1] == 'Z' &&
+		    !(may_have_suffix(binary, use) && is_stub(binary, use)))
+			TRY(ARRAY_PUSH(index->scopes,
+				       ((struct keyed_index){digest_of_scope(name), use}), err));
+	}
+	TRY(key_sort(index->scopes.items, index->scopes.count, err));
+	return ALLOCATE(index->expanded_rules, index->scopes.count, err);
+}
+
 static enum of_status expand_scope(struct key_index *index, enum match_rule rule, uint32_t digest,
 				   struct of_error *err)
 {
-	TRY(build(index, RULE_SUFFIX, err));
+	if (!index->expanded_rules)
+		TRY(sort_by_scope(index, err));
 	size_t count = index->scopes.count;
-	if (!index->expanded_rules) {
-		TRY(key_sort(index->scopes.items, count, err));
-		TRY(ALLOCATE(index->expanded_rules, count, err));
-	}
 	size_t at = key_search(index->scopes.items, count, digest);
 	if (at == count || index->scopes.items[at].key != digest ||
 	    index->expanded_rules[at] & 1 << rule)

@@ -14,8 +14,7 @@ struct key_index {
 	struct groups by_rule[RULE_DEMANGLED + 1]; /* of indexes into binary->uses */
 	struct groups by_short_form;		   /* for RULE_DEMANGLED, if no whole form fits */
 	bool is_built[RULE_DEMANGLED + 1];
-	/* The C++ names, by a digest of key_of_scope(). A scope is demangled when it is asked for.
-	 */
+	/* The C++ names, by a digest of key_of_scope(). A scope is demangled on demand. */
 	ARRAY(struct keyed_index) scopes;
 	uint8_t *expanded_rules; /* by a scope's first item: a bit for each rule */
 	struct short_forms forms;
