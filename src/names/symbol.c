@@ -205,7 +205,13 @@ struct parsed_name name_parse_in(const char *text, const char *file)
 
 bool name_may_claim_role(const char *text)
 {
-	return (text[0] == '_' && text[1] == '_') || strpbrk(text, ".$@");
+	if (text[0] == '_' && text[1] == '_')
+		return true;
+	/* clang's `$_0` is a lambda, of which a large program has thousands, with long names. */
+	const char *mark = strpbrk(text, ".$@");
+	while (mark && text_after(mark, "$_"))
+		mark = strpbrk(mark + 1, ".$@");
+	return mark != NULL;
 }
 
 const char *name_of_c_static(const struct parsed_name *name, size_t *length)

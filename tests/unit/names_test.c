@@ -25,6 +25,8 @@ static void symbol_gives_its_stem_family_owner_and_role(void **state)
 		{"f.cfi", "f", "f", "", ROLE_BODY},
 		{"f." MODULE_HASH ".cfi", "f", "f", "", ROLE_BODY},
 		{"f$" MODULE_HASH, "f", "f", "", ROLE_BODY},
+		{"_ZZ1fvEN3$_0clEv.cold", "_ZZ1fvEN3$_0clEv", "_ZZ1fvEN3$_0clEv.cold",
+		 "_ZZ1fvEN3$_0clEv", ROLE_COLD_PART},
 		{"f.cfi_jt", "f", "f.cfi_jt", "", ROLE_JUMP_SLOT},
 		{"f.cold", "f", "f.cold", "f", ROLE_COLD_PART},
 		{"f.part.0.cold.1", "f", "f.part.0.cold.1", "f.part.0", ROLE_COLD_PART},
