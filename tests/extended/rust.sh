@@ -65,7 +65,7 @@ test_unit_tests_cover_the_program_but_not_its_main() {
 		fn main() { println!("{}", shown(1u8) + &shown("s") + &spare()); }
 		#[inline(never)] fn shown<T: std::fmt::Debug>(value: T) -> String { format!("{:?}", value) }
 		#[inline(never)] fn spare() -> String { std::env::args().collect() }
-		#[test] fn shows() { assert_eq!(shown(std::hint::black_box(1u8)), "1"); }
+		#[test] fn shows() { assert_eq!(shown(unsafe { std::ptr::read_volatile(&1u8) }), "1"); }
 	EOF
 	rustc --edition 2021 -g app.rs -o app
 	rustc --edition 2021 -g --test -C metadata=test app.rs -o checks
