@@ -10,8 +10,10 @@ browser_start() {
 		user_pref("focusmanager.testmode", true);
 		user_pref("toolkit.legacyUserProfileCustomizations.stylesheets", true);
 	END
-	# Without its toolbars, the window can be as small as a phone's.
-	echo ':root { min-width: 0 !important; } #navigator-toolbox { display: none !important; }' \
+	# Without its toolbars, the window can be as small as a phone's. With `display: none` for them,
+	# some versions never finish starting.
+	echo ':root { min-width: 0 !important; }
+		#navigator-toolbox { position: fixed !important; visibility: hidden !important; }' \
 		>browser-profile/chrome/userChrome.css
 	HOME=$PWD timeout 300 "${FIREFOX:-firefox-esr}" --headless --marionette --no-remote --offline \
 		--profile browser-profile >browser.log 2>&1 &
